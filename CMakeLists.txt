@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.16)
+project(rdmascope VERSION 0.1.0 LANGUAGES C)
+
+option(RDMASCOPE_TESTS "Build the tests and their rigs" OFF)
+option(RDMASCOPE_WERROR "Treat warnings as errors" OFF)
+option(RDMASCOPE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+
+include(GNUInstallDirs)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libibumad libmnl json-c zlib)
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wvla
+                    -Wundef -Wno-missing-field-initializers $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation>)
+add_link_options(LINKER:--as-needed)
+if(RDMASCOPE_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(RDMASCOPE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER core_sources EXCLUDE REGEX "/src/(cli/main\\.c|libexec/.*)$")
+add_library(core STATIC ${core_sources})
+target_include_directories(core PUBLIC src)
+target_include_directories(core SYSTEM PUBLIC third_party)
+target_compile_definitions(core PUBLIC RDMASCOPE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(core PUBLIC PkgConfig::LIBRARIES ${CMAKE_DL_LIBS})
+
+add_executable(rdmascope src/cli/main.c)
+target_link_libraries(rdmascope core)
+install(TARGETS rdmascope)
+
+if(RDMASCOPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,16 @@
+/* Text from users or the fabric stays text: each output format has its one escaper here. */
+#pragma once
+
+#include "base/out.h"
+
+/* The length of the UTF-8 sequence that text starts with, and its code point; 0 if it is not valid. */
+size_t utf8_decode(const char *text, uint32_t *code_point);
+
+/* For terminals and plain text: control characters and invalid UTF-8 become \xNN. */
+void out_text(struct out *out, const char *text);
+
+/* The columns that out_text() takes. */
+size_t text_width(const char *text);
+
+/* A JSON string with its quotes. Invalid UTF-8 becomes U+FFFD. */
+void out_json_string(struct out *out, const char *text);

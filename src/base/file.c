@@ -1,0 +1,214 @@
+#include "base/file.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <iconv.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/out.h"
+
+enum { READ_SIZE = 64 * 1024 };
+
+static int read_all(int fd, struct out *bytes)
+{
+	struct stat status;
+
+	if (fstat(fd, &status))
+		return errno;
+	if (status.st_size > FILE_SIZE_LIMIT)
+		return EFBIG;
+	for (;;) {
+		ssize_t got = read(fd, out_reserve(bytes, READ_SIZE), READ_SIZE);
+
+		if (got <= 0)
+			return got ? errno : 0;
+		bytes->used += got;
+		if (bytes->used > FILE_SIZE_LIMIT)
+			return EFBIG;
+	}
+}
+
+int file_read(struct file *file, const char *path, struct error *error)
+{
+	int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+	struct out bytes = { 0 };
+
+	*file = (struct file){ .path = path };
+	if (fd < 0)
+		return fail(error, "cannot open %s: %s", path, strerror(errno));
+
+	int cause = read_all(fd, &bytes);
+
+	close(fd);
+	out_string(&bytes);
+	file->data = bytes.data;
+	file->size = bytes.used;
+	if (cause == EFBIG)
+		return fail(error, "%s is larger than the limit of %d MiB", path, FILE_SIZE_LIMIT >> 20);
+	return cause ? fail(error, "cannot read %s: %s", path, strerror(cause)) : 0;
+}
+
+static int convert_utf16(struct file *file, struct error *error)
+{
+	iconv_t converter = iconv_open("UTF-8", "UTF-16");
+
+	if (converter == (iconv_t)-1)
+		return fail(error, "%s: cannot convert UTF-16 on this system: save it as UTF-8", file->path);
+
+	size_t left = file->size, room = 2 * file->size;
+	char *converted = allocate(room + 1, 1), *from = file->data, *to = converted;
+	bool failed = iconv(converter, &from, &left, &to, &room) == (size_t)-1;
+
+	iconv_close(converter);
+	free(file->data);
+	file->data = converted;
+	file->size = to - converted;
+	return failed ? fail(error, "%s is damaged UTF-16", file->path) : 0;
+}
+
+static bool starts_with(const struct file *file, const char *mark)
+{
+	return strncmp(file->data, mark, strlen(mark)) == 0;
+}
+
+int file_decode_text(struct file *file, struct error *error)
+{
+	if ((starts_with(file, "\xff\xfe") || starts_with(file, "\xfe\xff")) && convert_utf16(file, error))
+		return -1;
+	if (starts_with(file, "\xef\xbb\xbf"))
+		file->read_to = 3;
+
+	unsigned line = 1;
+
+	for (size_t at = 0; at < file->size; at++) {
+		size_t length = strcspn(file->data + at, "\r\n");
+
+		at += length;
+		if (length > LINE_LENGTH_LIMIT)
+			return fail(error, "%s line %u is longer than the limit of %d MiB", file->path, line,
+				    LINE_LENGTH_LIMIT >> 20);
+		if (at < file->size && !file->data[at])
+			return fail(error, "%s line %u has a NUL byte: this is not a text file", file->path, line);
+		line += file->data[at] == '\n';
+	}
+	return 0;
+}
+
+int file_read_text(struct file *file, const char *path, struct error *error)
+{
+	return file_read(file, path, error) ? -1 : file_decode_text(file, error);
+}
+
+char *file_next_line(struct file *file)
+{
+	if (file->read_to >= file->size)
+		return NULL;
+
+	char *line = file->data + file->read_to, *end = line + strcspn(line, "\r\n");
+	size_t returns = strspn(end, "\r"); /* a terminal's log may double them */
+
+	file->read_to = end - file->data + (end[returns] == '\n' ? returns + 1 : 1);
+	file->line++;
+	*end = '\0';
+	return line;
+}
+
+void file_cleanup(struct file *file)
+{
+	free(file->data);
+	file->data = NULL;
+}
+
+static int write_all(int fd, const void *data, size_t size)
+{
+	struct out out = { .data = (char *)data, .used = size, .fd = fd, .has_fd = true };
+
+	out_flush(&out);
+	return out.write_errno;
+}
+
+/* For pipes and devices, which cannot be renamed over. */
+static int write_in_place(int fd, const void *data, size_t size)
+{
+	if (fd < 0)
+		return errno;
+
+	int cause = write_all(fd, data, size);
+
+	close(fd);
+	return cause;
+}
+
+static int write_and_rename(const char *path, mode_t mode, const void *data, size_t size)
+{
+	AUTO(memory) char *temporary = format_text("%s.XXXXXX", path);
+	int fd = mkostemp(temporary, O_CLOEXEC);
+
+	if (fd < 0)
+		return errno;
+
+	int cause = write_all(fd, data, size);
+
+	if (!cause && (fchmod(fd, mode) || fsync(fd)))
+		cause = errno;
+	if (close(fd) && !cause)
+		cause = errno;
+	if (!cause && rename(temporary, path))
+		cause = errno;
+	if (cause)
+		unlink(temporary);
+	return cause;
+}
+
+static int replace_regular(const char *path, mode_t mode, const void *data, size_t size)
+{
+	AUTO(memory) char *behind_links = realpath(path, NULL);
+	sigset_t all, before;
+
+	/* A signal waits until no temporary file is left. */
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &before);
+	int cause = write_and_rename(behind_links ?: path, mode, data, size);
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	return cause;
+}
+
+static mode_t mode_of_new_files(void)
+{
+	mode_t mask = umask(0);
+
+	umask(mask);
+	return 0666 & ~mask;
+}
+
+int file_replace(const char *path, const void *data, size_t size, struct error *error)
+{
+	struct stat old;
+	int cause;
+
+	if (strcmp(path, "-") == 0)
+		cause = write_all(STDOUT_FILENO, data, size);
+	else if (stat(path, &old))
+		cause = replace_regular(path, mode_of_new_files(), data, size);
+	else if (S_ISREG(old.st_mode))
+		cause = replace_regular(path, old.st_mode & 0777, data, size);
+	else
+		cause = write_in_place(open(path, O_WRONLY | O_CLOEXEC), data, size);
+	return cause ? fail(error, "cannot write %s: %s", path, strerror(cause)) : 0;
+}
+
+char *trim(char *text)
+{
+	size_t length = strlen(text);
+
+	while (length && isspace((unsigned char)text[length - 1]))
+		text[--length] = '\0';
+	while (isspace((unsigned char)*text))
+		text++;
+	return text;
+}

@@ -1,0 +1,39 @@
+/* Whole files in and out. */
+#pragma once
+
+#include "base/error.h"
+
+enum { FILE_SIZE_LIMIT = 1 << 30, LINE_LENGTH_LIMIT = 1 << 20 };
+
+/* AUTO(file) frees a local one. */
+struct file {
+	const char *path;
+	char *data; /* followed by a NUL */
+	size_t size;
+	size_t read_to; /* where the next line starts */
+	unsigned line;	/* the number of the line last given out */
+};
+
+/* The path "-" is standard input. */
+int file_read(struct file *file, const char *path, struct error *error);
+
+/* Turns the bytes into UTF-8 as their byte order mark says. Refuses binary data and over-long lines. */
+int file_decode_text(struct file *file, struct error *error);
+
+/* Both of the above. */
+int file_read_text(struct file *file, const char *path, struct error *error);
+
+/* The next line, cut in place at its LF, CRLF or CR; NULL at the end. */
+char *file_next_line(struct file *file);
+
+void file_cleanup(struct file *file);
+
+/* An error at the line last given out. */
+#define fail_at_line(error, file, ...) \
+	(fail(error, __VA_ARGS__), fail_within(error, "%s line %u", (file)->path, (file)->line))
+
+/* Writes path whole or not at all. The path "-" is standard output. */
+int file_replace(const char *path, const void *data, size_t size, struct error *error);
+
+/* Cuts white space from both ends, in place. */
+char *trim(char *text);

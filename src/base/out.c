@@ -1,0 +1,121 @@
+#include "base/out.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+enum { FD_BUFFER_SIZE = 64 * 1024, MAX_DIGITS = 20 };
+
+struct out out_to_fd(int fd)
+{
+	return (struct out){ .fd = fd, .has_fd = true, .is_terminal = isatty(fd) };
+}
+
+void out_flush(struct out *out)
+{
+	if (!out->has_fd)
+		return;
+	for (size_t sent = 0; sent < out->used && !out->write_errno;) {
+		ssize_t written = write(out->fd, out->data + sent, out->used - sent);
+
+		if (written >= 0)
+			sent += written;
+		else if (errno != EINTR)
+			out->write_errno = errno;
+	}
+	out->used = 0;
+}
+
+int out_finish(struct out *out, struct error *error)
+{
+	out_flush(out);
+	return out->write_errno ? fail(error, "cannot write the output: %s", strerror(out->write_errno)) : 0;
+}
+
+void out_cleanup(struct out *out)
+{
+	free(out->data);
+	*out = (struct out){ 0 };
+}
+
+const char *out_string(struct out *out)
+{
+	*out_reserve(out, 1) = '\0';
+	return out->data;
+}
+
+void out_make_room(struct out *out, size_t size)
+{
+	out_flush(out);
+	if (out->capacity - out->used > size)
+		return;
+	out->capacity = MAX(2 * (out->used + size), out->has_fd ? FD_BUFFER_SIZE : 256);
+	out->data = reallocate(out->data, out->capacity, 1);
+}
+
+void out_vprintf(struct out *out, const char *format, va_list values)
+{
+	char *at = out_reserve(out, 1);
+	size_t room = out->capacity - out->used;
+	va_list again;
+
+	va_copy(again, values);
+	size_t length = vsnprintf(at, room, format, values);
+	if (length >= room)
+		vsnprintf(out_reserve(out, length), length + 1, format, again);
+	va_end(again);
+	out->used += length;
+}
+
+void out_printf(struct out *out, const char *format, ...)
+{
+	va_list values;
+
+	va_start(values, format);
+	out_vprintf(out, format, values);
+	va_end(values);
+}
+
+void out_repeat(struct out *out, char character, ptrdiff_t count)
+{
+	if (count <= 0)
+		return;
+	memset(out_reserve(out, count), character, count);
+	out->used += count;
+}
+
+static inline void out_digits(struct out *out, uint64_t value, unsigned base, int width, char padding)
+{
+	char digits[MAX_DIGITS];
+	int count = 0;
+
+	do {
+		digits[MAX_DIGITS - ++count] = "0123456789abcdef"[value % base];
+		value /= base;
+	} while (value);
+	out_repeat(out, padding, width - count);
+	out_bytes(out, digits + MAX_DIGITS - count, count);
+}
+
+void out_uint(struct out *out, uint64_t value)
+{
+	out_digits(out, value, 10, 0, ' ');
+}
+
+void out_uint_padded(struct out *out, uint64_t value, int width, char padding)
+{
+	out_digits(out, value, 10, width, padding);
+}
+
+void out_hex(struct out *out, uint64_t value, int digits)
+{
+	out_digits(out, value, 16, digits, '0');
+}
+
+void out_guid(struct out *out, uint64_t guid)
+{
+	out_str(out, "0x");
+	out_hex(out, guid, 16);
+}
