@@ -1,0 +1,93 @@
+/* A field is described once, in a row; everything else about it is derived from that row. */
+#pragma once
+
+#include "base/bits.h"
+#include "base/value.h"
+
+enum field_type {
+	FIELD_UINT,
+	FIELD_HEX,
+	FIELD_BOOL,
+	FIELD_COUNTER, /* sticks at its maximum */
+	FIELD_ENUM,    /* one of its names */
+	FIELD_FLAGS,   /* a mask of its names */
+	FIELD_GUID,
+	FIELD_KEY, /* a secret: hidden unless asked for, and never saved */
+	FIELD_GID, /* this and the next two are wider than a number: see field_bytes() */
+	FIELD_TEXT,
+	FIELD_BYTES,
+};
+
+/* A list ends with a NULL name. */
+struct value_name {
+	uint64_t value;
+	const char *name;
+};
+
+struct field {
+	const char *key;	/* in JSON, columns and filters */
+	uint16_t offset, width; /* in bits, from the first on the wire */
+	uint8_t type;		/* enum field_type */
+	uint8_t scale;		/* units in one step of the number, if not 1 */
+	uint8_t select;		/* SELECT(): the bit that picks it in a CounterSelect or an SA component mask */
+	uint64_t needs;		/* valid only with one of these capabilities (fields/capabilities.h) */
+	const char *label;	/* the old tools' */
+	const char *unit;
+	const struct value_name *names;
+	const char *help;
+};
+
+/* An attribute or a record: its rows, and how it is asked for. */
+struct record {
+	const char *key;  /* in JSON */
+	const char *name; /* the specification's */
+	uint8_t class;	  /* enum mad_class */
+	uint16_t id;
+	uint16_t size; /* in bytes */
+	uint16_t count;
+	const struct field *fields;
+};
+
+#define BITS(first, count) .offset = (first), .width = (count)
+#define SELECT(bit) .select = ((bit) + 1)
+#define NAMES(...) .names = ((const struct value_name[]){ __VA_ARGS__, { 0, NULL } })
+
+#define FOR_EACH_FIELD(field_, record) \
+	for (const struct field *field_ = (record)->fields; field_ < (record)->fields + (record)->count; field_++)
+
+/* The bare number, for bytes that are known to be there. A reading (fields/reading.h) says whether they are. */
+static inline uint64_t field_get(const struct field *field, const uint8_t *bytes)
+{
+	return bits_get(bytes, field->offset, field->width);
+}
+
+static inline void field_put(const struct field *field, uint8_t *bytes, uint64_t number)
+{
+	bits_put(bytes, field->offset, field->width, number);
+}
+
+static inline const uint8_t *field_bytes(const struct field *field, const uint8_t *bytes)
+{
+	return bytes + field->offset / 8;
+}
+
+static inline uint64_t field_maximum(const struct field *field)
+{
+	return bits_maximum(field->width);
+}
+
+/* 0 if the row has no SELECT(). */
+static inline uint64_t field_select_mask(const struct field *field)
+{
+	return field->select ? BIT(field->select - 1) : 0;
+}
+
+static inline bool record_has(const struct record *record, const struct field *field)
+{
+	return (uintptr_t)field - (uintptr_t)record->fields < record->count * sizeof(*field);
+}
+
+/* Each of these gives NULL if there is none. */
+const struct field *record_field(const struct record *record, const char *key);
+const struct record *record_with_id(const struct record *const *records, uint16_t id);
+const char *value_name(const struct value_name *names, uint64_t value);

@@ -1,0 +1,45 @@
+/* One record as it was read, or the reason why it was not. */
+#pragma once
+
+#include "base/memory.h"
+#include "fields/field.h"
+
+struct reading {
+	const struct record *record;
+	const uint8_t *bytes; /* record->size of them if the state is VALUE_READ */
+	const uint8_t *held;  /* from a file that holds only part of the record: a mask of those bits; else NULL */
+	int64_t time;	      /* since the epoch */
+	uint32_t modifier;
+	uint16_t status; /* the MAD's */
+	uint8_t state;	 /* enum value_state */
+};
+
+/* A NULL reading is one that was not asked for. */
+static inline enum value_state reading_state(const struct reading *reading)
+{
+	return reading ? reading->state : VALUE_NOT_ASKED;
+}
+
+static inline bool reading_ok(const struct reading *reading)
+{
+	return reading_state(reading) == VALUE_READ;
+}
+
+/*
+ * The field's value, given the capabilities of the agent that answered. A field that is wider than a number has a
+ * state only.
+ */
+struct value field_read(const struct field *field, const struct reading *reading, uint64_t capabilities);
+
+/* The readings of one port or node, one for each record and modifier. Their memory is an arena's. */
+struct stored_reading {
+	struct reading reading;
+	struct stored_reading *next;
+};
+
+/* Copies the reading in, over an older one of its record and modifier. The mask of held bits is not copied. */
+struct reading *readings_store(struct stored_reading **list, struct arena *arena, const struct reading *reading);
+
+/* These give NULL if there is none. */
+struct reading *readings_find(struct stored_reading *list, const struct record *record, uint32_t modifier);
+struct reading *readings_find_field(struct stored_reading *list, const struct field *field);
