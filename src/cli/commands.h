@@ -1,0 +1,5 @@
+#pragma once
+
+#include "context/command.h"
+
+extern const struct command *const commands[]; /* ends with NULL */

@@ -1,0 +1,140 @@
+#include "cli/dispatch.h"
+
+#include <unistd.h>
+
+#include "cli/help.h"
+#include "context/access.h"
+
+enum { DIAG_FAILURE = 255, DIAG_USAGE = 2 };
+
+static const struct command *command_named(const struct command *const *known, const char *name)
+{
+	while (*known && strcmp((*known)->name, name) != 0)
+		known++;
+	return *known;
+}
+
+struct option_set command_options(const struct command *command, struct context *context, void *options)
+{
+	struct option_set set = { 0 };
+
+	if (command) {
+		option_set_add(&set, command->options, options, NULL);
+		if (command->family == REPLACED_DIAG)
+			option_set_add(&set, diag_options, &context->fabric, command->without);
+		if (command->family == REPLACED_DIAG || command->family == NATIVE_FABRIC)
+			option_set_add(&set, port_options, &context->fabric, command->without);
+	}
+	if (!command || command_is_native(command))
+		option_set_add(&set, source_options, &context->global, NULL);
+	option_set_add(&set, json_options, &context->global, NULL);
+	option_set_add(&set, help_options, &context->global, NULL);
+	return set;
+}
+
+static int check_operands(const struct command *command, const struct context *context, struct error *error)
+{
+	if (context->operand_count < command->min_operands)
+		return fail_usage(error, "too few arguments: it takes %s", command->operands);
+	if (context->operand_count > command->max_operands)
+		return fail_usage(error, "unexpected argument '%s'", context->operands[command->max_operands]);
+	if (context->global.demo && context->global.from)
+		return fail_usage(error, "--demo and --from each name a fabric: give one of them");
+	return 0;
+}
+
+static int print_version(struct context *context)
+{
+	out_str(context->out, "rdmascope " RDMASCOPE_VERSION "\n");
+	return 0;
+}
+
+static int run_command(const struct command *command, struct context *context, int argc, char **argv,
+		       struct error *error)
+{
+	AUTO(memory) void *options = allocate(1, command->options_size);
+	AUTO(option_set) struct option_set set = command_options(command, context, options);
+
+	if (command->defaults)
+		memcpy(options, command->defaults, command->options_size);
+
+	int first = option_set_parse(&set, argc, argv, false, error);
+
+	if (first < 0)
+		return -1;
+	context->operands = argv + first;
+	context->operand_count = argc - first;
+	if (context->global.version)
+		return print_version(context);
+	if (context->global.help) {
+		help_command(context->out, command, &set);
+		return 0;
+	}
+	return check_operands(command, context, error) ? -1 : command->run(context, options, error);
+}
+
+/* Reads "rdmascope [OPTIONS] COMMAND ...", and says which command it ran. */
+static int run_program(const struct command *const *known, const struct command **command, struct context *context,
+		       int argc, char **argv, struct error *error)
+{
+	AUTO(option_set) struct option_set set = command_options(NULL, context, NULL);
+	int first = option_set_parse(&set, argc, argv, true, error);
+
+	if (first < 0)
+		return -1;
+	if (first < argc && strcmp(argv[first], "help") == 0) {
+		context->global.help = true;
+		first++;
+	}
+	if (first == argc && context->global.version)
+		return print_version(context);
+	if (first == argc) {
+		help_program(context->global.help ? context->out : context->err, known, &set);
+		return context->global.help ? 0 : EXIT_UNKNOWN;
+	}
+	*command = command_named(known, argv[first]);
+	if (!*command)
+		return fail_usage(error, "unknown command '%s'", argv[first]);
+	if (!command_is_native(*command))
+		context->name = (*command)->name;
+	return run_command(*command, context, argc - first, argv + first, error);
+}
+
+static int report(const struct command *command, struct context *context, const struct error *error)
+{
+	bool is_native = !command || command_is_native(command);
+
+	out_flush(context->out);
+	context_warn(context, "%s", error->message);
+	if (error->kind == ERROR_USAGE)
+		out_printf(context->err, "Try 'rdmascope %s%s--help'.\n", command ? command->name : "",
+			   command ? " " : "");
+	if (is_native)
+		return EXIT_UNKNOWN;
+	if (error->kind == ERROR_USAGE)
+		return command->usage_status ?: DIAG_USAGE;
+	return command->failure_status ?: DIAG_FAILURE;
+}
+
+int dispatch(const struct command *const *known, int argc, char **argv)
+{
+	AUTO(out) struct out out = out_to_fd(STDOUT_FILENO), err = out_to_fd(STDERR_FILENO);
+	AUTO(memory) char **words = copy_bytes(argv, (argc + 1) * sizeof(*argv)); /* getopt reorders them */
+	struct context context = { .name = "rdmascope", .out = &out, .err = &err, .argv = argv };
+	const struct command *command = argc ? command_named(known, basename(argv[0])) : NULL;
+	struct error error;
+	int status;
+
+	if (command && !command_is_native(command)) {
+		context.name = command->name;
+		status = run_command(command, &context, argc, words, &error);
+	} else {
+		command = NULL;
+		status = run_program(known, &command, &context, argc, words, &error);
+	}
+	if (status < 0 || out_finish(&out, &error))
+		status = report(command, &context, &error);
+	out_flush(&err);
+	context_close(&context);
+	return status;
+}
