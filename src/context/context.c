@@ -27,7 +27,7 @@ const struct option_row source_options[] = {
 const struct option_row port_options[] = {
 	{ "Ca", 'C', "DEVICE", FABRIC(device), .help = "Ask through this device" },
 	{ "Port", 'P', "PORT", FABRIC(port), .maximum = ALL_PORTS - 1, .help = "Ask through this port" },
-	{ "timeout", 't', "MS", FABRIC(timeout_ms), .minimum = 1, .maximum = 3600000,
+	{ "timeout", 't', "MS", FABRIC(timeout_ms), .minimum = 1, .maximum = LONGEST_TIMEOUT_MS,
 	  .help = "Wait this long for each of three tries (default 500)" },
 	{ "m_key", 'y', "KEY", FABRIC(m_key), .help = "The fabric's M_Key; anything but a number prompts for it" },
 	{ "pkey-idx", 'Y', "INDEX", FABRIC(pkey_index), .maximum = UINT16_MAX, .help = "Send with this P_Key index" },

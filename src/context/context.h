@@ -9,6 +9,8 @@ struct global_options {
 	const char *from, *sysroot;
 };
 
+enum { LONGEST_TIMEOUT_MS = 3600000 };
+
 enum address_kind { ADDRESS_LID, ADDRESS_ROUTE, ADDRESS_GUID };
 
 struct fabric_options {
