@@ -26,8 +26,19 @@ enum mad_status {
 	STATUS_SA_INVALID_GID = 0x500,
 	STATUS_SA_TOO_FEW_COMPONENTS = 0x600,
 	STATUS_SA_DENIED = 0x700,
+	STATUS_NO_LID = 0x7f00,	   /* ours: the request could not be addressed, and was not sent */
 	STATUS_RETURNING = 0x8000, /* the direction of a directed SMP */
 };
+
+static inline bool lid_is_unicast(uint64_t lid)
+{
+	return lid && lid <= LID_UNICAST_TOP;
+}
+
+static inline size_t mad_data_at(uint8_t class)
+{
+	return class == CLASS_SA ? SA_DATA_AT : MAD_DATA_AT;
+}
 
 #define ROWS "fields/mad/all.def"
 #include "fields/declare.h"

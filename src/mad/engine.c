@@ -1,0 +1,477 @@
+/*
+ * Each node has a queue, and the nodes that may be asked take turns. A request that is in flight has a slot, whose
+ * number is the low bits of its transaction ID.
+ */
+#include "mad/engine.h"
+
+#include <uthash.h>
+
+#include "base/clock.h"
+#include "mad/wire.h"
+
+enum { DEFAULT_TIMEOUT_MS = 500, TRIES = 3, BUSY_TRIES = 8, REDIRECTS = 3 };
+enum { OVERDUE_SMPS = 64, OVERDUE_GMPS = 256, SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS };
+
+#define OVERDUE_AFTER (50 * MILLISECOND)
+#define FIRST_BUSY_PAUSE (10 * MILLISECOND)
+/* Some failed sends give no event at all; this long after the kernel's timeout we stop waiting for one. */
+#define BACKSTOP SECOND
+
+struct job {
+	struct job *next;
+	struct question question;
+	void (*done)(void *owner, void *subject, const struct mad_reply *reply);
+	bool (*is_wanted)(void *owner, void *subject);
+	void *owner, *subject;
+	bool optional;
+};
+
+/* One LID has two agents behind it if it is the subnet manager's; one may be silent while the other is not. */
+struct agent {
+	int64_t last_answer;
+	struct envelope *redirect;
+	bool silent;
+};
+
+struct destination {
+	UT_hash_handle hh;
+	struct destination *next_ready;
+	struct job *first, *last;
+	struct agent agents[2];
+	uint8_t flying;
+	bool is_ready;
+	struct destination_key {
+		uint16_t is_smp;
+		struct mad_target target;
+	} key;
+};
+
+struct slot {
+	struct job *job; /* NULL if it is free */
+	struct destination *destination;
+	int64_t first_sent, deadline;
+	uint32_t transaction;
+	uint8_t timeouts, busy_replies, redirects;
+	bool overdue, pausing;
+};
+
+/* SMPs and GMPs each have one. */
+struct lane {
+	struct destination *first_ready, *last_ready;
+	unsigned window, at_node, overdue_limit;
+	unsigned fresh, overdue;
+};
+
+struct engine {
+	struct source *source;
+	struct engine_settings settings;
+	struct destination *destinations;
+	struct lane lanes[2];
+	int64_t now, next_timer;
+	uint32_t serial;
+	unsigned flying;
+	unsigned slots_used, free_count; /* slots are first touched when needed: one query should cost little */
+	uint16_t free_slots[SLOTS];
+	struct slot *slots;
+};
+
+struct engine *engine_new(struct source *source, const struct engine_settings *settings)
+{
+	struct engine *engine = NEW(struct engine);
+	unsigned smp_window = MIN(settings->smp_window ?: SMP_WINDOW, SLOTS - GMP_WINDOW - OVERDUE_SMPS - OVERDUE_GMPS);
+
+	engine->source = source;
+	engine->settings = *settings;
+	engine->lanes[true] =
+		(struct lane){ .window = smp_window, .at_node = SMPS_AT_NODE, .overdue_limit = OVERDUE_SMPS };
+	engine->lanes[false] =
+		(struct lane){ .window = GMP_WINDOW, .at_node = GMPS_AT_NODE, .overdue_limit = OVERDUE_GMPS };
+	engine->serial = engine_now(engine) / MICROSECOND;
+	engine->slots = reallocate(NULL, SLOTS, sizeof(*engine->slots));
+	return engine;
+}
+
+static void remove_destination(struct engine *engine, struct destination *destination)
+{
+	HASH_DEL(engine->destinations, destination);
+	for (struct job *job = destination->first, *next; job; job = next) {
+		next = job->next;
+		free(job);
+	}
+	free(destination->agents[0].redirect);
+	free(destination->agents[1].redirect);
+	free(destination);
+}
+
+static void drop_everything(struct engine *engine)
+{
+	struct destination *destination, *next;
+
+	HASH_ITER(hh, engine->destinations, destination, next)
+		remove_destination(engine, destination);
+	for (unsigned at = 0; at < engine->slots_used; at++)
+		free(engine->slots[at].job);
+	for (struct lane *lane = engine->lanes; lane < engine->lanes + COUNT_OF(engine->lanes); lane++) {
+		lane->first_ready = NULL;
+		lane->fresh = lane->overdue = 0;
+	}
+	engine->slots_used = engine->free_count = engine->flying = 0;
+}
+
+void engine_free(struct engine *engine)
+{
+	drop_everything(engine);
+	free(engine->slots);
+	free(engine);
+}
+
+struct source *engine_source(const struct engine *engine)
+{
+	return engine->source;
+}
+
+int64_t engine_now(const struct engine *engine)
+{
+	return engine->source->operations->now(engine->source);
+}
+
+void engine_sleep(struct engine *engine, int64_t duration)
+{
+	if (duration > 0)
+		engine->source->operations->sleep(engine->source, duration);
+}
+
+static struct lane *lane_of(struct engine *engine, const struct destination *destination)
+{
+	return &engine->lanes[destination->key.is_smp];
+}
+
+static struct agent *agent_of(struct destination *destination, const struct job *job)
+{
+	return &destination->agents[job->question.class == CLASS_SA];
+}
+
+static bool is_worth_remembering(const struct agent *agent)
+{
+	return agent->silent || agent->redirect;
+}
+
+/* Puts the destination in line if it can take a request, and forgets it if there is nothing to remember. */
+static void reconsider(struct engine *engine, struct destination *destination)
+{
+	struct lane *lane = lane_of(engine, destination);
+
+	if (destination->is_ready)
+		return;
+	if (destination->first && destination->flying < lane->at_node) {
+		*(lane->first_ready ? &lane->last_ready->next_ready : &lane->first_ready) = destination;
+		lane->last_ready = destination;
+		destination->next_ready = NULL;
+		destination->is_ready = true;
+	} else if (!destination->first && !destination->flying && !is_worth_remembering(&destination->agents[0]) &&
+		   !is_worth_remembering(&destination->agents[1])) {
+		remove_destination(engine, destination);
+	}
+}
+
+void engine_forget_silence(struct engine *engine)
+{
+	struct destination *destination, *next;
+
+	HASH_ITER(hh, engine->destinations, destination, next)
+		if (!destination->first && !destination->flying && !destination->is_ready)
+			remove_destination(engine, destination);
+}
+
+static struct destination *destination_of(struct engine *engine, uint8_t class, const struct mad_target *target)
+{
+	struct destination_key key;
+	struct destination *destination;
+
+	memset(&key, 0, sizeof(key));
+	key.is_smp = class == CLASS_SMP;
+	key.target.lid = target->lid;
+	if (class == CLASS_SA && !target->lid)
+		key.target.lid = engine->settings.sm_lid ?: engine->source->local.sm_lid;
+	if (key.is_smp && target->directed) {
+		key.target.directed = true;
+		key.target.route = target->route;
+	}
+
+	size_t length = offsetof(struct destination_key, target.route.ports) + key.target.route.hops;
+
+	HASH_FIND(hh, engine->destinations, &key, length, destination);
+	if (!destination) {
+		destination = NEW(struct destination);
+		memcpy(&destination->key, &key, sizeof(key));
+		HASH_ADD(hh, engine->destinations, key, length, destination);
+	}
+	return destination;
+}
+
+void engine_submit(struct engine *engine, const struct mad_request *request)
+{
+	size_t payload_size = request->payload ? request->record->size : 0;
+	struct job *job = reallocate(NULL, 1, sizeof(*job) + payload_size);
+
+	*job = (struct job){
+		.question = { .record = request->record,
+			      .payload = request->payload ? memcpy(job + 1, request->payload, payload_size) : NULL,
+			      .component_mask = request->component_mask,
+			      .modifier = request->modifier,
+			      .class = request->class ?: request->record->class,
+			      .method = request->method ?: METHOD_GET,
+			      .port = request->port,
+			      .sl = request->target.sl },
+		.done = request->done,
+		.is_wanted = request->is_wanted,
+		.owner = request->owner,
+		.subject = request->subject,
+		.optional = request->optional,
+	};
+
+	struct destination *destination = destination_of(engine, job->question.class, &request->target);
+
+	*(destination->first ? &destination->last->next : &destination->first) = job;
+	destination->last = job;
+	reconsider(engine, destination);
+}
+
+static void trace(struct engine *engine, const struct slot *slot, const char *event)
+{
+	if (!engine->settings.trace)
+		return;
+	out_printf(engine->settings.trace, "%08x %s(%#x) of %s: %s\n", slot->transaction,
+		   slot->job->question.record->name, slot->job->question.modifier,
+		   target_text(&slot->destination->key.target).text, event);
+	out_flush(engine->settings.trace);
+}
+
+/* The kernel's timer has to cover a whole table, whose size we cannot know: so each try waits longer. */
+static int timeout_of(const struct engine *engine, const struct slot *slot)
+{
+	static const int table_timeouts_ms[TRIES] = { 1000, 3000, 9000 };
+
+	if (engine->settings.timeout_ms)
+		return engine->settings.timeout_ms;
+	return slot->job->question.method == METHOD_GET_TABLE ? table_timeouts_ms[slot->timeouts] : DEFAULT_TIMEOUT_MS;
+}
+
+static struct envelope envelope_of(struct engine *engine, const struct slot *slot)
+{
+	const struct envelope *redirect = agent_of(slot->destination, slot->job)->redirect;
+
+	if (redirect)
+		return *redirect;
+	return wire_envelope(engine->source, &engine->settings, &slot->job->question, &slot->destination->key.target);
+}
+
+static int send_try(struct engine *engine, struct slot *slot, struct error *error)
+{
+	struct envelope envelope = envelope_of(engine, slot);
+	int timeout_ms = timeout_of(engine, slot);
+	uint8_t mad[MAD_SIZE];
+
+	slot->transaction = ++engine->serial << SLOT_BITS | (uint32_t)(slot - engine->slots);
+	slot->deadline = engine->now + timeout_ms * MILLISECOND + BACKSTOP;
+	slot->pausing = false;
+	engine->next_timer = MIN(engine->next_timer, engine->now + OVERDUE_AFTER);
+	wire_encode(engine->source, &engine->settings, &slot->job->question, &slot->destination->key.target,
+		    slot->transaction, mad);
+	trace(engine, slot, "sent");
+	return engine->source->operations->send(engine->source, &envelope, mad, timeout_ms, error);
+}
+
+static void answer(struct engine *engine, struct job *job, struct mad_reply reply)
+{
+	reply.reading.time = reply.reading.time ?: engine->now;
+	job->done(job->owner, job->subject, &reply);
+	free(job);
+}
+
+static int launch(struct engine *engine, struct destination *destination, struct job *job, struct error *error)
+{
+	unsigned number = engine->free_count ? engine->free_slots[--engine->free_count] : engine->slots_used++;
+
+	engine->slots[number] = (struct slot){ .job = job, .destination = destination, .first_sent = engine->now };
+	engine->flying++;
+	destination->flying++;
+	lane_of(engine, destination)->fresh++;
+	return send_try(engine, &engine->slots[number], error);
+}
+
+static int take_turn(struct engine *engine, struct lane *lane, struct error *error)
+{
+	struct destination *destination = lane->first_ready;
+	const struct mad_target *target = &destination->key.target;
+	struct job *job = destination->first;
+	int result = 0;
+
+	lane->first_ready = destination->next_ready;
+	destination->first = job->next;
+	if (job->is_wanted && !job->is_wanted(job->owner, job->subject))
+		free(job);
+	else if (agent_of(destination, job)->silent)
+		answer(engine, job, wire_failure(&job->question, VALUE_TIMED_OUT, 0));
+	else if (!target->directed && !target->lid)
+		answer(engine, job, wire_failure(&job->question, VALUE_FAILED, STATUS_NO_LID));
+	else
+		result = launch(engine, destination, job, error);
+	destination->is_ready = false;
+	reconsider(engine, destination);
+	return result;
+}
+
+static int fill_windows(struct engine *engine, struct error *error)
+{
+	struct lane *smps = &engine->lanes[true], *gmps = &engine->lanes[false];
+
+	/* SMPs go first: their window is the narrow one. */
+	for (;;) {
+		struct lane *lane = smps->first_ready && smps->fresh < smps->window ? smps : gmps;
+
+		if (!lane->first_ready || lane->fresh >= lane->window)
+			return 0;
+		if (take_turn(engine, lane, error))
+			return -1;
+	}
+}
+
+static int finish(struct engine *engine, struct slot *slot, struct mad_reply reply)
+{
+	struct destination *destination = slot->destination;
+	struct lane *lane = lane_of(engine, destination);
+	struct job *job = slot->job;
+
+	trace(engine, slot, state_name(reply.reading.state));
+	if (slot->overdue && lane->overdue-- == lane->overdue_limit)
+		engine->next_timer = engine->now; /* another may have been waiting to step aside */
+	lane->fresh -= !slot->overdue;
+	slot->job = NULL;
+	engine->free_slots[engine->free_count++] = slot - engine->slots;
+	engine->flying--;
+	answer(engine, job, reply);
+	destination->flying--;
+	reconsider(engine, destination);
+	return 0;
+}
+
+static int handle_timeout(struct engine *engine, struct slot *slot, struct error *error)
+{
+	struct agent *agent = agent_of(slot->destination, slot->job);
+
+	if (++slot->timeouts < TRIES && !agent->silent)
+		return send_try(engine, slot, error);
+	/* A node that answered something else meanwhile has lost a request, not fallen silent. */
+	if (!slot->job->optional && agent->last_answer <= slot->first_sent)
+		agent->silent = true;
+	return finish(engine, slot, wire_failure(&slot->job->question, VALUE_TIMED_OUT, 0));
+}
+
+static bool follow_redirect(struct engine *engine, struct slot *slot, const struct delivery *delivery)
+{
+	struct agent *agent = agent_of(slot->destination, slot->job);
+	struct envelope envelope = envelope_of(engine, slot);
+
+	if (slot->destination->key.is_smp || slot->redirects++ == REDIRECTS ||
+	    !wire_redirect(engine->source, &slot->job->question, delivery, &envelope))
+		return false;
+	free(agent->redirect);
+	agent->redirect = copy_bytes(&envelope, sizeof(envelope));
+	return true;
+}
+
+static int handle_delivery(struct engine *engine, const struct delivery *delivery, struct error *error)
+{
+	if (delivery->kind == DELIVERY_NONE || delivery->size < MAD_HEADER_SIZE)
+		return 0;
+
+	uint32_t transaction = field_get(&mad_header.transaction, delivery->mad);
+	struct slot *slot = &engine->slots[transaction % SLOTS];
+
+	if (transaction % SLOTS >= engine->slots_used || !slot->job || slot->transaction != transaction ||
+	    slot->pausing)
+		return 0;
+	if (delivery->kind == DELIVERY_TIMEOUT)
+		return handle_timeout(engine, slot, error);
+
+	uint16_t status = wire_status(delivery->mad);
+
+	agent_of(slot->destination, slot->job)->last_answer = engine->now;
+	if (status & STATUS_BUSY && slot->busy_replies < BUSY_TRIES) {
+		slot->pausing = true;
+		slot->deadline = engine->now + (FIRST_BUSY_PAUSE << slot->busy_replies++);
+		engine->next_timer = MIN(engine->next_timer, slot->deadline);
+		return 0;
+	}
+	if (status & STATUS_REDIRECT && follow_redirect(engine, slot, delivery))
+		return send_try(engine, slot, error);
+
+	struct mad_reply reply = wire_decode(&slot->job->question, delivery);
+
+	reply.reading.time = delivery->recorded_at;
+	return finish(engine, slot, reply);
+}
+
+/* A request that is overdue has almost surely been dropped: it keeps its place at its node, but not in the window. */
+static void step_aside_if_overdue(struct engine *engine, struct slot *slot)
+{
+	struct lane *lane = lane_of(engine, slot->destination);
+	int64_t due = slot->first_sent + OVERDUE_AFTER;
+
+	if (slot->overdue || lane->overdue == lane->overdue_limit)
+		return;
+	if (engine->now < due) {
+		engine->next_timer = MIN(engine->next_timer, due);
+		return;
+	}
+	slot->overdue = true;
+	lane->overdue++;
+	lane->fresh--;
+}
+
+static int run_timers(struct engine *engine, struct error *error)
+{
+	engine->next_timer = INT64_MAX;
+	for (struct slot *slot = engine->slots; slot < engine->slots + engine->slots_used; slot++) {
+		if (!slot->job)
+			continue;
+		step_aside_if_overdue(engine, slot);
+		if (engine->now >= slot->deadline && (slot->pausing ? send_try : handle_timeout)(engine, slot, error))
+			return -1;
+		if (slot->job)
+			engine->next_timer = MIN(engine->next_timer, slot->deadline);
+	}
+	return 0;
+}
+
+static int carry(struct engine *engine, struct error *error)
+{
+	struct source *source = engine->source;
+
+	engine->now = engine_now(engine);
+	engine->next_timer = INT64_MAX;
+	for (;;) {
+		struct delivery delivery;
+
+		if (fill_windows(engine, error))
+			return -1;
+		if (!engine->flying)
+			return 0;
+		if (source->operations->receive(source, MAX(engine->next_timer - engine->now, 0), &delivery, error))
+			return -1;
+		engine->now = engine_now(engine);
+		if (handle_delivery(engine, &delivery, error))
+			return -1;
+		if (engine->now >= engine->next_timer && run_timers(engine, error))
+			return -1;
+	}
+}
+
+int engine_run(struct engine *engine, struct error *error)
+{
+	if (!carry(engine, error))
+		return 0;
+	drop_everything(engine);
+	return -1;
+}

@@ -1,0 +1,161 @@
+#include "mad/wire.h"
+
+enum { SA_CLASS_VERSION = 2, DEFAULT_PKEY = 0xffff, FULL_MEMBER = 0x8000 };
+
+#define SA_WELL_KNOWN_GUID UINT64_C(0x0200000000000002)
+
+/* A port that is a limited member has the key without its top bit. */
+static int index_of_partition(struct source *source, uint16_t pkey)
+{
+	int index = source->operations->pkey_index(source, pkey | FULL_MEMBER);
+
+	return index >= 0 ? index : source->operations->pkey_index(source, pkey & ~FULL_MEMBER);
+}
+
+struct envelope wire_envelope(struct source *source, const struct engine_settings *settings,
+			      const struct question *question, const struct mad_target *target)
+{
+	if (question->class == CLASS_SMP)
+		return (struct envelope){ .lid = target->directed && !target->lid ? LID_PERMISSIVE : target->lid };
+
+	struct envelope envelope = {
+		.lid = target->lid, .qp = 1, .qkey = GSI_QKEY, .sl = question->sl, .pkey_index = settings->pkey_index
+	};
+
+	if (question->class != CLASS_SA)
+		return envelope;
+	envelope.sl = question->sl ?: source->local.sm_sl;
+	if (!settings->has_pkey_index) {
+		int index = index_of_partition(source, DEFAULT_PKEY);
+
+		envelope.pkey_index = MAX(index, 0);
+	}
+	if (source->local.needs_grh) {
+		envelope.has_grh = true;
+		bits_put(envelope.gid, 0, 64, source->local.gid_prefix);
+		bits_put(envelope.gid, 64, 64, SA_WELL_KNOWN_GUID);
+	}
+	return envelope;
+}
+
+static void encode_route(const struct source *source, const struct mad_target *target, uint8_t *mad)
+{
+	field_put(&mad_header.class, mad, CLASS_SMP_DIRECTED);
+	field_put(&smp_header.hop_count, mad, target->route.hops);
+	field_put(&smp_header.route_source_lid, mad, target->lid ? source->local.lid : LID_PERMISSIVE);
+	field_put(&smp_header.route_destination_lid, mad, LID_PERMISSIVE);
+	memcpy(mad + SMP_ROUTE_AT + 1, target->route.ports, target->route.hops);
+}
+
+void wire_encode(const struct source *source, const struct engine_settings *settings, const struct question *question,
+		 const struct mad_target *target, uint32_t transaction, uint8_t mad[static MAD_SIZE])
+{
+	size_t data_at = mad_data_at(question->class);
+
+	memset(mad, 0, MAD_SIZE);
+	field_put(&mad_header.base_version, mad, 1);
+	field_put(&mad_header.class, mad, question->class);
+	field_put(&mad_header.class_version, mad, question->class == CLASS_SA ? SA_CLASS_VERSION : 1);
+	field_put(&mad_header.method, mad, question->method);
+	field_put(&mad_header.transaction, mad, transaction);
+	field_put(&mad_header.attribute, mad, question->record->id);
+	field_put(&mad_header.modifier, mad, question->modifier);
+	if (question->payload)
+		memcpy(mad + data_at, question->payload, MIN(question->record->size, MAD_SIZE - data_at));
+
+	if (question->class == CLASS_SMP) {
+		field_put(&smp_header.m_key, mad, settings->m_key);
+		if (target->directed)
+			encode_route(source, target, mad);
+	} else if (question->class == CLASS_SA) {
+		field_put(&sa_header.sm_key, mad, settings->sm_key);
+		field_put(&sa_header.component_mask, mad, question->component_mask);
+	} else if (question->port) {
+		field_put(&pma_selector.port, mad + data_at, question->port);
+	}
+}
+
+uint16_t wire_status(const uint8_t *mad)
+{
+	uint16_t status = field_get(&mad_header.status, mad);
+
+	return field_get(&mad_header.class, mad) == CLASS_SMP_DIRECTED ? status & ~STATUS_RETURNING : status;
+}
+
+struct mad_reply wire_failure(const struct question *question, enum value_state state, uint16_t status)
+{
+	return (struct mad_reply){
+		.reading = { .record = question->record,
+			     .modifier = question->modifier,
+			     .state = state,
+			     .status = status },
+		.port = question->port,
+	};
+}
+
+static enum value_state state_of_status(const struct question *question, uint16_t status)
+{
+	unsigned code = status & STATUS_CODE_MASK;
+
+	if (code == STATUS_BAD_VERSION || code == STATUS_BAD_METHOD || code == STATUS_BAD_ATTRIBUTE)
+		return VALUE_UNSUPPORTED;
+	return question->class == CLASS_SA && status == STATUS_SA_DENIED ? VALUE_DENIED : VALUE_FAILED;
+}
+
+struct mad_reply wire_decode(const struct question *question, const struct delivery *delivery)
+{
+	uint16_t status = wire_status(delivery->mad);
+	size_t data_at = mad_data_at(question->class), size = question->record->size;
+	struct mad_reply reply = wire_failure(question, VALUE_FAILED, 0);
+
+	if (delivery->kind == DELIVERY_NOT_IN_FILE)
+		return wire_failure(question, VALUE_NOT_IN_FILE, 0);
+	if (status)
+		return wire_failure(question, state_of_status(question, status), status);
+	if (delivery->size < data_at || field_get(&mad_header.attribute, delivery->mad) != question->record->id)
+		return reply;
+
+	if (question->method == METHOD_GET_TABLE) {
+		reply.stride = field_get(&sa_header.record_words, delivery->mad) * 8;
+		reply.count = reply.stride ? (delivery->size - data_at) / reply.stride : 0;
+		if (reply.count && reply.stride < size)
+			return wire_failure(question, VALUE_FAILED, 0);
+	} else if (delivery->size >= data_at + size) {
+		reply.stride = size;
+		reply.count = 1;
+	} else {
+		return reply;
+	}
+	reply.reading.state = VALUE_READ;
+	reply.reading.bytes = delivery->mad + data_at;
+	reply.reading.held = delivery->held;
+	return reply;
+}
+
+bool wire_redirect(struct source *source, const struct question *question, const struct delivery *delivery,
+		   struct envelope *envelope)
+{
+	static const uint8_t no_gid[sizeof(envelope->gid)];
+
+	if (delivery->size < mad_data_at(question->class) + class_port_info.record.size)
+		return false;
+
+	const uint8_t *info = delivery->mad + mad_data_at(question->class);
+	const uint8_t *gid = field_bytes(&class_port_info.redirect_gid, info);
+	uint16_t lid = field_get(&class_port_info.redirect_lid, info);
+	uint16_t pkey = field_get(&class_port_info.redirect_pkey, info);
+	int pkey_index = pkey ? index_of_partition(source, pkey) : envelope->pkey_index;
+
+	if (!lid_is_unicast(lid) || pkey_index < 0)
+		return false;
+	*envelope = (struct envelope){
+		.lid = lid,
+		.pkey_index = pkey_index,
+		.qp = field_get(&class_port_info.redirect_qp, info),
+		.qkey = field_get(&class_port_info.redirect_qkey, info),
+		.sl = field_get(&class_port_info.redirect_sl, info),
+		.has_grh = memcmp(gid, no_gid, sizeof(no_gid)) != 0,
+	};
+	memcpy(envelope->gid, gid, sizeof(envelope->gid));
+	return true;
+}
