@@ -19,6 +19,8 @@ const struct record *record_with_id(const struct record *const *records, uint16_
 
 const char *value_name(const struct value_name *names, uint64_t value)
 {
+	if (!names)
+		return NULL;
 	while (names->name && names->value != value)
 		names++;
 	return names->name;

@@ -6,7 +6,7 @@
 
 enum field_type {
 	FIELD_UINT,
-	FIELD_HEX,
+	FIELD_HEX, /* its names, if any, are those of its bits */
 	FIELD_BOOL,
 	FIELD_COUNTER, /* sticks at its maximum */
 	FIELD_ENUM,    /* one of its names */
@@ -16,6 +16,14 @@ enum field_type {
 	FIELD_GID, /* this and the next two are wider than a number: see field_bytes() */
 	FIELD_TEXT,
 	FIELD_BYTES,
+};
+
+/* How the old tools print an ENUM. */
+enum old_style {
+	OLD_PLAIN,     /* its name, or ?(9) */
+	OLD_QUERIED,   /* its name, or ?(9)? */
+	OLD_UNDEFINED, /* its name, or undefined (9) */
+	OLD_NUMBER,    /* 9 */
 };
 
 /* A list ends with a NULL name. */
@@ -30,10 +38,13 @@ struct field {
 	uint8_t type;		/* enum field_type */
 	uint8_t scale;		/* units in one step of the number, if not 1 */
 	uint8_t select;		/* SELECT(): the bit that picks it in a CounterSelect or an SA component mask */
+	uint8_t old_style;	/* enum old_style */
+	uint32_t standard;	/* if not 0, bit n is clear where the old tools call the value n an IBA extension */
 	uint64_t needs;		/* valid only with one of these capabilities (fields/capabilities.h) */
 	const char *label;	/* the old tools' */
 	const char *unit;
 	const struct value_name *names;
+	const struct value_name *old_names; /* the old tools' words for values that have no name */
 	const char *help;
 };
 
@@ -51,6 +62,7 @@ struct record {
 #define BITS(first, count) .offset = (first), .width = (count)
 #define SELECT(bit) .select = ((bit) + 1)
 #define NAMES(...) .names = ((const struct value_name[]){ __VA_ARGS__, { 0, NULL } })
+#define OLD_NAMES(...) .old_names = ((const struct value_name[]){ __VA_ARGS__, { 0, NULL } })
 
 #define FOR_EACH_FIELD(field_, record) \
 	for (const struct field *field_ = (record)->fields; field_ < (record)->fields + (record)->count; field_++)
@@ -85,6 +97,23 @@ static inline uint64_t field_select_mask(const struct field *field)
 static inline bool record_has(const struct record *record, const struct field *field)
 {
 	return (uintptr_t)field - (uintptr_t)record->fields < record->count * sizeof(*field);
+}
+
+/* The rows of a table's block (fields/smp/tables.def) describe its first entry; the others follow without gaps. */
+static inline unsigned table_entry_bits(const struct record *table)
+{
+	return table->fields[table->count - 1].offset + table->fields[table->count - 1].width;
+}
+
+static inline unsigned table_entries(const struct record *table)
+{
+	return table->size * 8 / table_entry_bits(table);
+}
+
+static inline uint64_t table_get(const struct record *table, const struct field *field, const uint8_t *bytes,
+				 unsigned entry)
+{
+	return bits_get(bytes, field->offset + entry * table_entry_bits(table), field->width);
 }
 
 /* Each of these gives NULL if there is none. */

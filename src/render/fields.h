@@ -1,0 +1,37 @@
+/* From rows to the old tools' "Label:....value" lines, and to JSON. */
+#pragma once
+
+#include "base/json.h"
+#include "fields/reading.h"
+
+/* A reading, and how to show it. */
+struct field_view {
+	const struct reading *reading;
+	uint64_t capabilities; /* of the agent that answered; ALL_CAPABILITIES shows each field as it came */
+	bool show_keys;
+	const char *indent; /* before each label; may be NULL */
+};
+
+/* "Label:" and the dots up to the column of values. */
+void render_label(struct out *out, const char *label);
+
+/* The value as the old tools spell it, with "(saturated)" after it if it is; or <not displayed>, <no answer>, ... */
+void render_value(struct out *out, const struct field_view *view, const struct field *field);
+
+/* One line: indent, label and value. */
+void render_field(struct out *out, const struct field_view *view, const struct field *field);
+
+/* A line for each row that has a label, in the old tools' order. */
+void render_record(struct out *out, const struct field_view *view);
+
+/*
+ * One member under the row's key. An ENUM is a string, FLAGS are an array of strings, and a hidden key or an unknown
+ * value is null. A scaled counter gets a second member, such as xmit_data_bytes.
+ */
+void render_field_json(struct json *json, const struct field_view *view, const struct field *field);
+
+/* A member for each row, in the object that is open; if the record has counters, "saturated" lists the stuck ones. */
+void render_record_json(struct json *json, const struct field_view *view);
+
+/* The first entries of a table's block, in the array that is open: values, or objects if an entry has several rows. */
+void render_entries_json(struct json *json, const struct reading *block, unsigned count);
