@@ -1,4 +1,7 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_program(PYTHON python3)
+
+add_subdirectory(rigs)
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source ${unit_tests})
@@ -7,4 +10,12 @@ foreach(source ${unit_tests})
   target_include_directories(${name} PRIVATE .)
   target_link_libraries(${name} core PkgConfig::CMOCKA)
   add_test(NAME unit/${name} COMMAND ${name})
+endforeach()
+
+file(GLOB e2e_tests CONFIGURE_DEPENDS e2e/test_*.py)
+foreach(source ${e2e_tests})
+  get_filename_component(name ${source} NAME_WE)
+  add_test(NAME e2e/${name} COMMAND ${PYTHON} -m unittest ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
+  # They take longest, so they start first.
+  set_tests_properties(e2e/${name} PROPERTIES ENVIRONMENT RDMASCOPE_BUILD=${PROJECT_BINARY_DIR} COST 10 TIMEOUT 600)
 endforeach()
