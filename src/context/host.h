@@ -1,0 +1,8 @@
+/* The host that the options chose. */
+#pragma once
+
+#include "context/context.h"
+#include "host/collect.h"
+
+/* The demo's, the one below --sysroot, or this machine's. A host_collector takes it over. */
+struct sysfs *context_open_sysfs(const struct context *context, struct error *error);

@@ -1,0 +1,137 @@
+#include "host/collect.h"
+
+#include <fnmatch.h>
+#include <search.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/parse.h"
+#include "host/parts.h"
+
+static void collect_ports(struct host_collector *collector, const struct folder *folder, struct host_device *device)
+{
+	struct folder ports = folder_enter(folder, "ports");
+	AUTO(vector) name_list names = { 0 };
+	unsigned parts = collector->parts;
+
+	device->ports_state = folder_list(&ports, &names);
+	FOR_EACH(name, &names) {
+		uint64_t number;
+
+		if (!is_uint(*name, 10, &number) || number > UINT32_MAX)
+			continue;
+
+		struct folder place = folder_enter(&ports, "%s", *name);
+		struct host_port port = { .number = number };
+
+		folder_fields(&place, host_port_fields, parts, &port);
+		if (parts & HOST_LINK)
+			folder_rate(&place, &port);
+		if (parts & HOST_ADDRESSES)
+			collect_port_guid(&place, &port);
+		if (parts & (HOST_GID_TO_USE | HOST_ALL_GIDS))
+			collect_gids(&place, parts & HOST_ALL_GIDS, &port);
+		if (parts & HOST_NETDEV)
+			collect_netdev(folder, &place, &port);
+		if (parts & HOST_COUNTERS)
+			collect_counters(&place, &collector->failing_counters, &port);
+		PUSH(&device->ports, port);
+	}
+}
+
+/* The value of a KEY=value line. */
+static struct host_text uevent_value(const struct folder *folder, struct host_text uevent, const char *key)
+{
+	const char *found = uevent.text ? strstr(uevent.text, key) : NULL;
+
+	if (!found)
+		return (struct host_text){ uevent.text ? VALUE_UNSUPPORTED : uevent.state };
+	found += strlen(key);
+	return (struct host_text){ VALUE_READ, arena_text(&folder->host->arena, found, strcspn(found, "\r\n")) };
+}
+
+/* Without a link the kernel shows no lanes, and for a function that does not answer, all ones. */
+static void drop_impossible_width(struct pcie_link *link)
+{
+	if (value_known(link->width) && (link->width.number == 0 || link->width.number > 32))
+		link->width = link->speed_mts = (struct value){ VALUE_UNSUPPORTED };
+}
+
+static void collect_pci(const struct folder *folder, struct host_device *device)
+{
+	struct host_text uevent = folder_text(folder, "device/uevent");
+	struct folder function = folder_enter(folder, "device"), parent = folder_enter(&function, "physfn");
+	char target[SYSFS_TEXT_SIZE];
+
+	device->driver = uevent_value(folder, uevent, "DRIVER=");
+	device->pci_address = uevent_value(folder, uevent, "PCI_SLOT_NAME=");
+
+	/* Saved trees often keep the link and leave out uevent. */
+	if (!uevent.text && folder->sysfs->read_link(folder->sysfs, function.path, target) == 0 &&
+	    fnmatch("*:??:??.?", basename(target), 0) == 0)
+		device->pci_address = folder_keep(folder, basename(target));
+	if (device->pci_address.text)
+		device->is_virtual_function =
+			value_of(folder->sysfs->read_link(folder->sysfs, parent.path, target) == 0);
+	drop_impossible_width(&device->pcie);
+	drop_impossible_width(&device->pcie_capable);
+	drop_impossible_width(&device->pcie_slot);
+}
+
+static bool is_excluded(const struct host_collector *collector, const char *name)
+{
+	if (!collector->exclude)
+		return false;
+	FOR_EACH(item, collector->exclude) {
+		AUTO(memory) char *patterns = copy_text(*item);
+
+		for (char *rest = patterns, *pattern; (pattern = strsep(&rest, ","));)
+			if (fnmatch(trim(pattern), name, 0) == 0)
+				return true;
+	}
+	return false;
+}
+
+static void collect_device(struct host_collector *collector, const struct folder *class, const char *name)
+{
+	struct folder folder = folder_enter(class, "%s", name);
+	struct host_device device = { .name = name };
+
+	folder.device = name;
+	folder_fields(&folder, host_device_fields, collector->parts, &device);
+	if (collector->parts & HOST_PCI)
+		collect_pci(&folder, &device);
+	collect_ports(collector, &folder, &device);
+	PUSH(&folder.host->devices, device);
+}
+
+struct host *host_collect(struct host_collector *collector, struct error *error)
+{
+	struct host *host = NEW(struct host);
+	struct folder class = { collector->sysfs, host, NULL, "/sys/class/infiniband" };
+	AUTO(vector) name_list names = { 0 };
+
+	host->time = clock_read(CLOCK_MONOTONIC);
+	if (state_is_gap(folder_list(&class, &names))) {
+		error_set(error, ERROR_FAILURE, "cannot list %s: %s", class.path, host->gaps.items[0].cause);
+		host_free(host);
+		return NULL;
+	}
+	FOR_EACH(name, &names) {
+		if ((collector->only && strcmp(collector->only, *name) != 0) || is_excluded(collector, *name))
+			host->excluded++;
+		else
+			collect_device(collector, &class, *name);
+	}
+	if (collector->parts & HOST_ACCESS)
+		collect_access(&class);
+	return host;
+}
+
+void host_collector_cleanup(struct host_collector *collector)
+{
+	tdestroy(collector->failing_counters, free);
+	if (collector->sysfs)
+		sysfs_free(collector->sysfs);
+}

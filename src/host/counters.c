@@ -1,0 +1,73 @@
+/* A port's counters and hw_counters. */
+#include <search.h>
+#include <string.h>
+
+#include "host/parts.h"
+
+enum { LONGEST_REST = 256 };
+
+/* Each failed read may cost a line in the kernel's log, so a counter that keeps failing is tried ever more rarely. */
+struct failing_counter {
+	char path[FOLDER_PATH_SIZE]; /* first, as it is the key */
+	enum value_state state;
+	unsigned rest, rest_left; /* in collections */
+};
+
+static int compare_paths(const void *a, const void *b)
+{
+	return strcmp(a, b);
+}
+
+static struct value read_counter(const struct folder *folder, const char *name, void **failing)
+{
+	struct folder place = folder_enter(folder, "%s", name);
+	struct failing_counter **found = tfind(place.path, failing, compare_paths), *failure = found ? *found : NULL;
+
+	if (failure && failure->rest_left) {
+		failure->rest_left--;
+		return (struct value){ failure->state };
+	}
+
+	struct value value = folder_number(folder, name, HOST_UINT);
+
+	if (state_is_gap(value.state)) {
+		if (!failure) {
+			failure = NEW(struct failing_counter);
+			memcpy(failure->path, place.path, sizeof(failure->path));
+			tsearch(failure, failing, compare_paths);
+		}
+		failure->state = value.state;
+		failure->rest_left = failure->rest;
+		failure->rest = MIN(2 * failure->rest + 1, LONGEST_REST);
+	} else if (failure) {
+		tdelete(failure, failing, compare_paths);
+		free(failure);
+	}
+	return value;
+}
+
+static void collect_group(const struct folder *port_folder, bool of_driver, void **failing, struct host_port *port)
+{
+	struct folder folder = folder_enter(port_folder, "%s", of_driver ? "hw_counters" : "counters");
+	AUTO(vector) name_list names = { 0 };
+
+	folder_list(&folder, &names);
+	FOR_EACH(name, &names) {
+		if (strcmp(*name, "lifespan") == 0) /* a setting: how long the kernel caches the rest */
+			continue;
+
+		struct host_counter counter = { *name, host_counter_row(*name), of_driver,
+						read_counter(&folder, *name, failing) };
+
+		if (counter.row && counter.row->scale &&
+		    __builtin_mul_overflow(counter.value.number, counter.row->scale, &counter.value.number))
+			counter.value = (struct value){ VALUE_SATURATED, UINT64_MAX };
+		PUSH(&port->counters, counter);
+	}
+}
+
+void collect_counters(const struct folder *folder, void **failing, struct host_port *port)
+{
+	collect_group(folder, false, failing, port);
+	collect_group(folder, true, failing, port);
+}

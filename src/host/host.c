@@ -1,0 +1,77 @@
+#include "host/host.h"
+
+#include <arpa/inet.h>
+#include <string.h>
+
+void host_free(struct host *host)
+{
+	FOR_EACH(device, &host->devices) {
+		FOR_EACH(port, &device->ports) {
+			free(port->gids.items);
+			free(port->counters.items);
+		}
+		free(device->ports.items);
+	}
+	free(host->devices.items);
+	free(host->gaps.items);
+	arena_cleanup(&host->arena);
+	free(host);
+}
+
+bool host_port_is_ethernet(const struct host_port *port)
+{
+	return port->link_layer.text && strcmp(port->link_layer.text, "Ethernet") == 0;
+}
+
+const struct host_device *host_device_named(const struct host *host, const char *name)
+{
+	FOR_EACH(device, &host->devices)
+		if (strcmp(device->name, name) == 0)
+			return device;
+	return NULL;
+}
+
+const struct host_port *host_port_numbered(const struct host_device *device, unsigned number)
+{
+	FOR_EACH(port, &device->ports)
+		if (port->number == number)
+			return port;
+	return NULL;
+}
+
+const struct host_gid *host_port_gid_to_use(const struct host_port *port)
+{
+	FOR_EACH(gid, &port->gids)
+		if (value_is(port->gid_index, gid->index))
+			return gid;
+	return NULL;
+}
+
+struct value host_port_counter(const struct host_port *port, const char *name)
+{
+	FOR_EACH(counter, &port->counters)
+		if (strcmp(counter->name, name) == 0 || (counter->row && strcmp(counter->row->key, name) == 0))
+			return counter->value;
+	return (struct value){ VALUE_UNSUPPORTED };
+}
+
+const char *gid_address(const uint8_t bytes[GID_SIZE], char text[GID_TEXT_SIZE])
+{
+	struct in6_addr address;
+
+	memcpy(&address, bytes, sizeof(address));
+	if (IN6_IS_ADDR_V4MAPPED(&address))
+		return inet_ntop(AF_INET, &address.s6_addr32[3], text, GID_TEXT_SIZE);
+	return inet_ntop(AF_INET6, &address, text, GID_TEXT_SIZE);
+}
+
+const char *gid_type_name(enum gid_type type)
+{
+	static const char *const names[] = {
+		[GID_TYPE_INFINIBAND] = "InfiniBand",
+		[GID_TYPE_ROCE_V1] = "RoCE v1",
+		[GID_TYPE_ROCE_V2] = "RoCE v2",
+	};
+
+	return names[type];
+}

@@ -1,0 +1,104 @@
+/* This machine's RDMA devices, as sysfs shows them. host/collect.h fills the model; host/fields.h has its rows. */
+#pragma once
+
+#include "base/memory.h"
+#include "base/value.h"
+
+struct host_text {
+	enum value_state state;
+	const char *text; /* NULL unless it is known */
+};
+
+enum gid_type { GID_TYPE_UNKNOWN, GID_TYPE_INFINIBAND, GID_TYPE_ROCE_V1, GID_TYPE_ROCE_V2 };
+enum { GID_SIZE = 16, GID_TEXT_SIZE = 46 };
+
+struct host_gid {
+	unsigned index;
+	uint8_t bytes[GID_SIZE];
+	enum gid_type type;
+	const char *netdev; /* or NULL */
+};
+
+/* A counter that rdmascope knows, by its file's name. */
+struct host_counter_row {
+	const char *file;
+	const char *key; /* as in the fabric's PortCounters, with the unit of the scaled value */
+	uint8_t scale;	 /* if not 1 */
+	const char *help;
+};
+
+struct host_counter {
+	const char *name;		    /* the file's */
+	const struct host_counter_row *row; /* NULL if it is one of a driver's that has no row */
+	bool is_driver_counter;		    /* from hw_counters */
+	struct value value;		    /* scaled: data is in bytes */
+};
+
+struct host_port {
+	unsigned number;
+	struct value state, physical_state; /* enum port_state and enum physical_state of fields/smp.h */
+	struct host_text link_layer, speed;
+	struct value rate_mbps, width;
+	struct value lid, lmc, sm_lid, capability_mask, guid;
+
+	struct host_text netdev, netdev_state;
+	struct value netdev_mtu;
+
+	VECTOR(struct host_gid) gids; /* those in use, by index */
+	enum value_state gids_state;  /* VALUE_READ if none was missed */
+	struct value gid_index;	      /* the one to use for RoCE v2; unsupported if there is none */
+
+	struct value link_downed;
+	VECTOR(struct host_counter) counters;
+};
+
+struct pcie_link {
+	struct value speed_mts, width; /* megatransfers a second, and lanes */
+};
+
+struct host_device {
+	const char *name;
+	struct value node_type, node_guid, system_image_guid;
+	struct host_text description, model, board_id, firmware, hardware_revision;
+
+	struct host_text pci_address, driver;
+	struct value pci_vendor, pci_device, numa_node, is_virtual_function;
+	struct pcie_link pcie, pcie_capable, pcie_slot;
+
+	struct host_text verbs_path;
+	struct value is_usable; /* by this process */
+	struct host_text unusable_because;
+
+	enum value_state ports_state;
+	VECTOR(struct host_port) ports;
+};
+
+/* A file that is there and could not be read, or held nonsense. */
+struct host_gap {
+	const char *device, *path, *cause;
+};
+
+struct host {
+	VECTOR(struct host_device) devices; /* mlx5_2 before mlx5_10 */
+	VECTOR(struct host_gap) gaps;
+	size_t excluded; /* devices that were left out */
+	int64_t time;	 /* CLOCK_MONOTONIC, when it was read */
+	struct arena arena;
+};
+
+void host_free(struct host *host);
+DEFINE_AUTO(host)
+
+bool host_port_is_ethernet(const struct host_port *port);
+
+/* These give NULL if there is none. */
+const struct host_device *host_device_named(const struct host *host, const char *name);
+const struct host_port *host_port_numbered(const struct host_device *device, unsigned number);
+const struct host_gid *host_port_gid_to_use(const struct host_port *port);
+
+/* By its file's name or its row's key; unsupported if the port has none. */
+struct value host_port_counter(const struct host_port *port, const char *name);
+
+/* The address that a GID stands for: IPv4 where it is a mapped one. */
+const char *gid_address(const uint8_t bytes[GID_SIZE], char text[GID_TEXT_SIZE]);
+const char *gid_type_name(enum gid_type type); /* NULL if it is unknown */

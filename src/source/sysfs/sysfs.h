@@ -1,0 +1,30 @@
+/* The host's seam: the small files and the folders of /sys and /dev. Each call gives 0 or an errno. */
+#pragma once
+
+#include "base/error.h"
+#include "base/memory.h"
+
+enum { SYSFS_TEXT_SIZE = 4096 }; /* the most that the kernel puts in one file */
+
+typedef VECTOR(const char *) name_list;
+
+struct sysfs {
+	int (*read)(struct sysfs *sysfs, const char *path, char text[SYSFS_TEXT_SIZE]);
+	int (*read_link)(struct sysfs *sysfs, const char *path, char text[SYSFS_TEXT_SIZE]);
+	int (*list)(struct sysfs *sysfs, const char *path, struct arena *arena, name_list *names); /* in no order */
+	int (*may_use)(struct sysfs *sysfs, const char *path); /* whether it could be opened to read and write */
+	void (*free)(struct sysfs *sysfs);
+};
+
+/* The tree below root, which is NULL for this machine's. */
+struct sysfs *sysfs_open_live(const char *root, struct error *error);
+
+/* A host with two adapters, whose counters move with the clock. */
+struct sysfs *sysfs_open_demo(void);
+
+static inline void sysfs_free(struct sysfs *sysfs)
+{
+	sysfs->free(sysfs);
+}
+
+DEFINE_AUTO(sysfs)
