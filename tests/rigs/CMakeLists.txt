@@ -14,3 +14,12 @@ foreach(name mad-meter whole-tables)
   target_compile_options(${name} PRIVATE -fno-sanitize=all)
   target_link_options(${name} PRIVATE -fno-sanitize=all)
 endforeach()
+
+file(GLOB image_umad_sources CONFIGURE_DEPENDS image-umad/*.c ../support/scenarios/*.c)
+add_preload(image-umad ${image_umad_sources})
+target_include_directories(image-umad PRIVATE ..)
+target_link_libraries(image-umad core)
+
+add_preload(grh-verbs grh-verbs.c)
+target_include_directories(grh-verbs PRIVATE ${PROJECT_SOURCE_DIR}/src)
+set_target_properties(grh-verbs PROPERTIES OUTPUT_NAME libibverbs SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY grh-verbs)

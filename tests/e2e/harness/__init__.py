@@ -23,6 +23,7 @@ Run one with `ninja -C build rdmascope rigs && cd tests/e2e && python3 -m unitte
 
 from .case import TestCase
 from .ibsim import Fabric, fat_tree
+from .image import ImageHost
 from .needs import need, old_tool, old_version, skip
 from .paths import BUILD, OPTIMISED_BUILD, OPTIMISED_PROGRAM, PROGRAM, RIGS, ROOT, built_rig
 from .place import Place, Result
@@ -34,6 +35,7 @@ __all__ = [
     "BUILD",
     "Fabric",
     "HERE",
+    "ImageHost",
     "OPTIMISED_BUILD",
     "OPTIMISED_PROGRAM",
     "PROGRAM",

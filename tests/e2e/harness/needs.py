@@ -17,6 +17,8 @@ def skip(reason):
     if os.environ.get("CI") == "true":
         raise AssertionError(f"nothing may be skipped in CI: {reason}")
     print(f"SKIPPED: {reason}", file=sys.stderr)
+    with open(os.environ.get("RDMASCOPE_SKIP_LOG", os.devnull), "a") as log:
+        print(f"SKIPPED in {sys.argv[-1]}: {reason}", file=log)
     raise unittest.SkipTest(reason)
 
 

@@ -27,6 +27,7 @@ class Result:
     stderr: str
     counts: dict = field(default_factory=dict)  # if metered: mads, sets, and the peaks smps, smps_on_one, gmps, ...
     requests: list = field(default_factory=list)  # if metered or on an image: the bytes of each MAD sent
+    sent: list = field(default_factory=list)  # on an image: each with its address
 
     def __str__(self):
         return f"{shlex.join(self.argv)} exited {self.status}\nstdout: {self.stdout[-2000:]}\nstderr: {self.stderr}"
