@@ -1,0 +1,64 @@
+/* What a check found, of a fabric or of a host. */
+#pragma once
+
+#include "base/memory.h"
+
+enum severity { SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_ERROR };
+
+struct rule {
+	const char *name;
+	enum severity severity;
+	const char *summary;
+};
+
+struct finding_port {
+	uint64_t guid; /* the node's */
+	const char *name;
+	unsigned number; /* 0 is the whole node */
+};
+
+struct finding {
+	const struct rule *rule;
+	enum severity severity; /* starts as the rule's */
+	const char *message;	/* the evidence, in whole sentences */
+	const char *advice;
+	VECTOR(struct finding_port) ports;
+	bool is_link;  /* its two ports are the ends of one cable */
+	double weight; /* among those of its rule, the heaviest come first */
+	size_t order;
+};
+
+struct rule_not_run {
+	const char *rule, *reason;
+};
+
+/* Zeroed, there are none. AUTO(findings) frees a local one. */
+struct findings {
+	struct arena arena;
+	VECTOR(struct finding *) list;
+	VECTOR(struct rule_not_run) not_run;
+	bool incomplete; /* a read that should have worked failed */
+	struct {
+		size_t switches, adapters, links, ports_read, ports_unread;
+	} summary;
+};
+
+/* The advice must outlive the findings; findings_text() makes one that does. */
+struct finding *findings_add(struct findings *findings, const struct rule *rule, const char *advice, const char *format,
+			     ...) PRINTF(4, 5);
+void finding_add_port(struct findings *findings, struct finding *finding, uint64_t guid, const char *name,
+		      unsigned number);
+const char *findings_text(struct findings *findings, const char *format, ...) PRINTF(2, 3);
+
+/* The reason completes "... could not run:". */
+void findings_not_run(struct findings *findings, const struct rule *rule, const char *reason);
+
+/* Worst first, and each rule's together. */
+void findings_sort(struct findings *findings);
+
+size_t findings_count(const struct findings *findings, enum severity severity);
+
+/* The exit status too: 0 healthy, 1 warnings, 2 errors. What is incomplete is at least a warning. */
+enum severity findings_verdict(const struct findings *findings);
+
+void findings_cleanup(struct findings *findings);

@@ -1,0 +1,204 @@
+#include "render/findings.h"
+
+#include "base/escape.h"
+
+enum { INDENT = 7, LINE_WIDTH = 110, FINDINGS_IN_GROUP = 5, PORTS_NAMED = 4 };
+
+const char *severity_name(enum severity severity)
+{
+	static const char *const names[] = { "info", "warning", "error" };
+
+	return names[severity];
+}
+
+static const char *plural(size_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+/* Prints what was collected as an indented paragraph, and empties it. Its later lines go in by so much more. */
+static void print_paragraph(struct out *out, struct out *paragraph, int hanging)
+{
+	char *rest = (char *)out_string(paragraph);
+	size_t column = INDENT - 1;
+
+	out_repeat(out, ' ', column);
+	for (const char *word; (word = strsep(&rest, " "));) {
+		size_t width = 1 + text_width(word);
+
+		if (column > INDENT && column + width > LINE_WIDTH) {
+			column = INDENT - 1 + hanging;
+			out_char(out, '\n');
+			out_repeat(out, ' ', column);
+		}
+		out_char(out, ' ');
+		out_text(out, word);
+		column += width;
+	}
+	out_char(out, '\n');
+	paragraph->used = 0;
+}
+
+static void describe_place(struct out *text, const struct finding *finding)
+{
+	size_t named = MIN(finding->ports.count, PORTS_NAMED);
+
+	for (size_t at = 0; at < named; at++) {
+		const struct finding_port *port = &finding->ports.items[at];
+
+		out_printf(text, "%s%s", !at ? "" : finding->is_link ? " <-> " : ", ", port->name);
+		if (port->number)
+			out_printf(text, " port %u", port->number);
+	}
+	if (finding->ports.count > named)
+		out_printf(text, " and %zu more", finding->ports.count - named);
+}
+
+static void print_heading(struct out *out, const struct finding *finding, struct out *subject)
+{
+	static const char *const labels[] = { "INFO ", "WARN ", "ERROR" };
+	static const char *const colours[] = { "\033[1m", "\033[1;33m", "\033[1;31m" };
+	bool coloured = out->is_terminal && !getenv("NO_COLOR");
+
+	out_printf(out, "%s%s%s  %s%s", coloured ? colours[finding->severity] : "", labels[finding->severity],
+		   coloured ? "\033[m" : "", finding->rule->name, subject->used ? "  " : "");
+	out_text(out, out_string(subject));
+	out_char(out, '\n');
+	subject->used = 0;
+}
+
+static void print_single(struct out *out, const struct finding *finding)
+{
+	AUTO(out) struct out text = { 0 };
+
+	describe_place(&text, finding);
+	print_heading(out, finding, &text);
+	out_printf(&text, "%s %s", finding->message, finding->advice);
+	print_paragraph(out, &text, 0);
+}
+
+static void print_group(struct out *out, struct finding *const *group, size_t count, size_t shown)
+{
+	AUTO(out) struct out text = { 0 };
+
+	out_printf(&text, "%zu findings", count);
+	print_heading(out, group[0], &text);
+	for (size_t at = 0; at < shown; at++) {
+		bool is_last = at + 1 == shown;
+
+		out_str(&text, "- ");
+		describe_place(&text, group[at]);
+		out_printf(&text, "%s%s", group[at]->ports.count ? ": " : "", group[at]->message);
+		print_paragraph(out, &text, 2);
+		if (is_last && shown < count)
+			out_printf(out, "%*s- and %zu more: --all shows them.\n", INDENT, "", count - shown);
+		if (is_last || strcmp(group[at]->advice, group[at + 1]->advice) != 0) {
+			out_str(&text, group[at]->advice);
+			print_paragraph(out, &text, 0);
+		}
+	}
+}
+
+/* One line for each reason. */
+static void print_not_run(struct out *out, const struct findings *findings)
+{
+	FOR_EACH(first, &findings->not_run) {
+		size_t named = 0;
+
+		FOR_EACH(other, &findings->not_run) {
+			if (strcmp(other->reason, first->reason) != 0)
+				continue;
+			if (other < first)
+				break;
+			out_printf(out, "%s%s", named++ ? ", " : "Not checked: ", other->rule);
+		}
+		if (named)
+			out_printf(out, " (%s).\n", first->reason);
+	}
+}
+
+static void print_verdict(struct out *out, const struct findings *findings)
+{
+	size_t errors = findings_count(findings, SEVERITY_ERROR), warnings = findings_count(findings, SEVERITY_WARNING);
+
+	if (errors || warnings)
+		out_printf(out, "%zu error%s, %zu warning%s.", errors, plural(errors), warnings, plural(warnings));
+	else
+		out_str(out, findings->incomplete ? "No faults in what was read." : "No faults found.");
+	out_str(out, findings->incomplete ? " The check is incomplete: not everything could be read.\n" : "\n");
+}
+
+void findings_print_text(struct out *out, const struct findings *findings, bool all)
+{
+	for (size_t first = 0, count; first < findings->list.count; first += count) {
+		struct finding *const *group = findings->list.items + first;
+
+		for (count = 1; first + count < findings->list.count; count++)
+			if (group[count]->rule != group[0]->rule || group[count]->severity != group[0]->severity)
+				break;
+		if (count == 1)
+			print_single(out, group[0]);
+		else
+			print_group(out, group, count,
+				    all || count <= FINDINGS_IN_GROUP + 1 ? count : FINDINGS_IN_GROUP);
+	}
+	if (findings->list.count)
+		out_char(out, '\n');
+	print_not_run(out, findings);
+	print_verdict(out, findings);
+}
+
+void json_put_port(struct json *json, const char *key, uint64_t guid, unsigned number, const char *name)
+{
+	json_begin_object(json, key);
+	json_put_guid(json, "guid", guid);
+	json_put_uint(json, "port", number);
+	json_put_string(json, "name", name);
+	json_end_object(json);
+}
+
+static void put_summary(struct json *json, const struct findings *findings)
+{
+	json_begin_object(json, "summary");
+	json_put_uint(json, "switches", findings->summary.switches);
+	json_put_uint(json, "adapters", findings->summary.adapters);
+	json_put_uint(json, "links", findings->summary.links);
+	json_put_uint(json, "ports_read", findings->summary.ports_read);
+	json_put_uint(json, "ports_unread", findings->summary.ports_unread);
+	json_begin_array(json, "rules_not_run");
+	FOR_EACH(entry, &findings->not_run) {
+		json_begin_object(json, NULL);
+		json_put_string(json, "rule", entry->rule);
+		json_put_string(json, "reason", entry->reason);
+		json_end_object(json);
+	}
+	json_end_array(json);
+	json_end_object(json);
+}
+
+static void put_finding(struct json *json, const struct finding *finding)
+{
+	json_begin_object(json, NULL);
+	json_put_string(json, "rule", finding->rule->name);
+	json_put_string(json, "severity", severity_name(finding->severity));
+	json_put_string(json, "message", finding->message);
+	json_put_string(json, "advice", finding->advice);
+	json_begin_array(json, "ports");
+	FOR_EACH(port, &finding->ports)
+		json_put_port(json, NULL, port->guid, port->number, port->name);
+	json_end_array(json);
+	json_end_object(json);
+}
+
+void findings_put_json(struct json *json, const struct findings *findings)
+{
+	enum severity verdict = findings_verdict(findings);
+
+	json_put_string(json, "status", verdict == SEVERITY_INFO ? "ok" : severity_name(verdict));
+	json_put_bool(json, "complete", !findings->incomplete);
+	put_summary(json, findings);
+	json_begin_array(json, "findings");
+	FOR_EACH(finding, &findings->list)
+		put_finding(json, *finding);
+	json_end_array(json);
+}

@@ -1,0 +1,16 @@
+/* Sorted findings as text, which groups them, and as JSON, which does not. */
+#pragma once
+
+#include "base/json.h"
+#include "diagnose/findings.h"
+
+/* The findings, the rules that could not run, and the verdict. Unless all are wanted, long groups are cut. */
+void findings_print_text(struct out *out, const struct findings *findings, bool all);
+
+/* The members of a check's document. */
+void findings_put_json(struct json *json, const struct findings *findings);
+
+/* The PORT of all native JSON. */
+void json_put_port(struct json *json, const char *key, uint64_t guid, unsigned number, const char *name);
+
+const char *severity_name(enum severity severity);
