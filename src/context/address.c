@@ -18,7 +18,7 @@ int lid_parse(const char *text, uint16_t *lid, struct error *error)
 
 static void set_gid(struct sa_query *query, const struct field *field, uint64_t prefix, uint64_t guid)
 {
-	uint8_t gid[GID_SIZE];
+	uint8_t gid[GID_SIZE] = { 0 };
 
 	bits_put(gid, 0, 64, prefix);
 	bits_put(gid, 64, 64, guid);

@@ -196,6 +196,15 @@ static int refuse_missing(const port_names *ports, const char *device, int numbe
 	return fail(error, "no device has a port %d: 'rdmascope host' lists the ports", number);
 }
 
+static int refuse_link_layer(const struct port_name *port, bool is_any, struct error *error)
+{
+	bool is_ethernet = strcmp(port_text(port, "link_layer").text, "Ethernet") == 0;
+
+	return fail(error, "%s port %u is %s and has no subnet to scan%s: try 'rdmascope host'", port->device,
+		    port->number, is_ethernet ? "Ethernet (RoCE)" : "not InfiniBand",
+		    is_any ? ", and this machine has no InfiniBand port" : "");
+}
+
 static struct local_port describe(const struct port_name *port)
 {
 	struct local_port local = {
@@ -208,7 +217,7 @@ static struct local_port describe(const struct port_name *port)
 	};
 
 	memcpy(local.device, port->device, sizeof(local.device));
-	if (local.lid > LID_UNICAST_TOP) /* some firmware's way to say none */
+	if (!lid_is_unicast(local.lid)) /* some firmware's way to say none */
 		local.lid = 0;
 	return local;
 }
@@ -221,9 +230,7 @@ int port_choose(const char *device, int number, struct port_choice *choice, stru
 	if (best.fitness == NO_PORT)
 		return refuse_missing(&ports, device, number, error);
 	if (best.fitness == NOT_INFINIBAND)
-		return fail(error, "%s port %u is Ethernet (RoCE) and has no subnet to scan%s: try 'rdmascope host'",
-			    best.name.device, best.name.number,
-			    device || number > 0 ? "" : ", and this machine has no InfiniBand port");
+		return refuse_link_layer(&best.name, !device && number <= 0, error);
 
 	bool is_smi = takes_smps(&best.name);
 	const struct port_name *partner = partner_of(&ports, &best.name, is_smi);

@@ -59,7 +59,7 @@ PRINTF(3, 4) static void put(const char *folder, const char *name, const char *f
 	AUTO(memory) char *path = format_text("%s/sys/class/%s/%s", getenv("IMAGE_DIR"), folder, name);
 	va_list values;
 
-	for (char *slash = path + strlen(getenv("IMAGE_DIR")); (slash = strchr(slash + 1, '/'));) {
+	for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
 		*slash = '\0';
 		mkdir(path, 0777);
 		*slash = '/';
