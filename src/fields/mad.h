@@ -26,8 +26,9 @@ enum mad_status {
 	STATUS_SA_INVALID_GID = 0x500,
 	STATUS_SA_TOO_FEW_COMPONENTS = 0x600,
 	STATUS_SA_DENIED = 0x700,
-	STATUS_NO_LID = 0x7f00,	   /* ours: the request could not be addressed, and was not sent */
-	STATUS_RETURNING = 0x8000, /* the direction of a directed SMP */
+	STATUS_NO_LID = 0x7f00,	    /* ours: the request could not be addressed, and was not sent */
+	STATUS_SHARED_LID = 0x7e00, /* ours: another port has the same LID, and may have been the one to answer */
+	STATUS_RETURNING = 0x8000,  /* the direction of a directed SMP */
 };
 
 static inline bool lid_is_unicast(uint64_t lid)

@@ -1,0 +1,64 @@
+#include "fabric/ask.h"
+
+#include "fields/place.h"
+
+/* 0 if there is none to use. LID-routed packets cross only active links. */
+static uint16_t usable_lid(const struct fabric *fabric, const struct port *port)
+{
+	struct value lid = port_lid(port), local_state = port_value(end_port(fabric->origin), &port_info.state);
+
+	if (!fabric->origin_route.hops && value_known(local_state) && local_state.number != PORT_ACTIVE)
+		return 0;
+	return lid_is_unicast(lid.number) ? lid.number : 0;
+}
+
+struct mad_request port_request(const struct fabric *fabric, struct port *port, const struct record *record,
+				uint32_t index)
+{
+	struct mad_request request = { .record = record, .subject = port };
+
+	if (record->class == CLASS_PMA) {
+		request.target.lid = usable_lid(fabric, port);
+		request.port = record == &class_port_info.record ? 0 : port->number;
+	} else {
+		request.target = (struct mad_target){ .directed = true, .route = port_route(fabric, port) };
+		request.modifier =
+			place_modifier(record, node_is_switch(port->node), (struct place){ port->number, index });
+	}
+	return request;
+}
+
+void port_store(struct fabric *fabric, struct port *port, const struct reading *reading)
+{
+	const struct record *record = reading->record;
+	struct reading placed = *reading;
+
+	if (record->class == CLASS_SMP) {
+		placed.modifier =
+			place_of_modifier(record, node_is_switch(port->node), port->number, reading->modifier).index;
+	} else {
+		const struct reading *before = port_reading(port, record);
+
+		if (before && record != &class_port_info.record)
+			readings_store(&port->earlier, &fabric->arena, before);
+		if (fabric->is_file && reading->status == STATUS_NO_LID)
+			placed = (struct reading){ .record = record, .state = VALUE_NOT_IN_FILE };
+	}
+	readings_store(&port->readings, &fabric->arena, &placed);
+}
+
+static void store_reply(void *fabric, void *port, const struct mad_reply *reply)
+{
+	port_store(fabric, port, &reply->reading);
+}
+
+void port_ask(struct fabric *fabric, struct engine *engine, struct port *port, const struct record *record,
+	      uint32_t index, bool optional)
+{
+	struct mad_request request = port_request(fabric, port, record, index);
+
+	request.optional = optional;
+	request.done = store_reply;
+	request.owner = fabric;
+	engine_submit(engine, &request);
+}

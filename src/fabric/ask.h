@@ -1,0 +1,16 @@
+/* Asking a known port for an attribute: an SMP by its directed route, a PMA attribute by its LID. */
+#pragma once
+
+#include "fabric/fabric.h"
+#include "mad/engine.h"
+
+/* With the port as its subject, and no callback yet. */
+struct mad_request port_request(const struct fabric *fabric, struct port *port, const struct record *record,
+				uint32_t index);
+
+/* Stores the reply to such a request at the port. Counters that were there become the earlier ones. */
+void port_store(struct fabric *fabric, struct port *port, const struct reading *reading);
+
+/* Submits a request whose reply engine_run() then stores. Silence on an optional attribute costs only that value. */
+void port_ask(struct fabric *fabric, struct engine *engine, struct port *port, const struct record *record,
+	      uint32_t index, bool optional);

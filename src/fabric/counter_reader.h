@@ -1,0 +1,16 @@
+/* Reads each port's counters as soon as its agent's capabilities are known. For the sweeps alone. */
+#pragma once
+
+#include "fabric/sweep.h"
+
+struct counter_reader {
+	struct fabric *fabric;
+	struct engine *engine;
+	unsigned reads;
+};
+
+/* For a port whose PortInfo, and whose end port's, has been asked for and answered. */
+void counter_reader_add(struct counter_reader *reader, struct port *port);
+
+/* Once all is in and the fabric is arranged. */
+void counter_reader_finish(struct counter_reader *reader);

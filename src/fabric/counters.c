@@ -1,0 +1,108 @@
+#include "fabric/counters.h"
+
+enum { MOST_LANES = 12 };
+
+static const struct counter_rows {
+	const struct field *narrow, *wide, *fec, *lanes;
+} rows[COUNTER_COUNT] = {
+#define COUNTER(name, ...) [COUNTER_##name] = { __VA_ARGS__ },
+#include "fabric/counters.def"
+};
+
+struct sample {
+	struct value value;
+	int64_t time;
+	const struct field *field;
+};
+
+const struct field *counter_field(enum counter counter)
+{
+	return rows[counter].narrow ?: rows[counter].wide ?: rows[counter].fec;
+}
+
+const struct record *port_fec_record(const struct port *port)
+{
+	struct value mode = port_value(port, &port_info_extended.fec_mode);
+
+	if (!(port_value(port, &port_info_extended.capability_mask).number & 1) || mode.number == FEC_NONE)
+		return NULL;
+	if (!fec_is_reed_solomon(mode.number))
+		return &fec_lane_counters.record;
+	return port_agent_capabilities(port) & PMA_HAS_RS_FEC ? &rs_fec_counters.record : NULL;
+}
+
+/* NULL if the port does not have the counter. */
+static const struct field *field_at(const struct port *port, const struct counter_rows *row, uint64_t capabilities)
+{
+	if (row->fec) {
+		const struct record *layout = port_fec_record(port);
+
+		return !layout ? NULL : layout == &rs_fec_counters.record ? row->fec : row->lanes;
+	}
+	if (capabilities & PMA_HAS_EXTENDED && (!row->wide->needs || row->wide->needs & capabilities))
+		return row->wide;
+	return row->narrow;
+}
+
+/* Why a port seems not to have a counter: it may be that we could not find out. */
+static enum value_state reason_for_lack(const struct port *port, const struct counter_rows *row)
+{
+	enum value_state agent = reading_state(port_reading(end_port(port), &class_port_info.record));
+	enum value_state mode = reading_state(port_reading(port, &port_info_extended.record));
+
+	if (agent != VALUE_READ)
+		return agent;
+	return row->fec && mode != VALUE_READ && mode != VALUE_NOT_ASKED ? mode : VALUE_UNSUPPORTED;
+}
+
+static struct sample sample_of(const struct port *port, struct stored_reading *readings, enum counter counter)
+{
+	uint64_t capabilities = port_agent_capabilities(port);
+	const struct field *field = field_at(port, &rows[counter], capabilities);
+
+	if (!field)
+		return (struct sample){ { reason_for_lack(port, &rows[counter]) } };
+
+	const struct reading *reading = readings_find_field(readings, field);
+	struct sample sample = { field_read(field, reading, capabilities), reading ? reading->time : 0, field };
+
+	for (unsigned lane = 1; field == rows[counter].lanes && lane < MOST_LANES; lane++) {
+		struct value more = field_read(field + lane, reading, capabilities);
+
+		sample.value.number += more.number;
+		if (more.state == VALUE_SATURATED)
+			sample.value.state = VALUE_SATURATED;
+	}
+	return sample;
+}
+
+struct value port_counter(const struct port *port, enum counter counter)
+{
+	return sample_of(port, port->readings, counter).value;
+}
+
+static struct rise rise_of(struct sample before, struct sample after)
+{
+	if (!value_known(after.value))
+		return (struct rise){ after.value };
+	if (!value_known(before.value))
+		return (struct rise){ before.value };
+	if (before.field != after.field)
+		return (struct rise){ { VALUE_UNSUPPORTED } };
+
+	bool was_cleared = after.value.number < before.value.number;
+
+	return (struct rise){ { after.value.state, after.value.number - (was_cleared ? 0 : before.value.number) },
+			      after.time - before.time,
+			      was_cleared };
+}
+
+struct rise port_counter_rise(const struct port *port, enum counter counter)
+{
+	return rise_of(sample_of(port, port->earlier, counter), sample_of(port, port->readings, counter));
+}
+
+struct rise counter_rise_between(const struct port *before, const struct port *after, enum counter counter)
+{
+	return rise_of(sample_of(before, before->readings, counter), sample_of(after, after->readings, counter));
+}

@@ -1,0 +1,17 @@
+/* Reads what there is to know of each node and port that discovery finds. For the sweeps alone. */
+#pragma once
+
+#include "fabric/counter_reader.h"
+
+struct describer {
+	struct counter_reader counters; /* with the fabric and the engine */
+	const struct sweep_options *options;
+	void (*port_described)(struct describer *describer,
+			       struct port *port); /* its PortInfo is in, or will not come */
+};
+
+/* The node itself and, of a switch, every port. */
+void describe_node(struct describer *describer, struct node *node);
+
+/* A port of an adapter or a router, which answers only for the port by which it is asked. */
+void describe_port(struct describer *describer, struct port *port);

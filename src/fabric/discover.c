@@ -1,0 +1,307 @@
+/*
+ * Finds the cabling. A probe asks for the NodeInfo behind a port, and each link needs only one. But a probe that comes
+ * to a known GUID cannot tell that switch from another with the same GUID. So when two probes contradict each other,
+ * the GUID becomes a suspect and the sweep starts again, checking each link to a suspect from both ends.
+ */
+#include "fabric/describe.h"
+#include "mad/query.h"
+
+/* A small fabric has too few links for twins to be sure to contradict each other, so its links are probed twice. */
+enum { LINKS_PROBED_TWICE = 128, MOST_ATTEMPTS = 4 };
+
+typedef VECTOR(uint64_t) guid_list;
+
+struct discovery {
+	struct describer describer;
+	struct fabric *fabric;
+	struct engine *engine;
+	const struct sweep_options *options;
+	guid_list *suspects;
+	size_t suspects_at_start;
+	unsigned second_probes;
+};
+
+/* A probe that came to a suspect, while we find out which of the switches with that GUID it was. */
+struct arrival {
+	struct port *from;
+	struct reading info;
+	struct node *candidate;
+};
+
+static void probe_answered(void *owner, void *subject, const struct mad_reply *reply);
+
+static bool is_suspect(const struct discovery *discovery, uint64_t guid, size_t among_first)
+{
+	for (size_t at = 0; at < among_first; at++)
+		if (discovery->suspects->items[at] == guid)
+			return true;
+	return false;
+}
+
+static void suspect(struct discovery *discovery, const struct node *node)
+{
+	if (node_is_switch(node) && !is_suspect(discovery, node->guid, discovery->suspects->count))
+		PUSH(discovery->suspects, node->guid);
+}
+
+static uint8_t arrival_port(const struct reading *info)
+{
+	return field_get(&node_info.local_port, info->bytes);
+}
+
+static bool is_sane(const struct reading *info, bool came_by_cable)
+{
+	unsigned port_count = field_get(&node_info.port_count, info->bytes);
+	bool is_switch = field_get(&node_info.node_type, info->bytes) == NODE_TYPE_SWITCH;
+
+	return port_count < ALL_PORTS && arrival_port(info) <= port_count &&
+	       (arrival_port(info) || (is_switch && !came_by_cable));
+}
+
+/* Whether a NodeInfo could be this node's, coming by the cable from that port. */
+static bool could_be(const struct node *node, const struct reading *info, const struct port *from)
+{
+	static const struct field *const identity[] = { &node_info.node_guid, &node_info.node_type,
+							&node_info.port_count, &node_info.system_guid,
+							&node_info.device_id };
+	const uint8_t *known = port_reading(node->ports, &node_info.record)->bytes;
+
+	for (size_t at = 0; at < COUNT_OF(identity); at++)
+		if (field_get(identity[at], known) != field_get(identity[at], info->bytes))
+			return false;
+
+	const struct port *port = &node->ports[arrival_port(info)];
+
+	return port != from && (port->peer ? port->peer == from : !port_is_down(port));
+}
+
+/* The request for what is behind a port; false if no route is long enough. */
+static bool aim_probe(struct discovery *discovery, const struct port *port, struct mad_request *request)
+{
+	struct route route = port_route(discovery->fabric, port);
+	bool fits = route_append(&route, port->number);
+
+	*request = (struct mad_request){ .record = &node_info.record,
+					 .target = target_of_route(&route),
+					 .owner = discovery };
+	return fits;
+}
+
+static bool probe_is_wanted(void *owner, void *subject)
+{
+	struct discovery *discovery = owner;
+	const struct port *port = subject;
+
+	if (!port->peer)
+		return true;
+	return port != port->node->entrance && discovery->second_probes++ < LINKS_PROBED_TWICE;
+}
+
+static bool is_within_reach(const struct discovery *discovery, const struct port *port)
+{
+	const struct fabric *fabric = discovery->fabric;
+
+	if (discovery->options->has_hop_limit && port->node->hops >= discovery->options->hop_limit)
+		return false;
+	return node_is_switch(port->node) || (port == fabric->origin && !fabric->origin_route.hops);
+}
+
+/* A port whose state could not be read is probed too: one lost reply must not hide all that is behind it. */
+static void probe(struct describer *describer, struct port *port)
+{
+	struct discovery *discovery = (struct discovery *)describer;
+	struct mad_request request;
+
+	if (port->peer && value_is(port_value(port, &port_info.state), PORT_DOWN))
+		suspect(discovery, port->node);
+	if (port_is_down(port) || !is_within_reach(discovery, port))
+		return;
+	if (port->peer && (port == port->node->entrance || discovery->second_probes >= LINKS_PROBED_TWICE))
+		return;
+	if (!aim_probe(discovery, port, &request)) {
+		port->is_too_far = !port->peer;
+		port->far_end = port->peer ? VALUE_READ : VALUE_FAILED;
+		return;
+	}
+	port->is_too_far = false;
+	request.done = probe_answered;
+	request.is_wanted = probe_is_wanted;
+	request.subject = port;
+	engine_submit(discovery->engine, &request);
+}
+
+/* The node is new if it is NULL. Without a port to come from, this is the origin. */
+static void arrive(struct discovery *discovery, struct port *from, struct node *node, const struct reading *info)
+{
+	bool is_new = !node;
+
+	node = node ?: fabric_add_node(discovery->fabric, info);
+
+	struct port *port = &node->ports[arrival_port(info)];
+
+	if (from) {
+		from->peer = port;
+		port->peer = from;
+		from->far_end = port->far_end = VALUE_READ;
+		from->is_too_far = port->is_too_far = false;
+	} else {
+		discovery->fabric->origin = port;
+	}
+	if (is_new) {
+		node->entrance = port;
+		node->hops = from ? from->node->hops + 1 : 0;
+		describe_node(&discovery->describer, node);
+		if (discovery->options->progress)
+			discovery->options->progress(discovery->options->watcher, discovery->fabric);
+	}
+	if (!node_is_switch(node) && (is_new || port != discovery->fabric->origin)) {
+		port->guid = field_get(&node_info.port_guid, info->bytes);
+		describe_port(&discovery->describer, port);
+	}
+}
+
+static void try_candidates(struct discovery *discovery, struct arrival *arrival);
+
+static void candidate_answered(void *discovery, void *subject, const struct mad_reply *reply)
+{
+	struct arrival *arrival = subject;
+	const struct reading *back = &reply->reading;
+
+	if (arrival->from->peer)
+		return;
+	if (reading_ok(back) && field_get(&node_info.node_guid, back->bytes) == arrival->from->node->guid &&
+	    arrival_port(back) == arrival->from->number &&
+	    could_be(arrival->candidate, &arrival->info, arrival->from)) {
+		arrive(discovery, arrival->from, arrival->candidate, &arrival->info);
+		return;
+	}
+	arrival->candidate = arrival->candidate->twin;
+	try_candidates(discovery, arrival);
+}
+
+/* The right candidate is the one whose port leads back to where the probe came from. */
+static void try_candidates(struct discovery *discovery, struct arrival *arrival)
+{
+	for (; arrival->candidate; arrival->candidate = arrival->candidate->twin) {
+		struct mad_request request;
+
+		if (!could_be(arrival->candidate, &arrival->info, arrival->from) ||
+		    !aim_probe(discovery, &arrival->candidate->ports[arrival_port(&arrival->info)], &request))
+			continue;
+		request.done = candidate_answered;
+		request.subject = arrival;
+		engine_submit(discovery->engine, &request);
+		return;
+	}
+	arrive(discovery, arrival->from, NULL, &arrival->info);
+}
+
+static void arrive_at_suspect(struct discovery *discovery, struct port *from, struct node *first,
+			      const struct reading *info)
+{
+	struct arena *arena = &discovery->fabric->arena;
+	struct arrival *arrival = arena_allocate(arena, sizeof(*arrival));
+	struct stored_reading *copy = NULL;
+
+	*arrival = (struct arrival){ from, *readings_store(&copy, arena, info), first };
+	try_candidates(discovery, arrival);
+}
+
+static void probe_answered(void *owner, void *subject, const struct mad_reply *reply)
+{
+	struct discovery *discovery = owner;
+	struct port *from = subject;
+	const struct reading *info = &reply->reading;
+
+	if (!reading_ok(info) || !is_sane(info, true)) {
+		if (!from->peer)
+			from->far_end = reading_ok(info) ? VALUE_FAILED : info->state;
+		return;
+	}
+	if (from->peer) {
+		if (!could_be(from->peer->node, info, from) || arrival_port(info) != from->peer->number)
+			suspect(discovery, from->node);
+		return;
+	}
+
+	struct node *first = fabric_node_of_guid(discovery->fabric, field_get(&node_info.node_guid, info->bytes));
+	struct node *node = first;
+
+	if (first && is_suspect(discovery, first->guid, discovery->suspects_at_start)) {
+		arrive_at_suspect(discovery, from, first, info);
+		return;
+	}
+	while (node && !could_be(node, info, from))
+		node = node->twin;
+	if (first && !node) {
+		suspect(discovery, first);
+		suspect(discovery, from->node);
+	}
+	arrive(discovery, from, node, info);
+}
+
+/* The route by which a switch was first found may be longer than its shortest. */
+static bool probe_what_came_into_reach(struct discovery *discovery)
+{
+	bool any = false;
+
+	FOR_EACH_NODE(node, discovery->fabric) {
+		FOR_EACH_PORT(port, node) {
+			if (!port->is_too_far)
+				continue;
+			probe(&discovery->describer, port);
+			any |= !port->is_too_far;
+		}
+	}
+	return any;
+}
+
+static int explore(struct discovery *discovery, struct error *error)
+{
+	struct fabric *fabric = discovery->fabric;
+	struct mad_request request = { .record = &node_info.record, .target = target_of_route(&fabric->origin_route) };
+	AUTO(mad_reply) struct mad_reply first;
+
+	if (mad_query(discovery->engine, &request, &first, error))
+		return -1;
+	if (!is_sane(&first.reading, false))
+		return fail(error, "NodeInfo of %s names a port that the node does not have",
+			    target_text(&request.target).text);
+	fabric->started = first.reading.time;
+	arrive(discovery, NULL, NULL, &first.reading);
+	do {
+		if (engine_run(discovery->engine, error))
+			return -1;
+		fabric_arrange(fabric);
+	} while (probe_what_came_into_reach(discovery));
+	counter_reader_finish(&discovery->describer.counters);
+	fabric->finished = fabric->is_file ? fabric->started : engine_now(discovery->engine);
+	return 0;
+}
+
+struct fabric *fabric_discover(struct engine *engine, const struct sweep_options *options, struct error *error)
+{
+	AUTO(vector) guid_list suspects = { 0 };
+
+	for (unsigned attempt = 1;; attempt++) {
+		struct fabric *fabric = fabric_new();
+		struct discovery discovery = {
+			.describer = { { fabric, engine, options->reads }, options, probe },
+			.fabric = fabric,
+			.engine = engine,
+			.options = options,
+			.suspects = &suspects,
+			.suspects_at_start = suspects.count,
+		};
+
+		fabric->origin_route = options->start;
+		fabric->is_file = engine_source(engine)->is_file;
+		if (explore(&discovery, error)) {
+			fabric_free(fabric);
+			return NULL;
+		}
+		if (suspects.count == discovery.suspects_at_start || attempt == MOST_ATTEMPTS)
+			return fabric;
+		fabric_free(fabric);
+	}
+}

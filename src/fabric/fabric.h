@@ -1,0 +1,138 @@
+/* The fabric as a sweep saw it: nodes, cables, and each attribute as it was read or the reason why it was not. */
+#pragma once
+
+#include <uthash.h>
+
+#include "fields/forwarding.h"
+#include "fields/link.h"
+#include "mad/target.h"
+
+enum node_kind { NODE_SWITCH, NODE_ADAPTER, NODE_ROUTER, NODE_AGGREGATION };
+
+struct port {
+	struct node *node;
+	struct port *peer;
+	uint64_t guid;			 /* 0 for a port of an adapter that the sweep did not reach */
+	struct stored_reading *readings; /* each at its place (fields/place.h), with the index as its modifier */
+	struct stored_reading *earlier;	 /* counters, as they were at the read before */
+	uint32_t index;			 /* below the fabric's port_count, for side tables */
+	uint8_t number;
+	uint8_t far_end;			/* enum value_state: what came of asking who is behind the port */
+	bool is_too_far : 1;			/* no directed route reaches its far end */
+	bool agent_asked : 1, awaits_agent : 1; /* the collector of counters keeps these */
+};
+
+struct node {
+	uint64_t guid;
+	enum node_kind kind;
+	uint8_t port_count;
+	uint8_t hops;		 /* from where the sweep started */
+	uint32_t index;		 /* in the fabric's nodes */
+	const char *name;	 /* from the name map; else the description; else the GUID. Never NULL, never unique. */
+	const char *description; /* NULL if it was not read */
+	struct port *ports;	 /* from 0, which holds the node's own attributes even on an adapter */
+	struct port *entrance;	 /* by which its directed route comes in */
+	struct node *twin;	 /* the next node with the same GUID */
+	struct forwarding *forwarding;
+	UT_hash_handle hh;
+};
+
+struct fabric {
+	struct arena arena;
+	VECTOR(struct node *)
+	nodes;		     /* breadth first from the origin, lowest port first, whatever order replies came in */
+	struct port *origin; /* the local port, unless the sweep was told to start elsewhere */
+	struct route origin_route;
+	size_t port_count;
+	int64_t started, finished; /* since the epoch */
+	bool is_file;
+
+	struct node *by_guid;
+	struct port **by_lid;
+};
+
+#define FOR_EACH_NODE(node_, fabric) \
+	for (struct node **node_##_at = (fabric)->nodes.items, *node_; \
+	     node_##_at < (fabric)->nodes.items + (fabric)->nodes.count && (node_ = *node_##_at); node_##_at++)
+
+/* The physical ports: not port 0. */
+#define FOR_EACH_PORT(port_, node) \
+	for (struct port *port_ = (node)->ports + 1; port_ <= (node)->ports + (node)->port_count; port_++)
+
+/* Each link once, by the end that is named first. A break leaves only the present node. */
+#define FOR_EACH_LINK(port_, fabric) \
+	FOR_EACH_NODE(port_##_node, fabric) \
+		FOR_EACH_PORT(port_, port_##_node) \
+			if (port_leads_link(port_))
+
+struct fabric *fabric_new(void);
+void fabric_free(struct fabric *fabric);
+DEFINE_AUTO(fabric)
+
+/* From a NodeInfo that was read. */
+struct node *fabric_add_node(struct fabric *fabric, const struct reading *info);
+
+/* Puts the nodes in their order, gives each its shortest route, and indexes the LIDs. */
+void fabric_arrange(struct fabric *fabric);
+
+/* These give the first, or NULL. A LID gives an end port. */
+struct node *fabric_node_of_guid(const struct fabric *fabric, uint64_t guid);
+struct port *fabric_port_of_lid(const struct fabric *fabric, unsigned lid);
+
+struct port *fabric_follow(const struct fabric *fabric,
+			   const struct route *route); /* the port it arrives by, or NULL */
+struct route port_route(const struct fabric *fabric, const struct port *port);
+
+const char *node_kind_name(enum node_kind kind);
+
+static inline bool node_is_switch(const struct node *node)
+{
+	return node->kind == NODE_SWITCH;
+}
+
+/* The port that holds a port's LID, capabilities and agents: on a switch, port 0. */
+static inline struct port *end_port(const struct port *port)
+{
+	return &port->node->ports[node_is_switch(port->node) ? 0 : port->number];
+}
+
+/* A switch's end comes before an adapter's; else the one nearer to the origin. */
+static inline bool port_leads_link(const struct port *port)
+{
+	if (!port->peer)
+		return false;
+	if (node_is_switch(port->node) != node_is_switch(port->peer->node))
+		return node_is_switch(port->node);
+	return port->node == port->peer->node ? port < port->peer : port->node->index < port->peer->node->index;
+}
+
+static inline const struct reading *port_reading(const struct port *port, const struct record *record)
+{
+	return readings_find(port->readings, record, 0);
+}
+
+/* Of the port's subnet management agent and of its performance agent; 0 if they were not read. */
+uint64_t port_capabilities(const struct port *port);
+uint64_t port_agent_capabilities(const struct port *port);
+
+/* Any field of an attribute at this port; the next is for NodeInfo and SwitchInfo. */
+struct value port_value(const struct port *port, const struct field *field);
+struct value node_value(const struct node *node, const struct field *field);
+
+struct value port_lid(const struct port *port); /* its end port's */
+bool port_is_up(const struct port *port);	/* it has a peer, or is known to have a link */
+bool port_is_down(const struct port *port);	/* known to be; a port that was not read is neither */
+
+/* Sets, as in fields/link.h. The width and speed of a port that is not up are unknown, whatever it shows. */
+uint64_t port_widths(const struct port *port, enum link_aspect aspect);
+uint64_t port_speeds(const struct port *port, enum link_aspect aspect);
+
+static inline unsigned port_lanes(const struct port *port)
+{
+	return best_of(port_widths(port, LINK_ACTIVE));
+}
+
+static inline enum speed port_speed(const struct port *port)
+{
+	return best_of(port_speeds(port, LINK_ACTIVE));
+}

@@ -1,0 +1,34 @@
+/* Sweeps: discovery by directed routes, which needs no subnet manager, with counters read as it goes. */
+#pragma once
+
+#include "fabric/fabric.h"
+#include "fabric/name_map.h"
+#include "mad/engine.h"
+
+/* What is read besides the cabling, descriptions, SwitchInfo and PortInfo. */
+enum sweep_reads {
+	READ_ERRORS = 1 << 0,
+	READ_TRAFFIC = 1 << 1,
+	READ_FEC = 1 << 2,	  /* the mode and the counters, where a port has them */
+	READ_IDLE_PORTS = 1 << 3, /* counters of a switch's down ports and of an enhanced port 0 too */
+	READ_MANAGERS = 1 << 4,	  /* SMInfo of each port that says it has a subnet manager */
+	READ_EVERYTHING = (1 << 5) - 1,
+};
+
+struct sweep_options {
+	unsigned reads;
+	struct route start;
+	bool has_hop_limit;
+	unsigned hop_limit; /* from the start */
+	bool no_mlnx_port_info;
+	const struct name_map *names; /* must outlive the fabric */
+
+	void (*progress)(void *watcher, const struct fabric *so_far); /* after each new node */
+	void *watcher;
+};
+
+/* Fails only if the source breaks or the first node does not answer; all else that was not read is a gap. */
+struct fabric *fabric_discover(struct engine *engine, const struct sweep_options *options, struct error *error);
+
+/* Reads counters again, or for the first time, on the cabling that is known. */
+int fabric_read_counters(struct fabric *fabric, struct engine *engine, unsigned reads, struct error *error);
