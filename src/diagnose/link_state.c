@@ -1,0 +1,198 @@
+/* Links that are not active, or run below what they should. */
+#include "diagnose/rules.h"
+
+enum { LINK_NOT_ACTIVE, LINK_NARROW, LINK_SLOW };
+
+static const struct rule rules[] = {
+	[LINK_NOT_ACTIVE] = { "link-not-active", SEVERITY_ERROR, "A link is up but carries no traffic" },
+	[LINK_NARROW] = { "link-narrow", SEVERITY_WARNING, "A link runs on fewer lanes than it should" },
+	[LINK_SLOW] = { "link-slow", SEVERITY_WARNING, "A link runs at a lower speed than it should" },
+};
+
+/* An exception needs so many like links around it, and stops being one beyond this share of them. */
+enum { FEWEST_LIKE_LINKS = 3, ONE_IN = 4, MOST_GRADES = 13 };
+
+/* Width and speed are judged alike: each is a set of grades, in which higher is better. */
+struct quality {
+	const struct rule *rule;
+	uint64_t (*grades)(const struct port *port, enum link_aspect aspect);
+	const char *(*name)(struct findings *findings, unsigned grade);
+	const char *advice;
+};
+
+static const char *width_name(struct findings *findings, unsigned lanes)
+{
+	return findings_text(findings, "%ux", lanes);
+}
+
+static const char *speed_name(UNUSED struct findings *findings, unsigned speed)
+{
+	return speeds[speed].name;
+}
+
+static const struct quality qualities[] = {
+	{ &rules[LINK_NARROW], port_widths, width_name, "A lane has failed. Reseat or replace the cable." },
+	{ &rules[LINK_SLOW], port_speeds, speed_name,
+	  "Check that the cable is rated for the speed, then reseat or replace it." },
+};
+
+static unsigned grade_of(const struct quality *quality, const struct port *port)
+{
+	return best_of(quality->grades(port, LINK_ACTIVE) ?: quality->grades(port->peer, LINK_ACTIVE));
+}
+
+static unsigned best_of_both(const struct quality *quality, const struct port *port, enum link_aspect aspect)
+{
+	return best_of(quality->grades(port, aspect) & quality->grades(port->peer, aspect));
+}
+
+static uint64_t model_behind(const struct port *port)
+{
+	return node_value(port->peer->node, &node_info.device_id).number << 8 | port->peer->node->kind;
+}
+
+/* What a switch's links to one model of node run at. */
+struct custom {
+	uint64_t model;
+	unsigned links, with_grade[MOST_GRADES], usual;
+};
+
+typedef VECTOR(struct custom) custom_list;
+
+static struct custom *custom_for(custom_list *customs, const struct port *port)
+{
+	uint64_t model = model_behind(port);
+
+	FOR_EACH(custom, customs)
+		if (custom->model == model)
+			return custom;
+	PUSH(customs, (struct custom){ model });
+	return &customs->items[customs->count - 1];
+}
+
+static void learn_customs(const struct quality *quality, const struct node *node, custom_list *customs)
+{
+	customs->count = 0;
+	FOR_EACH_PORT(port, node) {
+		unsigned grade = port->peer ? grade_of(quality, port) : 0;
+
+		if (!grade)
+			continue;
+
+		struct custom *custom = custom_for(customs, port);
+
+		custom->links++;
+		if (++custom->with_grade[grade] > custom->with_grade[custom->usual])
+			custom->usual = grade;
+	}
+}
+
+static bool is_odd_one_out(const struct quality *quality, const struct port *port, const struct custom *custom)
+{
+	unsigned grade = grade_of(quality, port), possible = best_of_both(quality, port, LINK_SUPPORTED);
+
+	return grade < custom->usual && (!possible || grade < possible) && custom->links >= FEWEST_LIKE_LINKS &&
+	       custom->with_grade[grade] <= MAX(custom->links / ONE_IN, 1) &&
+	       custom->with_grade[grade] < custom->with_grade[custom->usual];
+}
+
+/* NULL if the link is as it should be, seen from this end. */
+static struct finding *judge(const struct diagnosis *diagnosis, const struct quality *quality, const struct port *port,
+			     custom_list *customs)
+{
+	struct findings *findings = diagnosis->findings;
+	unsigned grade = grade_of(quality, port), allowed = best_of_both(quality, port, LINK_ENABLED);
+
+	if (!grade)
+		return NULL;
+	if (grade < allowed)
+		return findings_add(findings, quality->rule, quality->advice,
+				    "It runs at %s, though both ends have %s enabled.", quality->name(findings, grade),
+				    quality->name(findings, allowed));
+
+	const struct custom *custom = custom_for(customs, port);
+
+	if (!is_odd_one_out(quality, port, custom))
+		return NULL;
+	return findings_add(
+		findings, quality->rule,
+		allowed ? "One end is set to allow no more. Enable the rest (ibportstate), unless that is meant."
+			: quality->advice,
+		"It runs at %s, while %u of the %u like links of %s run at %s.", quality->name(findings, grade),
+		custom->with_grade[custom->usual], custom->links, port->node->name,
+		quality->name(findings, custom->usual));
+}
+
+static void check_quality(const struct diagnosis *diagnosis, const struct quality *quality)
+{
+	AUTO(memory) bool *is_reported = allocate(diagnosis->fabric->port_count, sizeof(*is_reported));
+	AUTO(vector) custom_list customs = { 0 };
+
+	FOR_EACH_NODE(node, diagnosis->fabric) {
+		learn_customs(quality, node, &customs);
+		FOR_EACH_PORT(port, node) {
+			struct finding *finding = port->peer && !is_reported[port->index]
+							  ? judge(diagnosis, quality, port, &customs)
+							  : NULL;
+
+			if (!finding)
+				continue;
+			is_reported[port->peer->index] = true;
+			at_link(diagnosis, port_leads_link(port) ? port : port->peer, finding);
+		}
+	}
+}
+
+static bool is_inactive(const struct port *port)
+{
+	struct value state = port_value(port, &port_info.state);
+
+	return value_known(state) && state.number != PORT_ACTIVE;
+}
+
+static const char *state_of(const struct port *port)
+{
+	struct value state = port_value(port, &port_info.state);
+
+	return value_known(state) ? value_name(port_info.state.names, state.number) ?: "invalid" : "unknown";
+}
+
+static bool lacks_manager(const struct findings *findings)
+{
+	FOR_EACH(finding, &findings->list)
+		if (strcmp((*finding)->rule->name, "no-sm") == 0)
+			return true;
+	return false;
+}
+
+static void check_states(const struct diagnosis *diagnosis)
+{
+	size_t known = 0, inactive = 0;
+
+	FOR_EACH_LINK(port, diagnosis->fabric) {
+		known += value_known(port_value(port, &port_info.state));
+		inactive += is_inactive(port) || is_inactive(port->peer);
+	}
+	if (!known && diagnosis->fabric->is_file)
+		findings_not_run(diagnosis->findings, &rules[LINK_NOT_ACTIVE], "not in the file");
+	/* With no subnet manager from the start, that is the one cause. */
+	if (inactive == diagnosis->findings->summary.links && lacks_manager(diagnosis->findings))
+		return;
+	FOR_EACH_LINK(port, diagnosis->fabric)
+		if (is_inactive(port) || is_inactive(port->peer))
+			at_link(diagnosis, port,
+				findings_add(diagnosis->findings, &rules[LINK_NOT_ACTIVE],
+					     "The subnet manager has not brought it up. If that lasts, look for this "
+					     "port in its log.",
+					     "The cable is up, but the ends are in states %s and %s.", state_of(port),
+					     state_of(port->peer)));
+}
+
+static void run(const struct diagnosis *diagnosis)
+{
+	check_states(diagnosis);
+	for (size_t at = 0; at < COUNT_OF(qualities); at++)
+		check_quality(diagnosis, &qualities[at]);
+}
+
+RULE_FAMILY(link_state, rules, run);
