@@ -29,6 +29,11 @@ void name_map_free(struct name_map *map)
 	free(map);
 }
 
+bool name_map_is_empty(const struct name_map *map)
+{
+	return !map->by_guid;
+}
+
 const char *name_map_find(const struct name_map *map, uint64_t guid, const char *fallback)
 {
 	struct named_guid *found = NULL;
