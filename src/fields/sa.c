@@ -86,6 +86,6 @@ const struct field *sa_selector(const struct field *field)
 double sa_magnitude(const struct field *field, uint64_t code)
 {
 	if (!field->names)
-		return BIT(code);
-	return strtod(value_name(field->names, code) ?: "0", NULL);
+		return code;
+	return strtod(value_name(field->names, code) ?: "NAN", NULL);
 }

@@ -34,5 +34,5 @@ uint64_t sa_component_mask(const struct record *record, const struct field *fiel
 /* The row that says how this one is compared; NULL if it is always compared for equality. */
 const struct field *sa_selector(const struct field *field);
 
-/* What a code of an MTU (bytes), a rate (Gb/s) or a lifetime stands for, to compare by; 0 if it is not known. */
+/* What a code of an MTU (bytes), a rate (Gb/s) or a lifetime stands for, to compare by; NAN if it is not known. */
 double sa_magnitude(const struct field *field, uint64_t code);
