@@ -10,3 +10,9 @@ struct sysfs *context_open_sysfs(const struct context *context, struct error *er
 		return context->global.demo ? sysfs_open_demo() : sysfs_open_live(context->global.sysroot, error);
 	return NULL;
 }
+
+void context_warn_of_host_gaps(struct context *context, const struct host *host)
+{
+	FOR_EACH(gap, &host->gaps)
+		context_warn(context, "cannot read %s: %s", gap->path, gap->cause);
+}

@@ -43,15 +43,6 @@ static enum value_state read_roce_attributes(const struct folder *folder, const 
 	return gid->type ? VALUE_READ : VALUE_FAILED;
 }
 
-static bool is_empty(const struct host_gid *gid)
-{
-	uint64_t prefix = bits_get(gid->bytes, 0, 64);
-
-	/* An empty InfiniBand slot keeps the subnet prefix, and on older kernels a RoCE one keeps fe80::. */
-	return !bits_get(gid->bytes, 64, 64) &&
-	       (gid->type == GID_TYPE_INFINIBAND || !prefix || prefix == 0xfe80ULL << 48);
-}
-
 void collect_gids(const struct folder *folder, bool whole_table, struct host_port *port)
 {
 	struct folder table = folder_enter(folder, "gids");
@@ -73,7 +64,7 @@ void collect_gids(const struct folder *folder, bool whole_table, struct host_por
 
 		enum value_state state = folder_gid(&table, *index, gid.bytes);
 
-		if (state == VALUE_READ && !is_empty(&gid)) {
+		if (state == VALUE_READ && !gid_is_empty(&gid)) {
 			if (is_roce)
 				state = read_roce_attributes(folder, *index, &gid);
 			PUSH(&port->gids, gid);

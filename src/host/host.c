@@ -1,7 +1,10 @@
 #include "host/host.h"
 
 #include <arpa/inet.h>
+#include <stdio.h>
 #include <string.h>
+
+#include "base/bits.h"
 
 void host_free(struct host *host)
 {
@@ -50,9 +53,26 @@ const struct host_gid *host_port_gid_to_use(const struct host_port *port)
 struct value host_port_counter(const struct host_port *port, const char *name)
 {
 	FOR_EACH(counter, &port->counters)
-		if (strcmp(counter->name, name) == 0 || (counter->row && strcmp(counter->row->key, name) == 0))
+		if (strcmp(counter->name, name) == 0 || strcmp(host_counter_key(counter), name) == 0)
 			return counter->value;
 	return (struct value){ VALUE_UNSUPPORTED };
+}
+
+bool gid_is_empty(const struct host_gid *gid)
+{
+	uint64_t prefix = bits_get(gid->bytes, 0, 64);
+
+	/* An empty InfiniBand slot keeps the subnet prefix, and on older kernels a RoCE one keeps fe80::. */
+	return !bits_get(gid->bytes, 64, 64) &&
+	       (gid->type == GID_TYPE_INFINIBAND || !prefix || prefix == 0xfe80ULL << 48);
+}
+
+const char *gid_in_full(const uint8_t bytes[GID_SIZE], char text[GID_TEXT_SIZE])
+{
+	for (size_t group = 0; group < GID_SIZE / 2; group++)
+		sprintf(text + 5 * group, "%02x%02x:", bytes[2 * group], bytes[2 * group + 1]);
+	*strrchr(text, ':') = '\0';
+	return text;
 }
 
 const char *gid_address(const uint8_t bytes[GID_SIZE], char text[GID_TEXT_SIZE])

@@ -99,6 +99,17 @@ const struct host_gid *host_port_gid_to_use(const struct host_port *port);
 /* By its file's name or its row's key; unsupported if the port has none. */
 struct value host_port_counter(const struct host_port *port, const char *name);
 
+static inline const char *host_counter_key(const struct host_counter *counter)
+{
+	return counter->row ? counter->row->key : counter->name;
+}
+
+/* Whether it only fills an unused slot of its table. */
+bool gid_is_empty(const struct host_gid *gid);
+
+/* Eight groups of four digits. */
+const char *gid_in_full(const uint8_t bytes[GID_SIZE], char text[GID_TEXT_SIZE]);
+
 /* The address that a GID stands for: IPv4 where it is a mapped one. */
 const char *gid_address(const uint8_t bytes[GID_SIZE], char text[GID_TEXT_SIZE]);
 const char *gid_type_name(enum gid_type type); /* NULL if it is unknown */

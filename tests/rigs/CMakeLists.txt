@@ -23,3 +23,8 @@ target_link_libraries(image-umad core)
 add_preload(grh-verbs grh-verbs.c)
 target_include_directories(grh-verbs PRIVATE ${PROJECT_SOURCE_DIR}/src)
 set_target_properties(grh-verbs PROPERTIES OUTPUT_NAME libibverbs SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY grh-verbs)
+
+add_preload(verbs-stand-in verbs-stand-in.c)
+target_compile_options(verbs-stand-in PRIVATE -fno-sanitize=all)
+target_link_options(verbs-stand-in PRIVATE -fno-sanitize=all LINKER:-soname,libibverbs.so.1
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/verbs-stand-in.map)
