@@ -65,13 +65,19 @@ void counter_reader_add(struct counter_reader *reader, struct port *port)
 	}
 }
 
+static bool is_counter_reading(const struct reading *reading)
+{
+	return reading->record->class == CLASS_PMA && reading->record != &class_port_info.record &&
+	       reading->state != VALUE_NOT_IN_FILE;
+}
+
 static void disown_counters(struct port *end)
 {
 	struct port *last = node_is_switch(end->node) ? end + end->node->port_count : end;
 
 	for (struct port *port = end; port <= last; port++)
 		for (struct stored_reading *stored = port->readings; stored; stored = stored->next)
-			if (stored->reading.record->class == CLASS_PMA && stored->reading.state != VALUE_NOT_IN_FILE)
+			if (is_counter_reading(&stored->reading))
 				stored->reading = (struct reading){ .record = stored->reading.record,
 								    .state = VALUE_FAILED,
 								    .status = STATUS_SHARED_LID };

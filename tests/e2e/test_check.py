@@ -1,0 +1,124 @@
+"""`check` on ibsim with OpenSM: nothing on a healthy fat tree, and each injected fault by name."""
+
+import re
+import signal
+import threading
+
+import harness
+
+TREE = harness.fat_tree(8, 4)
+
+
+def findings(report, least="info"):
+    ranks = ["info", "warning", "error"]
+    return sorted(
+        (found["rule"], *sorted(f"{port['name']}/{port['port']}" for port in found["ports"]))
+        for found in report["findings"]
+        if ranks.index(found["severity"]) >= ranks.index(least)
+    )
+
+
+def with_rate(topology, host, rate):
+    """Both ends of that adapter's link get another rate."""
+    name = re.search(rf'"(H-\w+)"\s+# "{host}"', topology)[1]
+    topology = re.sub(rf'(\t"{name}"\[1\].*)4xHDR', rf"\g<1>{rate}", topology)
+    return re.sub(rf'(Ca\t1 "{name}".*\n.*)4xHDR', rf"\g<1>{rate}", topology)
+
+
+class Check(harness.TestCase):
+    def fabric(self, topology=TREE, **options):
+        return self.use(harness.Fabric(topology, **options))
+
+    def check(self, place, status, *arguments):
+        return place.ours("check", "--json", "--window", "0", "-t", "200", *arguments).ok(status).json()
+
+    def test_healthy(self):
+        result = self.fabric().metered.ours("check", "--json", "--window", "0.05").ok()
+        report = result.json()
+        self.assertEqual((report["status"], report["complete"], report["findings"]), ("ok", True, []))
+        expected = {"switches": 6, "adapters": 16, "links": 32, "ports_read": 64, "ports_unread": 0}
+        self.assertEqual({key: report["summary"][key] for key in expected}, expected)
+        self.assertEqual(result.counts["sets"], 0)
+        self.assertLessEqual(result.counts["smps_on_one"], 2)
+        self.assertLessEqual(result.counts["gmps_on_one"], 4)
+
+    def test_no_subnet_manager_is_one_finding_and_the_cabling_is_still_checked(self):
+        report = self.check(self.fabric(with_rate(TREE, "gpu0002 mlx5_1", "1xHDR"), sm=False), 2)
+        self.assertEqual(findings(report), [("link-narrow", "gpu0002 mlx5_1/1", "pod1-leaf02/2"), ("no-sm",)])
+        self.assertEqual((report["summary"]["links"], report["complete"]), (32, False))
+
+    def test_slow_link_and_counters(self):
+        fabric = self.fabric(with_rate(TREE, "gpu0002 mlx5_1", "4xFDR"))
+        fabric.set_counter("pod1-leaf03", 1, "PortCounters.SymbolErrorCounter", 65535)
+        fabric.set_counter("pod1-leaf04", 1, "PortCounters.LinkDownedCounter", 2)
+        fabric.set_counter("pod1-leaf04", 2, "PortCounters.PortXmitData", 2**32 - 1)
+        self.assertEqual(
+            findings(self.check(fabric, 1)),
+            [
+                ("counter-saturated", "gpu0003 mlx5_0/1", "pod1-leaf03/1"),
+                ("errors-in-history", "gpu0004 mlx5_0/1", "pod1-leaf04/1"),
+                ("link-slow", "gpu0002 mlx5_1/1", "pod1-leaf02/2"),
+            ],
+        )
+
+    def test_rising_errors(self):
+        fabric, done = self.fabric(), threading.Event()
+
+        def spoil():
+            for count in range(1, 60000):
+                fabric.set_counter("pod1-leaf02", 5, "PortCounters.SymbolErrorCounter", count)
+                if done.wait(0.01):
+                    return
+
+        spoiler = threading.Thread(target=spoil)
+        spoiler.start()
+        try:
+            report = self.check(fabric, 2, "--window", "1")
+        finally:
+            done.set()
+            spoiler.join()
+        self.assertEqual(findings(report), [("link-errors", "pod1-leaf02/5", "pod1-spine01/3")])
+
+    def test_silent_host_and_silent_agent(self):
+        fabric = self.fabric()
+        fabric.drop("gpu0003 mlx5_0", 1)
+        fabric.drop("gpu0004 mlx5_0", 1, 0x12)
+        report = self.check(fabric, 2)
+        self.assertEqual(findings(report), [("counters-unread", "gpu0004 mlx5_0/0"), ("unresponsive", "pod1-leaf03/1")])
+        self.assertEqual((report["complete"], report["summary"]["ports_unread"]), (False, 1))
+
+    def test_duplicates(self):
+        fabric = self.fabric()
+        lid = fabric.lid("gpu0002 mlx5_0")
+        fabric.console(
+            f"Baselid {fabric.at('gpu0003 mlx5_0', 1)} {lid}",
+            f"Guid \"{fabric.id('gpu0004 mlx5_1')}\" {fabric.guid('gpu0002 mlx5_1'):#x}",
+        )
+        self.assertEqual(
+            findings(self.check(fabric, 2), "error"),
+            [
+                ("duplicate-guid", "gpu0002 mlx5_1/0", "gpu0004 mlx5_1/0"),
+                ("duplicate-lid", "gpu0002 mlx5_0/1", "gpu0003 mlx5_0/1"),
+            ],
+        )
+
+    def test_two_switches_with_one_guid(self):
+        fabric = self.fabric()
+        fabric.console(f"Guid \"{fabric.id('pod1-leaf04')}\" {fabric.guid('pod1-leaf02'):#x}")
+        report = self.check(fabric, 2)
+        self.assertEqual(findings(report, "error"), [("duplicate-guid", "pod1-leaf02/0", "pod1-leaf04/0")])
+        self.assertEqual(report["summary"]["links"], 32)
+
+    def test_link_that_the_manager_has_not_brought_up(self):
+        fabric = self.fabric()
+        fabric.signal_sm(signal.SIGSTOP)
+        near, far = fabric.at("pod1-leaf02", 1), fabric.at("gpu0002 mlx5_0", 1)
+        fabric.console(f"Unlink {near}", f"Link {near} {far}")
+        self.assertIn(("link-not-active", "gpu0002 mlx5_0/1", "pod1-leaf02/1"), findings(self.check(fabric, 2)))
+
+    def test_the_demo_names_its_bad_cable_in_text(self):
+        text = harness.ours("--demo", "check").ok(2).stdout
+        self.assertRegex(text, r"ERROR  link-errors  leaf07 port 39 <-> spine02 port 27\n +\d+ symbol errors")
+
+    def test_bad_usage_could_not_look(self):
+        self.assert_fails(harness.ours("--demo", "check", "--window", "soon"), "--window", "'soon'", status=3)
