@@ -19,3 +19,7 @@ foreach(source ${e2e_tests})
   # They take longest, so they start first.
   set_tests_properties(e2e/${name} PROPERTIES ENVIRONMENT RDMASCOPE_BUILD=${PROJECT_BINARY_DIR} COST 10 TIMEOUT 600)
 endforeach()
+
+# OpenSM's headers include each other from the folder that holds them.
+find_path(OPENSM_HEADERS iba/ib_types.h PATH_SUFFIXES infiniband)
+target_include_directories(test_sa_rows SYSTEM PRIVATE ${OPENSM_HEADERS})
