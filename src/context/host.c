@@ -13,6 +13,15 @@ struct sysfs *context_open_sysfs(const struct context *context, struct error *er
 
 void context_warn_of_host_gaps(struct context *context, const struct host *host)
 {
-	FOR_EACH(gap, &host->gaps)
-		context_warn(context, "cannot read %s: %s", gap->path, gap->cause);
+	enum { MOST_NAMED = 8 }; /* a GID table alone has hundreds of files */
+	const struct host_gap *gaps = host->gaps.items;
+
+	for (size_t first = 0, end = 0; first < host->gaps.count; first = end) {
+		for (; end < host->gaps.count && gaps[end].device == gaps[first].device; end++)
+			if (end - first < MOST_NAMED)
+				context_warn(context, "cannot read %s: %s", gaps[end].path, gaps[end].cause);
+		if (end - first > MOST_NAMED)
+			context_warn(context, "and %zu more files of %s", end - first - MOST_NAMED,
+				     gaps[first].device ?: "sysfs");
+	}
 }

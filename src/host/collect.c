@@ -34,6 +34,8 @@ static void collect_ports(struct host_collector *collector, const struct folder 
 			collect_gids(&place, parts & HOST_ALL_GIDS, &port);
 		if (parts & HOST_NETDEV)
 			collect_netdev(folder, &place, &port);
+		if (parts & HOST_LINK_DOWNED)
+			collect_link_downed(&place, &port);
 		if (parts & HOST_COUNTERS)
 			collect_counters(&place, &collector->failing_counters, &port);
 		PUSH(&device->ports, port);

@@ -2,6 +2,7 @@
 #include <search.h>
 #include <string.h>
 
+#include "fields/pma.h"
 #include "host/parts.h"
 
 enum { LONGEST_REST = 256 };
@@ -46,6 +47,21 @@ static struct value read_counter(const struct folder *folder, const char *name, 
 	return value;
 }
 
+/* The kernel passes on the port's PortCounters, which stick at their maximum. */
+static void mark_if_stuck(const char *key, struct value *value)
+{
+	const struct field *field = record_field(&port_counters.record, key);
+
+	if (field && value_is(*value, field_maximum(field)))
+		value->state = VALUE_SATURATED;
+}
+
+void collect_link_downed(const struct folder *folder, struct host_port *port)
+{
+	port->link_downed = folder_number(folder, "counters/link_downed", HOST_UINT);
+	mark_if_stuck(port_counters.link_downed.key, &port->link_downed);
+}
+
 static void collect_group(const struct folder *port_folder, bool of_driver, void **failing, struct host_port *port)
 {
 	struct folder folder = folder_enter(port_folder, "%s", of_driver ? "hw_counters" : "counters");
@@ -59,6 +75,8 @@ static void collect_group(const struct folder *port_folder, bool of_driver, void
 		struct host_counter counter = { *name, host_counter_row(*name), of_driver,
 						read_counter(&folder, *name, failing) };
 
+		if (!of_driver)
+			mark_if_stuck(host_counter_key(&counter), &counter.value);
 		if (counter.row && counter.row->scale &&
 		    __builtin_mul_overflow(counter.value.number, counter.row->scale, &counter.value.number))
 			counter.value = (struct value){ VALUE_SATURATED, UINT64_MAX };

@@ -68,7 +68,7 @@ const struct host_field host_port_fields[] = {
 	FIELD(netdev_state, TEXT, NETDEV, NULL, "Its operational state"),
 	FIELD(netdev_mtu, UINT, NETDEV, NULL, "Its MTU"),
 	FIELD(gid_index, UINT, GID_TO_USE, NULL, "GID index to use for RoCE v2"),
-	FIELD(link_downed, UINT, LINK_DOWNED, "counters/link_downed", "Times the link went down"),
+	FIELD(link_downed, UINT, LINK_DOWNED, NULL, "Times the link went down"),
 	{ 0 },
 };
 

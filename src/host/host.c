@@ -58,6 +58,29 @@ struct value host_port_counter(const struct host_port *port, const char *name)
 	return (struct value){ VALUE_UNSUPPORTED };
 }
 
+const char *host_port_rate_text(const struct host_port *port, char text[RATE_TEXT_SIZE])
+{
+	int used = snprintf(text, RATE_TEXT_SIZE, "%g Gb/s", (double)port->rate_mbps.number / 1000);
+
+	/* For Ethernet the kernel makes up InfiniBand lanes that multiply to the rate. */
+	if (port->speed.text && !host_port_is_ethernet(port))
+		snprintf(text + used, RATE_TEXT_SIZE - used, " (%uX %s)", (unsigned)port->width.number,
+			 port->speed.text);
+	return text;
+}
+
+const char *pcie_link_text(const struct pcie_link *link, char text[PCIE_TEXT_SIZE])
+{
+	char speed[16] = "?", width[16] = "?";
+
+	if (value_known(link->speed_mts))
+		snprintf(speed, sizeof(speed), "%g", (double)link->speed_mts.number / 1000);
+	if (value_known(link->width))
+		snprintf(width, sizeof(width), "%u", (unsigned)link->width.number);
+	snprintf(text, PCIE_TEXT_SIZE, "%s GT/s x%s", speed, width);
+	return text;
+}
+
 bool gid_is_empty(const struct host_gid *gid)
 {
 	uint64_t prefix = bits_get(gid->bytes, 0, 64);

@@ -104,6 +104,14 @@ static inline const char *host_counter_key(const struct host_counter *counter)
 	return counter->row ? counter->row->key : counter->name;
 }
 
+enum { RATE_TEXT_SIZE = 64, PCIE_TEXT_SIZE = 48 };
+
+/* "400 Gb/s (4X NDR)", of a known rate. */
+const char *host_port_rate_text(const struct host_port *port, char text[RATE_TEXT_SIZE]);
+
+/* "32 GT/s x16", with a question mark for what is unknown. */
+const char *pcie_link_text(const struct pcie_link *link, char text[PCIE_TEXT_SIZE]);
+
 /* Whether it only fills an unused slot of its table. */
 bool gid_is_empty(const struct host_gid *gid);
 

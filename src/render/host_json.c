@@ -64,6 +64,15 @@ static void put_counters(struct json *json, const char *key, const struct host_p
 	json_end_object(json);
 }
 
+static void put_saturated(struct json *json, const struct host_port *port)
+{
+	json_begin_array(json, "saturated");
+	FOR_EACH(counter, &port->counters)
+		if (counter->value.state == VALUE_SATURATED)
+			json_put_string(json, NULL, host_counter_key(counter));
+	json_end_array(json);
+}
+
 void render_host_device_json(struct json *json, const struct host_device *device, unsigned parts)
 {
 	json_put_string(json, "name", device->name);
@@ -78,6 +87,7 @@ void render_host_device_json(struct json *json, const struct host_device *device
 		if (parts & HOST_COUNTERS) {
 			put_counters(json, "counters", port, false);
 			put_counters(json, "hw_counters", port, true);
+			put_saturated(json, port);
 		}
 		json_end_object(json);
 	}

@@ -1,0 +1,201 @@
+#include "context/host.h"
+
+#include "context/command.h"
+#include "diagnose/host/check.h"
+#include "diagnose/host/expect.h"
+#include "diagnose/host/history.h"
+#include "render/findings.h"
+#include "render/host_json.h"
+#include "render/host_text.h"
+
+enum { DEFAULT_QUIET_SECONDS = 3600 };
+
+struct host_options {
+	bool check, gids, counters;
+	struct option_list exclude, expect, ignore;
+	const char *state;
+	struct option_number quiet_seconds;
+};
+
+#define OPTION(member) INTO(struct host_options, member)
+
+static const struct option_row option_rows[] = {
+	{ "gids", OPTION(gids), .help = "List every GID in use" },
+	{ "counters", OPTION(counters), .help = "List the ports' counters, with data in bytes" },
+	{ "exclude", 0, "PATTERN", OPTION(exclude), .help = "Do not read these devices: 'mlx5_[45],irdma*'" },
+	{ "check", OPTION(check), .help = "Say what is wrong; exit 0 healthy, 1 warnings, 2 errors, 3 could not look" },
+	{ "expect", 0, "PORTS", OPTION(expect),
+	  .help = "Check for these too: 8x400, or ports=8,rate=400,link-layer=ib,device=PATTERN" },
+	{ "ignore", 0, "RULE", OPTION(ignore), .help = "Leave out these rules' findings" },
+	{ "state", 0, "FILE", OPTION(state), .help = "Remember here what the check saw, to find flaps and moved GIDs" },
+	{ "quiet-window", 0, "SECONDS", OPTION(quiet_seconds), .minimum = 1, .maximum = UINT32_MAX,
+	  .help = "Report those until there has been none for this long (default 3600)" },
+	{ 0 },
+};
+
+static void describe_rules(struct out *out)
+{
+	out_str(out, "Rules of --check:\n");
+	for (const struct rule *rule = host_rules; rule < host_rules + HOST_RULE_COUNT; rule++)
+		out_printf(out, "  %-19s %-8s %s\n", rule->name, severity_name(rule->severity), rule->summary);
+}
+
+static const char *why_no_devices(const struct host *host)
+{
+	return host->excluded ? "--exclude leaves no device"
+			      : "no RDMA device is in /sys/class/infiniband: is the adapter's driver loaded?";
+}
+
+static int parse_ignored(const struct option_list *lists, uint64_t *ignored, struct error *error)
+{
+	FOR_EACH(list, lists) {
+		AUTO(memory) char *copy = copy_text(*list);
+
+		for (char *rest = copy, *name; (name = strsep(&rest, ","));) {
+			size_t rule = 0;
+
+			while (rule < HOST_RULE_COUNT && strcmp(host_rules[rule].name, name) != 0)
+				rule++;
+			if (rule == HOST_RULE_COUNT)
+				return fail_usage(error, "--ignore: no rule is named '%s'", name);
+			*ignored |= BIT(rule);
+		}
+	}
+	return 0;
+}
+
+static void drop_ignored(struct findings *findings, uint64_t ignored)
+{
+	size_t kept = 0;
+
+	FOR_EACH(finding, &findings->list) {
+		if (ignored & BIT((*finding)->rule - host_rules))
+			free((*finding)->ports.items);
+		else
+			findings->list.items[kept++] = *finding;
+	}
+	findings->list.count = kept;
+}
+
+static int find_faults(const struct host *host, const struct host_options *options, struct findings *findings,
+		       struct error *error)
+{
+	uint64_t ignored = 0;
+
+	if (parse_ignored(&options->ignore, &ignored, error))
+		return -1;
+	if (!host->devices.count && !options->expect.count)
+		return fail(error, "%s", why_no_devices(host));
+	host_check(host, findings);
+	FOR_EACH(text, &options->expect) {
+		struct expectation expectation;
+
+		if (expectation_parse(*text, &expectation, error))
+			return -1;
+		expectation_check(&expectation, host, findings);
+	}
+	if (options->state && host_check_history(host, options->state, options->quiet_seconds.value, findings, error))
+		return -1;
+	drop_ignored(findings, ignored);
+	findings_sort(findings);
+	return 0;
+}
+
+static int check_host(struct context *context, const struct host_options *options, const struct host *host,
+		      struct error *error)
+{
+	AUTO(findings) struct findings findings = { 0 };
+
+	if (find_faults(host, options, &findings, error))
+		return -1;
+	if (context->global.json) {
+		struct json json = json_begin_document(context->out);
+
+		findings_put_json(&json, &findings);
+		render_host_gaps_json(&json, host);
+		json_end_document(&json);
+	} else {
+		findings_print_text(context->out, &findings, true);
+	}
+	return findings_verdict(&findings);
+}
+
+static void put_host(struct out *out, const struct host *host, unsigned parts)
+{
+	struct json json = json_begin_document(out);
+
+	json_begin_array(&json, "devices");
+	FOR_EACH(device, &host->devices) {
+		json_begin_object(&json, NULL);
+		render_host_device_json(&json, device, parts);
+		json_end_object(&json);
+	}
+	json_end_array(&json);
+	render_host_gaps_json(&json, host);
+	json_end_document(&json);
+}
+
+static void print_host(struct out *out, const struct host_options *options, const struct host *host)
+{
+	if (options->gids)
+		render_host_gids(out, host);
+	if (options->gids && options->counters)
+		out_char(out, '\n');
+	if (options->counters)
+		render_host_counters(out, host);
+	if (!options->gids && !options->counters)
+		render_host_ports(out, host);
+}
+
+static bool is_check(const struct host_options *options)
+{
+	return options->check || options->expect.count || options->ignore.count || options->state;
+}
+
+static unsigned parts_for(const struct context *context, const struct host_options *options)
+{
+	if (is_check(options))
+		return HOST_CHECK_PARTS;
+	return HOST_IDENTITY | HOST_LINK | HOST_ADDRESSES | HOST_PCI | HOST_ACCESS | HOST_NETDEV | HOST_GID_TO_USE |
+	       (options->gids || context->global.json ? HOST_ALL_GIDS : 0) | (options->counters ? HOST_COUNTERS : 0);
+}
+
+static int run_host(struct context *context, const void *given, struct error *error)
+{
+	const struct host_options *options = given;
+
+	if (is_check(options) && (options->gids || options->counters))
+		return fail_usage(error, "--gids and --counters are listings, and do not go with a check");
+	if (options->quiet_seconds.given && !options->state)
+		return fail_usage(error, "--quiet-window needs --state");
+
+	AUTO(host_collector)
+	struct host_collector collector = { .sysfs = context_open_sysfs(context, error),
+					    .parts = parts_for(context, options),
+					    .exclude = &options->exclude };
+	AUTO(host) struct host *host = collector.sysfs ? host_collect(&collector, error) : NULL;
+
+	if (!host)
+		return -1;
+	if (is_check(options))
+		return check_host(context, options, host, error);
+	context_warn_of_host_gaps(context, host);
+	if (!host->devices.count)
+		context_warn(context, "%s", why_no_devices(host));
+	if (context->global.json)
+		put_host(context->out, host, collector.parts);
+	else if (host->devices.count)
+		print_host(context->out, options, host);
+	return 0;
+}
+
+const struct command host_command = {
+	.name = "host",
+	.family = NATIVE_HOST,
+	.summary = "show this machine's devices, or what is wrong with them",
+	.example = "--check --expect 2",
+	.describe = describe_rules,
+	OPTIONS(option_rows, struct host_options),
+	.defaults = &(const struct host_options){ .quiet_seconds.value = DEFAULT_QUIET_SECONDS },
+	.run = run_host,
+};

@@ -1,0 +1,131 @@
+/* Rules that hold a device against the others of its model. */
+#include <string.h>
+
+#include "diagnose/host/check.h"
+#include "fields/smp.h"
+
+struct member {
+	const char *likeness; /* those with the same are compared */
+	const struct host_device *device;
+	const struct host_port *port;
+};
+
+typedef VECTOR(struct member) member_list;
+typedef void group_check(const struct member *group, size_t count, struct findings *findings);
+
+/* NULL if nothing tells, as for Soft-RoCE. */
+static const char *model_of(const struct host_device *device, struct findings *findings)
+{
+	if (device->board_id.text || device->model.text)
+		return device->board_id.text ?: device->model.text;
+	if (!value_known(device->pci_device))
+		return NULL;
+	return findings_text(findings, "%04x:%04x", (unsigned)device->pci_vendor.number,
+			     (unsigned)device->pci_device.number);
+}
+
+static void check_groups(const member_list *members, group_check *check, struct findings *findings)
+{
+	for (size_t first = 0, end = 0; first < members->count; first = end) {
+		while (end < members->count &&
+		       strcmp(members->items[end].likeness, members->items[first].likeness) == 0)
+			end++;
+		check(members->items + first, end - first, findings);
+	}
+}
+
+static int fastest_first(const void *left, const void *right)
+{
+	const struct member *a = left, *b = right;
+
+	return strcmp(a->likeness, b->likeness) ?: COMPARE(b->port->rate_mbps.number, a->port->rate_mbps.number) ?: COMPARE(a->device, b->device) ?: COMPARE(a->port->number, b->port->number);
+}
+
+static void check_group_rates(const struct member *group, size_t count, struct findings *findings)
+{
+	char expected[RATE_TEXT_SIZE], found[RATE_TEXT_SIZE];
+
+	for (const struct member *member = group; member < group + count; member++) {
+		if (member->port->rate_mbps.number == group->port->rate_mbps.number)
+			continue;
+
+		struct finding *finding = findings_add(findings, &host_rules[HOST_PORT_SLOW],
+						       "Reseat or replace the cable, and look at the switch's port.",
+						       "Rate: expected %s, found %s; %s port %u is of the same model.",
+						       host_port_rate_text(group->port, expected),
+						       host_port_rate_text(member->port, found), group->device->name,
+						       group->port->number);
+
+		host_finding_at(findings, finding, member->device, member->port);
+	}
+}
+
+/* A bond, a virtual function and the planes of a port each have rates of their own. */
+static const char *port_likeness(const char *model, const struct host_device *device, const struct host_port *port,
+				 struct findings *findings)
+{
+	return findings_text(findings, "%s/%s/%zu/%d/%d", model, port->link_layer.text ?: "", device->ports.count,
+			     strstr(device->name, "bond") != NULL, value_is(device->is_virtual_function, true));
+}
+
+static int newest_first(const void *left, const void *right)
+{
+	const struct member *a = left, *b = right;
+
+	return strcmp(a->likeness, b->likeness) ?: strverscmp(b->device->firmware.text, a->device->firmware.text) ?: COMPARE(a->device, b->device);
+}
+
+static bool have_same_firmware(const struct member *a, const struct member *b)
+{
+	return strcmp(a->device->firmware.text, b->device->firmware.text) == 0;
+}
+
+/* The most common version is the expected one, and of two as common, the newer. */
+static void check_group_firmware(const struct member *group, size_t count, struct findings *findings)
+{
+	const struct member *usual = group;
+	size_t most = 0;
+
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		while (end < count && have_same_firmware(&group[first], &group[end]))
+			end++;
+		if (end - first > most) {
+			most = end - first;
+			usual = &group[first];
+		}
+	}
+	for (const struct member *member = group; member < group + count; member++) {
+		if (have_same_firmware(member, usual))
+			continue;
+
+		struct finding *finding = findings_add(
+			findings, &host_rules[HOST_FIRMWARE_MIXED], "Give all cards of one model the same firmware.",
+			"Firmware: expected %s, found %s; %zu of the %zu devices of model %s run the former.",
+			usual->device->firmware.text, member->device->firmware.text, most, count, member->likeness);
+
+		host_finding_at(findings, finding, member->device, NULL);
+	}
+}
+
+void host_check_siblings(const struct host *host, struct findings *findings)
+{
+	AUTO(vector) member_list devices = { 0 };
+	AUTO(vector) member_list ports = { 0 };
+
+	FOR_EACH(device, &host->devices) {
+		const char *model = model_of(device, findings);
+
+		if (!model)
+			continue;
+		if (device->firmware.text)
+			PUSH(&devices, (struct member){ model, device, NULL });
+		FOR_EACH(port, &device->ports)
+			if (value_is(port->state, PORT_ACTIVE) && value_known(port->rate_mbps))
+				PUSH(&ports,
+				     (struct member){ port_likeness(model, device, port, findings), device, port });
+	}
+	SORT(&ports, fastest_first);
+	check_groups(&ports, check_group_rates, findings);
+	SORT(&devices, newest_first);
+	check_groups(&devices, check_group_firmware, findings);
+}
