@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "context/files.h"
 #include "source/image/demo.h"
 #include "source/live.h"
 
@@ -49,10 +50,8 @@ static struct source *open_source(struct context *context, const struct config *
 {
 	if (context->global.demo)
 		return image_source(demo_image(), context->watching);
-	if (context->global.from) {
-		error_set(error, ERROR_FAILURE, "this build cannot read a fabric from a file");
-		return NULL;
-	}
+	if (context->global.from)
+		return context_file_source(context, context->global.from, error);
 	return open_live(context, config, error);
 }
 

@@ -2,12 +2,13 @@
 #include "diagnose/rules.h"
 #include "fabric/gaps.h"
 
-enum { UNRESPONSIVE, COUNTERS_UNREAD, ATTRIBUTE_UNREAD };
+enum { UNRESPONSIVE, COUNTERS_UNREAD, ATTRIBUTE_UNREAD, FILE_DAMAGED };
 
 static const struct rule rules[] = {
 	[UNRESPONSIVE] = { "unresponsive", SEVERITY_ERROR, "A link is up and its far end is silent" },
 	[COUNTERS_UNREAD] = { "counters-unread", SEVERITY_WARNING, "A performance agent does not answer" },
 	[ATTRIBUTE_UNREAD] = { "attribute-unread", SEVERITY_WARNING, "A node left a management request unanswered" },
+	[FILE_DAMAGED] = { "file-damaged", SEVERITY_WARNING, "The file is cut, or a line of it cannot be read" },
 };
 
 static void report_silent_peers(const struct diagnosis *diagnosis, const struct gap *gap)
@@ -81,6 +82,12 @@ static void run(const struct diagnosis *diagnosis)
 	}
 	FOR_EACH_NODE(node, diagnosis->fabric)
 		check_agent(diagnosis, node);
+	for (size_t at = 0; at < diagnosis->fabric->damage_count; at++) {
+		diagnosis->findings->incomplete = true;
+		findings_add(diagnosis->findings, &rules[FILE_DAMAGED],
+			     "What is missing was not checked. Copy the file again, or make a new one.", "%s.",
+			     diagnosis->fabric->damage[at]);
+	}
 }
 
 RULE_FAMILY(coverage, rules, run);

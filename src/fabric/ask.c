@@ -41,7 +41,9 @@ void port_store(struct fabric *fabric, struct port *port, const struct reading *
 
 		if (before && record != &class_port_info.record)
 			readings_store(&port->earlier, &fabric->arena, before);
-		if (fabric->is_file && reading->status == STATUS_NO_LID)
+		/* A snapshot keeps this gap; a dump, which has no port states, has no counters to miss. */
+		if (reading->status == STATUS_NO_LID &&
+		    port_value(end_port(port), &port_info.state).state == VALUE_NOT_IN_FILE)
 			placed = (struct reading){ .record = record, .state = VALUE_NOT_IN_FILE };
 	}
 	readings_store(&port->readings, &fabric->arena, &placed);

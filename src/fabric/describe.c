@@ -50,8 +50,9 @@ static void store_and_count(void *describer, void *port, const struct mad_reply 
 static bool may_be_fdr10(const struct describer *describer, const struct port *port)
 {
 	return port->number && !describer->options->no_mlnx_port_info && port_speed(port) == SPEED_QDR &&
-	       has_mlnx_port_info(node_value(port->node, &node_info.vendor_id).number,
-				  node_value(port->node, &node_info.device_id).number);
+	       (describer->counters.fabric->is_file ||
+		has_mlnx_port_info(node_value(port->node, &node_info.vendor_id).number,
+				   node_value(port->node, &node_info.device_id).number));
 }
 
 /* For a port whose PortInfo and capabilities are both in. */

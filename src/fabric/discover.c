@@ -19,6 +19,7 @@ struct discovery {
 	guid_list *suspects;
 	size_t suspects_at_start;
 	unsigned second_probes;
+	uint32_t islands_entered;
 };
 
 /* A probe that came to a suspect, while we find out which of the switches with that GUID it was. */
@@ -103,7 +104,7 @@ static bool is_within_reach(const struct discovery *discovery, const struct port
 
 	if (discovery->options->has_hop_limit && port->node->hops >= discovery->options->hop_limit)
 		return false;
-	return node_is_switch(port->node) || (port == fabric->origin && !fabric->origin_route.hops);
+	return node_is_switch(port->node) || port->island || (port == fabric->origin && !fabric->origin_route.hops);
 }
 
 /* A port whose state could not be read is probed too: one lost reply must not hide all that is behind it. */
@@ -130,7 +131,7 @@ static void probe(struct describer *describer, struct port *port)
 	engine_submit(discovery->engine, &request);
 }
 
-/* The node is new if it is NULL. Without a port to come from, this is the origin. */
+/* The node is new if it is NULL. Without a port to come from, this is the origin or the start of an island. */
 static void arrive(struct discovery *discovery, struct port *from, struct node *node, const struct reading *info)
 {
 	bool is_new = !node;
@@ -144,6 +145,9 @@ static void arrive(struct discovery *discovery, struct port *from, struct node *
 		port->peer = from;
 		from->far_end = port->far_end = VALUE_READ;
 		from->is_too_far = port->is_too_far = false;
+	} else if (discovery->islands_entered) {
+		port->island = discovery->islands_entered;
+		PUSH(&discovery->fabric->islands, port);
 	} else {
 		discovery->fabric->origin = port;
 	}
@@ -256,6 +260,38 @@ static bool probe_what_came_into_reach(struct discovery *discovery)
 	return any;
 }
 
+static void island_answered(void *owner, UNUSED void *subject, const struct mad_reply *reply)
+{
+	struct discovery *discovery = owner;
+	const struct reading *info = &reply->reading;
+
+	if (!reading_ok(info) || !is_sane(info, false))
+		return;
+
+	struct node *node = fabric_node_of_guid(discovery->fabric, field_get(&node_info.node_guid, info->bytes));
+
+	while (node && (node_is_switch(node) || !could_be(node, info, NULL)))
+		node = node->twin;
+	arrive(discovery, NULL, node, info);
+}
+
+static int explore_islands(struct discovery *discovery, struct error *error)
+{
+	if (discovery->options->has_hop_limit || discovery->fabric->origin_route.hops)
+		return 0;
+	while (discovery->islands_entered < engine_source(discovery->engine)->island_count) {
+		struct route route = island_route(++discovery->islands_entered);
+
+		engine_submit(discovery->engine, &(struct mad_request){ .record = &node_info.record,
+									.target = target_of_route(&route),
+									.done = island_answered,
+									.owner = discovery });
+		if (engine_run(discovery->engine, error))
+			return -1;
+	}
+	return 0;
+}
+
 static int explore(struct discovery *discovery, struct error *error)
 {
 	struct fabric *fabric = discovery->fabric;
@@ -270,7 +306,7 @@ static int explore(struct discovery *discovery, struct error *error)
 	fabric->started = first.reading.time;
 	arrive(discovery, NULL, NULL, &first.reading);
 	do {
-		if (engine_run(discovery->engine, error))
+		if (engine_run(discovery->engine, error) || explore_islands(discovery, error))
 			return -1;
 		fabric_arrange(fabric);
 	} while (probe_what_came_into_reach(discovery));
@@ -296,6 +332,8 @@ struct fabric *fabric_discover(struct engine *engine, const struct sweep_options
 
 		fabric->origin_route = options->start;
 		fabric->is_file = engine_source(engine)->is_file;
+		fabric->damage = engine_source(engine)->damage;
+		fabric->damage_count = engine_source(engine)->damage_count;
 		if (explore(&discovery, error)) {
 			fabric_free(fabric);
 			return NULL;

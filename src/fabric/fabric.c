@@ -1,5 +1,7 @@
 #include "fabric/fabric.h"
 
+#include "source/source.h"
+
 enum { AGGREGATION_NODE_DEVICE = 0xcf09 };
 
 struct fabric *fabric_new(void)
@@ -12,7 +14,9 @@ void fabric_free(struct fabric *fabric)
 	HASH_CLEAR(hh, fabric->by_guid);
 	arena_cleanup(&fabric->arena);
 	free(fabric->nodes.items);
+	free(fabric->islands.items);
 	free(fabric->by_lid);
+	source_cleanup(&fabric->own_source);
 	free(fabric);
 }
 
@@ -71,28 +75,45 @@ struct node *fabric_add_node(struct fabric *fabric, const struct reading *info)
 	return node;
 }
 
+struct ordering {
+	struct node **order;
+	bool *is_placed;
+	size_t count;
+};
+
+static void place_node(struct ordering *ordering, struct port *entrance, uint8_t hops)
+{
+	if (!entrance || ordering->is_placed[entrance->node->index])
+		return;
+	ordering->is_placed[entrance->node->index] = true;
+	entrance->node->entrance = entrance;
+	entrance->node->hops = hops;
+	ordering->order[ordering->count++] = entrance->node;
+}
+
+static void place_all_from(struct ordering *ordering, struct port *start)
+{
+	size_t at = ordering->count;
+
+	place_node(ordering, start, 0);
+	if (!node_is_switch(start->node))
+		place_node(ordering, start->peer, 1);
+	for (; at < ordering->count; at++)
+		if (node_is_switch(ordering->order[at]))
+			FOR_EACH_PORT(port, ordering->order[at])
+				place_node(ordering, port->peer, port->node->hops + 1);
+}
+
 static void order_nodes(struct fabric *fabric)
 {
 	AUTO(memory) bool *is_placed = allocate(fabric->nodes.count, sizeof(*is_placed));
-	struct node **order = fabric->nodes.items;
-	size_t count = 1;
+	struct ordering ordering = { fabric->nodes.items, is_placed };
 
-	order[0] = fabric->origin->node;
-	is_placed[order[0]->index] = true;
-	for (size_t at = 0; at < count; at++) {
-		FOR_EACH_PORT(port, order[at]) {
-			struct node *next = port->peer ? port->peer->node : NULL;
-
-			if (!next || is_placed[next->index] || !(node_is_switch(port->node) || port == fabric->origin))
-				continue;
-			is_placed[next->index] = true;
-			next->entrance = port->peer;
-			next->hops = port->node->hops + 1;
-			order[count++] = next;
-		}
-	}
-	for (size_t at = 0; at < count; at++)
-		order[at]->index = at;
+	place_all_from(&ordering, fabric->origin);
+	FOR_EACH(start, &fabric->islands)
+		place_all_from(&ordering, *start);
+	for (size_t at = 0; at < ordering.count; at++)
+		ordering.order[at]->index = at;
 }
 
 static void index_lids(struct fabric *fabric, struct port *end)
@@ -143,17 +164,31 @@ struct port *fabric_follow(const struct fabric *fabric, const struct route *rout
 	return port;
 }
 
+struct route island_route(uint32_t island)
+{
+	return (struct route){ ISLAND_HOPS, { ALL_PORTS, island >> 16, island >> 8, island } };
+}
+
+/* An adapter's port answers only by its own cable. */
+static const struct port *entrance_of(const struct port *port)
+{
+	return node_is_switch(port->node) || !port->peer ? port->node->entrance : port;
+}
+
 struct route port_route(const struct fabric *fabric, const struct port *port)
 {
-	struct route route = fabric->origin_route;
-	/* An adapter's port answers only by its own cable. */
-	const struct port *entrance = node_is_switch(port->node) || !port->peer ? port->node->entrance : port;
+	const struct port *entrance = entrance_of(port);
+	uint8_t backwards[MAX_HOPS];
+	unsigned hops = 0;
 
-	if (entrance == fabric->origin)
-		return route;
-	route.hops = MIN(route.hops + entrance->peer->node->hops + 1, MAX_HOPS);
-	for (unsigned hop = route.hops; hop > fabric->origin_route.hops; entrance = entrance->peer->node->entrance)
-		route.ports[--hop] = entrance->peer->number;
+	for (; entrance != fabric->origin && !entrance->island && hops < MAX_HOPS;
+	     entrance = entrance_of(entrance->peer))
+		backwards[hops++] = entrance->peer->number;
+
+	struct route route = entrance->island ? island_route(entrance->island) : fabric->origin_route;
+
+	while (hops && route.hops < MAX_HOPS)
+		route.ports[route.hops++] = backwards[--hops];
 	return route;
 }
 

@@ -16,6 +16,7 @@ struct port {
 	struct stored_reading *readings; /* each at its place (fields/place.h), with the index as its modifier */
 	struct stored_reading *earlier;	 /* counters, as they were at the read before */
 	uint32_t index;			 /* below the fabric's port_count, for side tables */
+	uint32_t island;		 /* if a part of a file is entered here: its number (source/source.h) */
 	uint8_t number;
 	uint8_t far_end;			/* enum value_state: what came of asking who is behind the port */
 	bool is_too_far : 1;			/* no directed route reaches its far end */
@@ -46,6 +47,10 @@ struct fabric {
 	size_t port_count;
 	int64_t started, finished; /* since the epoch */
 	bool is_file;
+	const char *const *damage; /* the source's: what is wrong in a file */
+	size_t damage_count;
+	VECTOR(struct port *) islands; /* their nodes follow those that the origin reaches */
+	struct source *own_source;     /* if it is freed with the fabric */
 
 	struct node *by_guid;
 	struct port **by_lid;
@@ -81,6 +86,7 @@ struct port *fabric_port_of_lid(const struct fabric *fabric, unsigned lid);
 
 struct port *fabric_follow(const struct fabric *fabric,
 			   const struct route *route); /* the port it arrives by, or NULL */
+struct route island_route(uint32_t island);
 struct route port_route(const struct fabric *fabric, const struct port *port);
 
 const char *node_kind_name(enum node_kind kind);

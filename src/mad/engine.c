@@ -362,8 +362,8 @@ static int handle_timeout(struct engine *engine, struct slot *slot, struct error
 
 	if (++slot->timeouts < TRIES && !agent->silent)
 		return send_try(engine, slot, error);
-	/* A node that answered something else meanwhile has lost a request, not fallen silent. */
-	if (!slot->job->optional && agent->last_answer <= slot->first_sent)
+	/* A node that answered something else meanwhile has lost a request, not fallen silent. A file knows each. */
+	if (!slot->job->optional && !engine->source->is_file && agent->last_answer <= slot->first_sent)
 		agent->silent = true;
 	return finish(engine, slot, wire_failure(&slot->job->question, VALUE_TIMED_OUT, 0));
 }

@@ -59,7 +59,17 @@ struct source {
 	const struct source_operations *operations;
 	struct local_port local;
 	bool is_file; /* a record of one moment: nothing in it moves, and nothing can be set */
+
+	/* What is wrong in a file, a sentence for each place. */
+	const char *const *damage;
+	size_t damage_count;
+
+	/* Parts of a file that no route from the local port reaches. The route 255,a,b,c enters number 0xaabbcc,
+	 * from 1. */
+	size_t island_count;
 };
+
+enum { ISLAND_HOPS = 4 };
 
 static inline void source_free(struct source *source)
 {

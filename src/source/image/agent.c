@@ -16,7 +16,7 @@ void image_answer_reading(struct image_answer *answer, const struct reading *rea
 		break;
 	case VALUE_DENIED:
 	case VALUE_FAILED:
-		answer->status = STATUS_BAD_VALUE;
+		answer->status = reading->status & ~(STATUS_BUSY | STATUS_REDIRECT) ?: STATUS_BAD_VALUE;
 		break;
 	default:
 		answer->kind = DELIVERY_NOT_IN_FILE;

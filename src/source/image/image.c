@@ -13,6 +13,8 @@ void image_free(struct image *image)
 {
 	arena_cleanup(&image->arena);
 	free(image->nodes.items);
+	free(image->damage.items);
+	free(image->islands.items);
 	free(image->by_lid);
 	free(image);
 }

@@ -18,6 +18,7 @@ struct image_port {
 	struct image_port *peer;
 	uint64_t guid;
 	uint8_t number;
+	bool is_reached;		 /* see image_find_islands() */
 	struct stored_reading *readings; /* each at its place (fields/place.h), with the index as its modifier */
 	struct image_counter *counters;
 };
@@ -53,8 +54,10 @@ struct image {
 	VECTOR(struct image_node *) nodes;
 	struct image_port *local; /* where the asker is attached */
 	struct image_weather weather;
-	int64_t start_time; /* since the epoch */
-	bool is_file;	    /* what it lacks is "not in the file"; otherwise it is zero or unsupported */
+	int64_t start_time;	     /* since the epoch */
+	bool is_file;		     /* what it lacks is "not in the file"; otherwise it is zero or unsupported */
+	VECTOR(const char *) damage; /* see struct source */
+	VECTOR(struct image_port *) islands; /* where each is entered */
 
 	struct image_port **by_lid; /* see image_port_of_lid() */
 };
@@ -88,6 +91,9 @@ void image_count(struct image *image, struct image_port *port, const char *key, 
 
 /* The end port that answers to a LID, or NULL. The index is made at first use, and again after image_put(). */
 struct image_port *image_port_of_lid(struct image *image, unsigned lid);
+
+/* Finds the parts of a file that no directed route from the local port reaches. */
+void image_find_islands(struct image *image);
 
 /*
  * A source that answers from the image, which it now owns. Its clock is virtual: waiting costs no real time. If it

@@ -87,12 +87,18 @@ static void skip(struct source *source, int64_t duration)
 static struct image_port *follow_route(const struct image *image, struct image_port *port, const uint8_t *mad,
 				       enum delivery_kind *lost)
 {
-	unsigned hops = MIN(field_get(&smp_header.hop_count, mad), MAX_HOPS);
+	unsigned hops = MIN(field_get(&smp_header.hop_count, mad), MAX_HOPS), first = 1;
 
-	for (unsigned hop = 1; port && hop <= hops; hop++) {
+	if (image->islands.count && hops >= ISLAND_HOPS && mad[SMP_ROUTE_AT + 1] == ALL_PORTS) {
+		size_t island = bits_get(mad + SMP_ROUTE_AT + 2, 0, 24);
+
+		port = island && island <= image->islands.count ? image->islands.items[island - 1] : NULL;
+		first += ISLAND_HOPS;
+	}
+	for (unsigned hop = first; port && hop <= hops; hop++) {
 		struct image_node *node = port->node;
 		uint8_t number = mad[SMP_ROUTE_AT + hop];
-		bool forwards = node->type == NODE_TYPE_SWITCH || (hop == 1 && number == port->number);
+		bool forwards = node->type == NODE_TYPE_SWITCH || (hop == first && number == port->number);
 
 		if (node->faults.silent || !forwards || number > node->port_count)
 			return NULL;
@@ -248,9 +254,14 @@ struct source *image_source(struct image *image, bool keep_up)
 	struct image_source *self = NEW(struct image_source);
 	const struct image_port *local = image_end_port(image->local);
 
+	if (image->is_file)
+		image_find_islands(image);
 	self->source = (struct source){
 		.operations = &operations,
 		.is_file = image->is_file,
+		.damage = image->damage.items,
+		.damage_count = image->damage.count,
+		.island_count = image->islands.count,
 		.local = { .device = "mlx5_0",
 			   .number = local->number,
 			   .guid = local->guid,

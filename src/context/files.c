@@ -1,0 +1,59 @@
+#include "context/files.h"
+
+#include "context/access.h"
+#include "fabric/sweep.h"
+#include "source/file/load.h"
+
+enum { MOST_DAMAGE_SHOWN = 20 };
+
+static struct source *source_of_text(struct context *context, struct file *file, struct error *error)
+{
+	struct image *image = image_of_text(file, error);
+
+	if (!image)
+		return NULL;
+	for (size_t at = 0; at < MIN(image->damage.count, MOST_DAMAGE_SHOWN); at++)
+		context_warn(context, "%s", image->damage.items[at]);
+	if (image->damage.count > MOST_DAMAGE_SHOWN)
+		context_warn(context, "%s has more damage than this", file->path);
+	return image_source(image, false);
+}
+
+struct source *context_file_source(struct context *context, const char *path, struct error *error)
+{
+	AUTO(file) struct file file;
+
+	return file_read(&file, path, error) || file_unpack_text(&file, error) ? NULL
+									       : source_of_text(context, &file, error);
+}
+
+/* The fabric takes the source over, as its readings point to the source's masks. */
+static struct fabric *sweep_file(struct context *context, struct source *source, const char *path, struct error *error)
+{
+	struct sweep_options options = { .reads = READ_EVERYTHING, .names = context_name_map(context, error) };
+	AUTO(engine) struct engine *engine = engine_new(source, &(struct engine_settings){ 0 });
+	struct fabric *fabric = options.names ? fabric_discover(engine, &options, error) : NULL;
+
+	if (fabric) {
+		fabric->own_source = source;
+		return fabric;
+	}
+	if (options.names)
+		error_prefix(error, "%s", path);
+	source_free(source);
+	return NULL;
+}
+
+struct fabric *context_fabric_of_text(struct context *context, struct file *file, struct error *error)
+{
+	struct source *source = source_of_text(context, file, error);
+
+	return source ? sweep_file(context, source, file->path, error) : NULL;
+}
+
+struct fabric *context_open_fabric(struct context *context, const char *path, struct error *error)
+{
+	struct source *source = context_file_source(context, path, error);
+
+	return source ? sweep_file(context, source, path, error) : NULL;
+}

@@ -1,0 +1,8 @@
+/* A fabric as a snapshot. source/file/load.h reads one. */
+#pragma once
+
+#include "base/out.h"
+#include "fabric/fabric.h"
+
+/* Adds the compressed bytes to an out that collects in memory. */
+void snapshot_write(struct out *packed, const struct fabric *fabric);

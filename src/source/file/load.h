@@ -1,0 +1,16 @@
+/* A fabric in a file, as an image: a snapshot, or the output of ibnetdiscover. Either may be compressed. */
+#pragma once
+
+#include "base/file.h"
+#include "source/image/image.h"
+
+/* A line of a few bytes can declare 255 ports, so the size of the file is no bound on memory. */
+enum { FILE_PORT_LIMIT = 1 << 22 };
+
+/* From the bytes as they were read to UTF-8. */
+int file_unpack_text(struct file *file, struct error *error);
+
+/* These change the text. The first picks one of the others. What is wrong in a dump that loads is its damage. */
+struct image *image_of_text(struct file *file, struct error *error);
+struct image *image_of_dump(struct file *file, struct error *error);
+struct image *image_of_snapshot(struct file *file, struct error *error);
