@@ -1,10 +1,12 @@
 /*
- * Each node has a queue, and the nodes that may be asked take turns. A request that is in flight has a slot, whose
- * number is the low bits of its transaction ID.
+ * Each node has a queue. A node answers one request at a time, so the window is filled with idle nodes first. One that
+ * has just answered goes on until its queue is empty, which keeps the memory in use within the processor's cache.
+ * A request in flight has a slot, whose number is the low bits of its transaction ID.
  */
 #include "mad/engine.h"
 
 #include <uthash.h>
+#include <utlist.h>
 
 #include "base/clock.h"
 #include "mad/wire.h"
@@ -35,11 +37,11 @@ struct agent {
 
 struct destination {
 	UT_hash_handle hh;
-	struct destination *next_ready;
+	struct destination *prev, *next, **line; /* the line in which it waits, if any */
 	struct job *first, *last;
 	struct agent agents[2];
 	uint8_t flying;
-	bool is_ready;
+	bool is_in_use; /* by the engine, across a callback */
 	struct destination_key {
 		uint16_t is_smp;
 		struct mad_target target;
@@ -57,7 +59,7 @@ struct slot {
 
 /* SMPs and GMPs each have one. */
 struct lane {
-	struct destination *first_ready, *last_ready;
+	struct destination *idle, *busy; /* those that can take a request: with none in flight, and with some */
 	unsigned window, at_node, overdue_limit;
 	unsigned fresh, overdue;
 };
@@ -112,7 +114,7 @@ static void drop_everything(struct engine *engine)
 	for (unsigned at = 0; at < engine->slots_used; at++)
 		free(engine->slots[at].job);
 	for (struct lane *lane = engine->lanes; lane < engine->lanes + COUNT_OF(engine->lanes); lane++) {
-		lane->first_ready = NULL;
+		lane->idle = lane->busy = NULL;
 		lane->fresh = lane->overdue = 0;
 	}
 	engine->slots_used = engine->free_count = engine->flying = 0;
@@ -156,22 +158,25 @@ static bool is_worth_remembering(const struct agent *agent)
 	return agent->silent || agent->redirect;
 }
 
-/* Puts the destination in line if it can take a request, and forgets it if there is nothing to remember. */
-static void reconsider(struct engine *engine, struct destination *destination)
+/* Puts the destination in the line that it belongs in, and forgets it if there is nothing to remember. */
+static void reconsider(struct engine *engine, struct destination *destination, bool goes_first)
 {
 	struct lane *lane = lane_of(engine, destination);
+	bool is_ready = destination->first && destination->flying < lane->at_node;
+	struct destination **line = !is_ready ? NULL : destination->flying ? &lane->busy : &lane->idle;
 
-	if (destination->is_ready)
+	if (destination->is_in_use || (line && line == destination->line))
 		return;
-	if (destination->first && destination->flying < lane->at_node) {
-		*(lane->first_ready ? &lane->last_ready->next_ready : &lane->first_ready) = destination;
-		lane->last_ready = destination;
-		destination->next_ready = NULL;
-		destination->is_ready = true;
-	} else if (!destination->first && !destination->flying && !is_worth_remembering(&destination->agents[0]) &&
-		   !is_worth_remembering(&destination->agents[1])) {
+	if (destination->line)
+		DL_DELETE(*destination->line, destination);
+	destination->line = line;
+	if (line && goes_first)
+		DL_PREPEND(*line, destination);
+	else if (line)
+		DL_APPEND(*line, destination);
+	else if (!destination->first && !destination->flying && !is_worth_remembering(&destination->agents[0]) &&
+		 !is_worth_remembering(&destination->agents[1]))
 		remove_destination(engine, destination);
-	}
 }
 
 void engine_forget_silence(struct engine *engine)
@@ -179,7 +184,7 @@ void engine_forget_silence(struct engine *engine)
 	struct destination *destination, *next;
 
 	HASH_ITER(hh, engine->destinations, destination, next)
-		if (!destination->first && !destination->flying && !destination->is_ready)
+		if (!destination->first && !destination->flying && !destination->is_in_use)
 			remove_destination(engine, destination);
 }
 
@@ -234,7 +239,7 @@ void engine_submit(struct engine *engine, const struct mad_request *request)
 
 	*(destination->first ? &destination->last->next : &destination->first) = job;
 	destination->last = job;
-	reconsider(engine, destination);
+	reconsider(engine, destination, false);
 }
 
 static void trace(struct engine *engine, const struct slot *slot, const char *event)
@@ -302,12 +307,12 @@ static int launch(struct engine *engine, struct destination *destination, struct
 
 static int take_turn(struct engine *engine, struct lane *lane, struct error *error)
 {
-	struct destination *destination = lane->first_ready;
+	struct destination *destination = lane->idle ?: lane->busy;
 	const struct mad_target *target = &destination->key.target;
 	struct job *job = destination->first;
 	int result = 0;
 
-	lane->first_ready = destination->next_ready;
+	destination->is_in_use = true;
 	destination->first = job->next;
 	if (job->is_wanted && !job->is_wanted(job->owner, job->subject))
 		free(job);
@@ -317,9 +322,14 @@ static int take_turn(struct engine *engine, struct lane *lane, struct error *err
 		answer(engine, job, wire_failure(&job->question, VALUE_FAILED, STATUS_NO_LID));
 	else
 		result = launch(engine, destination, job, error);
-	destination->is_ready = false;
-	reconsider(engine, destination);
+	destination->is_in_use = false;
+	reconsider(engine, destination, false);
 	return result;
+}
+
+static bool can_send(const struct lane *lane)
+{
+	return (lane->idle || lane->busy) && lane->fresh < lane->window;
 }
 
 static int fill_windows(struct engine *engine, struct error *error)
@@ -327,14 +337,10 @@ static int fill_windows(struct engine *engine, struct error *error)
 	struct lane *smps = &engine->lanes[true], *gmps = &engine->lanes[false];
 
 	/* SMPs go first: their window is the narrow one. */
-	for (;;) {
-		struct lane *lane = smps->first_ready && smps->fresh < smps->window ? smps : gmps;
-
-		if (!lane->first_ready || lane->fresh >= lane->window)
-			return 0;
-		if (take_turn(engine, lane, error))
+	while (can_send(smps) || can_send(gmps))
+		if (take_turn(engine, can_send(smps) ? smps : gmps, error))
 			return -1;
-	}
+	return 0;
 }
 
 static int finish(struct engine *engine, struct slot *slot, struct mad_reply reply)
@@ -352,7 +358,7 @@ static int finish(struct engine *engine, struct slot *slot, struct mad_reply rep
 	engine->flying--;
 	answer(engine, job, reply);
 	destination->flying--;
-	reconsider(engine, destination);
+	reconsider(engine, destination, true);
 	return 0;
 }
 
