@@ -1,0 +1,215 @@
+#include "host/resources.h"
+
+#include <errno.h>
+#include <uthash.h>
+
+#include "nldev/owners.h"
+
+struct holder_place {
+	struct holder_key {
+		uint32_t pid;
+		char module[PROCESS_NAME_SIZE];
+	} key;
+	size_t index;
+	UT_hash_handle hh;
+};
+
+struct collector {
+	struct owners *owners; /* with the client and the device */
+	struct arena *arena;
+	struct device_resources *device;
+	struct holder_place *places;
+};
+
+static enum value_state state_of(int code)
+{
+	if (code == EINVAL || code == EOPNOTSUPP)
+		return VALUE_UNSUPPORTED;
+	return !code ? VALUE_READ : code == EPERM ? VALUE_DENIED : VALUE_FAILED;
+}
+
+static const char *keep_text(struct collector *collector, const char *text)
+{
+	return text ? arena_text(collector->arena, text, strlen(text)) : NULL;
+}
+
+static enum value_state list(struct collector *collector, enum resource_kind kind, struct nldev_listing *listing)
+{
+	int code =
+		nldev_list(collector->owners->nldev, &(struct nldev_query){ collector->owners->device, kind }, listing);
+
+	return code || nldev_listing_is_whole(listing) ? state_of(code) : VALUE_FAILED;
+}
+
+static void read_totals(struct collector *collector)
+{
+	struct attribute_span counts;
+	int code = nldev_get_summary(collector->owners->nldev, collector->owners->device, false, &counts);
+
+	for (int kind = 0; kind < RESOURCE_HELD_KINDS; kind++)
+		collector->device->totals[kind].state = code ? state_of(code) : VALUE_UNSUPPORTED;
+	for (struct named_number count; named_number_next(&counts, &count);)
+		for (int kind = 0; kind < RESOURCE_HELD_KINDS; kind++)
+			if (strcmp(count.name, resource_facts[kind].name) == 0)
+				collector->device->totals[kind] = value_of(count.number);
+}
+
+static struct resource_holder *holder_of(struct collector *collector, const struct attributes *row)
+{
+	struct owner owner = owner_process(collector->owners, owner_of(collector->owners, row));
+	struct holder_key key = { owner.thread };
+	struct holder_place *place;
+
+	if (owner.in_kernel)
+		strncpy(key.module, owner.name, sizeof(key.module) - 1);
+	HASH_FIND(hh, collector->places, &key, sizeof(key), place);
+	if (!place) {
+		place = arena_allocate(collector->arena, sizeof(*place));
+		*place = (struct holder_place){ key, collector->device->holders.count };
+		HASH_ADD(hh, collector->places, key, sizeof(key), place);
+		PUSH(&collector->device->holders,
+		     (struct resource_holder){ owner.thread, keep_text(collector, owner.name), owner.in_kernel });
+	}
+	return &collector->device->holders.items[place->index];
+}
+
+static int compare_holders(const void *left, const void *right)
+{
+	const struct resource_holder *a = left, *b = right;
+
+	return COMPARE(b->counts[RESOURCE_QP], a->counts[RESOURCE_QP]) ?: COMPARE(a->pid, b->pid) ?: strcmp(a->name ?: "", b->name ?: "");
+}
+
+static void read_holders(struct collector *collector)
+{
+	struct device_resources *device = collector->device;
+
+	device->holders_state = VALUE_READ;
+	for (int kind = 0; kind < RESOURCE_HELD_KINDS; kind++) {
+		if (value_is(device->totals[kind], 0))
+			continue;
+
+		AUTO(nldev_listing) struct nldev_listing listing = { 0 };
+		enum value_state state = list(collector, kind, &listing);
+
+		if (state_is_gap(state))
+			device->holders_state = state;
+		FOR_EACH(listed, &listing.rows) {
+			struct attributes row;
+
+			attributes_index(&row, listed->attributes);
+
+			struct resource_holder *holder = holder_of(collector, &row);
+
+			holder->counts[kind]++;
+			holder->registered_bytes += attributes_number(&row, ATTR(RES_MRLEN)).number;
+		}
+	}
+	HASH_CLEAR(hh, collector->places);
+	SORT(&device->holders, compare_holders);
+}
+
+static struct counter_values keep_counters(struct collector *collector, struct attribute_span table)
+{
+	struct named_number counter, *items;
+	size_t count = 0;
+
+	for (struct attribute_span rest = table; span_next(&rest);)
+		count++;
+	items = arena_allocate(collector->arena, count * sizeof(*items));
+	for (count = 0; named_number_next(&table, &counter); count++)
+		items[count] = (struct named_number){ keep_text(collector, counter.name), counter.number };
+	return (struct counter_values){ items, count };
+}
+
+static void read_port_counters(struct collector *collector)
+{
+	for (uint32_t port = 1; port <= collector->owners->device->port_count; port++) {
+		struct attribute_span table;
+		int code = nldev_get_port_counters(collector->owners->nldev, collector->owners->device, port, &table);
+
+		PUSH(&collector->device->ports,
+		     (struct port_hardware_counters){ port, state_of(code), keep_counters(collector, table) });
+	}
+}
+
+static void add_qp_counter(struct collector *collector, const struct listed *listed)
+{
+	const struct nldev_field *type_field = nldev_field(resource_facts[RESOURCE_QP_COUNTER].fields, "qp-type");
+	struct attributes row;
+
+	attributes_index(&row, listed->attributes);
+
+	struct owner owner = owner_process(collector->owners, owner_of(collector->owners, &row));
+	struct value type = attributes_number(&row, type_field->attribute);
+	struct attribute_span qps = attributes_nest(&row, ATTR(RES_QP));
+	struct qp_counter counter = {
+		.port = listed->port,
+		.id = listed->id,
+		.pid = owner.thread,
+		.name = keep_text(collector, owner.name),
+		.qp_type = value_known(type) ? nldev_value_name(type_field, type.number) : NULL,
+		.values = keep_counters(collector, attributes_nest(&row, ATTR(STAT_HWCOUNTERS))),
+	};
+
+	while (span_next(&qps))
+		counter.qp_count++;
+	PUSH(&collector->device->qp_counters, counter);
+}
+
+static void read_qp_counters(struct collector *collector)
+{
+	AUTO(nldev_listing) struct nldev_listing listing = { 0 };
+
+	collector->device->qp_counters_state = list(collector, RESOURCE_QP_COUNTER, &listing);
+	FOR_EACH(listed, &listing.rows)
+		add_qp_counter(collector, listed);
+}
+
+struct host_resources *host_resources_read(struct nldev *nldev, enum resource_parts parts, struct error *error)
+{
+	AUTO(nldev_devices) struct nldev_devices devices = { 0 };
+
+	if (nldev_list_devices(nldev, &devices, error))
+		return NULL;
+
+	struct host_resources *resources = NEW(struct host_resources);
+
+	FOR_EACH(device, &devices) {
+		AUTO(owners) struct owners owners = { nldev, device };
+		struct device_resources read = { 0 };
+		struct collector collector = { &owners, &resources->arena, &read };
+
+		read.name = keep_text(&collector, device->name);
+		read_totals(&collector);
+		if (parts & READ_HOLDERS)
+			read_holders(&collector);
+		if (parts & READ_PORT_COUNTERS)
+			read_port_counters(&collector);
+		if (parts & READ_QP_COUNTERS)
+			read_qp_counters(&collector);
+		PUSH(&resources->devices, read);
+	}
+	return resources;
+}
+
+void host_resources_free(struct host_resources *resources)
+{
+	FOR_EACH(device, &resources->devices) {
+		free(device->holders.items);
+		free(device->ports.items);
+		free(device->qp_counters.items);
+	}
+	free(resources->devices.items);
+	arena_cleanup(&resources->arena);
+	free(resources);
+}
+
+const struct device_resources *host_resources_of(const struct host_resources *resources, const char *device)
+{
+	if (resources)
+		FOR_EACH(candidate, &resources->devices)
+			if (strcmp(candidate->name, device) == 0)
+				return candidate;
+	return NULL;
+}
