@@ -22,6 +22,7 @@ Run one with `ninja -C build rdmascope rigs && cd tests/e2e && python3 -m unitte
 """
 
 from .case import TestCase
+from .guest import Guest
 from .ibsim import Fabric, fat_tree
 from .image import ImageHost
 from .needs import need, old_tool, old_version, skip
@@ -34,6 +35,7 @@ run, ours, old = HERE.run, HERE.ours, HERE.old
 __all__ = [
     "BUILD",
     "Fabric",
+    "Guest",
     "HERE",
     "ImageHost",
     "OPTIMISED_BUILD",
