@@ -91,8 +91,7 @@ static void run(const struct diagnosis *diagnosis)
 
 	FOR_EACH_NODE(node, diagnosis->fabric) {
 		PUSH(&node_guids, (struct claim){ node->guid, node->guid, node->ports });
-		for (unsigned number = 0; number <= (node_is_switch(node) ? 0 : node->port_count); number++) {
-			const struct port *end = &node->ports[number];
+		FOR_EACH_END_PORT(end, node) {
 			uint64_t lid = port_lid(end).number;
 
 			if (end->guid)

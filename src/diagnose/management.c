@@ -58,8 +58,8 @@ static void run(const struct diagnosis *diagnosis)
 	struct managers managers = { .blind_spot = VALUE_READ };
 
 	FOR_EACH_NODE(node, diagnosis->fabric)
-		for (unsigned number = 0; number <= (node_is_switch(node) ? 0 : node->port_count); number++)
-			consider(&managers, &node->ports[number]);
+		FOR_EACH_END_PORT(end, node)
+			consider(&managers, end);
 	if (!managers.masters && managers.blind_spot != VALUE_READ)
 		findings_not_run(diagnosis->findings, &rules[NO_SM],
 				 state_is_gap(managers.blind_spot) ? "some ports were not read" : "not in the file");

@@ -5,13 +5,9 @@
 
 static bool is_wanted(const struct counter_reader *reader, const struct port *port)
 {
-	if (!(reader->reads & (READ_ERRORS | READ_TRAFFIC | READ_FEC)))
-		return false;
-	if (!node_is_switch(port->node))
-		return port->number && port_reading(port, &port_info.record);
 	if (!port->number)
 		return reader->reads & READ_IDLE_PORTS && node_value(port->node, &switch_info.enhanced_port0).number;
-	return reader->reads & READ_IDLE_PORTS || !port_is_down(port);
+	return !port_is_down(port) || (reader->reads & READ_IDLE_PORTS && node_is_switch(port->node));
 }
 
 static void ask_counters(const struct counter_reader *reader, struct port *port)
@@ -30,39 +26,37 @@ static void ask_counters(const struct counter_reader *reader, struct port *port)
 		port_ask(reader->fabric, reader->engine, port, fec, 0, true);
 }
 
-static void agent_answered(void *owner, void *subject, const struct mad_reply *reply)
+static void ask_all_counters(const struct counter_reader *reader, struct port *end)
 {
-	struct counter_reader *reader = owner;
-	struct port *end = subject;
-	struct port *last = node_is_switch(end->node) ? end + end->node->port_count : end;
-
-	port_store(reader->fabric, end, &reply->reading);
-	for (struct port *port = end; port <= last; port++) {
-		if (port->awaits_agent)
+	for (struct port *port = end; port <= last_port_of(end); port++)
+		if (is_wanted(reader, port))
 			ask_counters(reader, port);
-		port->awaits_agent = false;
-	}
 }
 
-void counter_reader_add(struct counter_reader *reader, struct port *port)
+static void agent_answered(void *owner, void *end, const struct mad_reply *reply)
 {
-	struct port *end = end_port(port);
+	struct counter_reader *reader = owner;
 
-	if (!is_wanted(reader, port))
+	port_store(reader->fabric, end, &reply->reading);
+	ask_all_counters(reader, end);
+}
+
+void counter_reader_add(struct counter_reader *reader, struct port *end)
+{
+	enum value_state agent = reading_state(port_reading(end, &class_port_info.record));
+
+	if (!(reader->reads & (READ_ERRORS | READ_TRAFFIC | READ_FEC)) || !port_reading(end, &port_info.record))
 		return;
-	if (reading_state(port_reading(end, &class_port_info.record)) != VALUE_NOT_ASKED) {
-		ask_counters(reader, port);
+	if (agent != VALUE_NOT_ASKED && !state_is_gap(agent)) {
+		ask_all_counters(reader, end);
 		return;
 	}
-	port->awaits_agent = true;
-	if (!end->agent_asked) {
-		struct mad_request request = port_request(reader->fabric, end, &class_port_info.record, 0);
 
-		end->agent_asked = true;
-		request.done = agent_answered;
-		request.owner = reader;
-		engine_submit(reader->engine, &request);
-	}
+	struct mad_request request = port_request(reader->fabric, end, &class_port_info.record, 0);
+
+	request.done = agent_answered;
+	request.owner = reader;
+	engine_submit(reader->engine, &request);
 }
 
 static bool is_counter_reading(const struct reading *reading)
@@ -73,9 +67,7 @@ static bool is_counter_reading(const struct reading *reading)
 
 static void disown_counters(struct port *end)
 {
-	struct port *last = node_is_switch(end->node) ? end + end->node->port_count : end;
-
-	for (struct port *port = end; port <= last; port++)
+	for (struct port *port = end; port <= last_port_of(end); port++)
 		for (struct stored_reading *stored = port->readings; stored; stored = stored->next)
 			if (is_counter_reading(&stored->reading))
 				stored->reading = (struct reading){ .record = stored->reading.record,
@@ -87,8 +79,7 @@ static void disown_counters(struct port *end)
 void counter_reader_finish(struct counter_reader *reader)
 {
 	FOR_EACH_NODE(node, reader->fabric) {
-		for (unsigned number = 0; number <= (node_is_switch(node) ? 0 : node->port_count); number++) {
-			struct port *end = &node->ports[number];
+		FOR_EACH_END_PORT(end, node) {
 			struct port *first = fabric_port_of_lid(reader->fabric, port_lid(end).number);
 
 			if (first && first != end) {
@@ -99,27 +90,13 @@ void counter_reader_finish(struct counter_reader *reader)
 	}
 }
 
-/* An agent that did not answer before is asked again, unless the engine remembers that it is silent. */
-static void forget_failed_agent(struct port *port)
-{
-	struct reading *class_info = readings_find(port->readings, &class_port_info.record, 0);
-
-	if (class_info && state_is_gap(class_info->state)) {
-		class_info->state = VALUE_NOT_ASKED;
-		port->agent_asked = false;
-	}
-}
-
 int fabric_read_counters(struct fabric *fabric, struct engine *engine, unsigned reads, struct error *error)
 {
 	struct counter_reader reader = { fabric, engine, reads };
 
-	FOR_EACH_NODE(node, fabric) {
-		for (unsigned number = 0; number <= node->port_count; number++) {
-			forget_failed_agent(&node->ports[number]);
-			counter_reader_add(&reader, &node->ports[number]);
-		}
-	}
+	FOR_EACH_NODE(node, fabric)
+		FOR_EACH_END_PORT(end, node)
+			counter_reader_add(&reader, end);
 	if (engine_run(engine, error))
 		return -1;
 	counter_reader_finish(&reader);

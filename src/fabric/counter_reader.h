@@ -9,8 +9,8 @@ struct counter_reader {
 	unsigned reads;
 };
 
-/* For a port whose PortInfo, and whose end port's, has been asked for and answered. */
-void counter_reader_add(struct counter_reader *reader, struct port *port);
+/* All the ports that an end port speaks for, once they are described. */
+void counter_reader_add(struct counter_reader *reader, struct port *end);
 
 /* Once all is in and the fabric is arranged. */
 void counter_reader_finish(struct counter_reader *reader);

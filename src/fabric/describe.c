@@ -1,3 +1,7 @@
+/*
+ * An end port is described in two stages: PortInfo, then what its capabilities allow. Its counters come last, since a
+ * node that is busy with them would keep the few places in the SMP window waiting.
+ */
 #include "fabric/describe.h"
 
 #include <inttypes.h>
@@ -41,12 +45,6 @@ static void name_node(void *owner, void *subject, const struct mad_reply *reply)
 	}
 }
 
-static void store_and_count(void *describer, void *port, const struct mad_reply *reply)
-{
-	store(describer, port, reply);
-	counter_reader_add(&((struct describer *)describer)->counters, port);
-}
-
 static bool may_be_fdr10(const struct describer *describer, const struct port *port)
 {
 	return port->number && !describer->options->no_mlnx_port_info && port_speed(port) == SPEED_QDR &&
@@ -55,57 +53,54 @@ static bool may_be_fdr10(const struct describer *describer, const struct port *p
 				   node_value(port->node, &node_info.device_id).number));
 }
 
-/* For a port whose PortInfo and capabilities are both in. */
-static void ask_further(struct describer *describer, struct port *port)
+static void further_answered(void *owner, void *port, const struct mad_reply *reply)
 {
-	uint64_t capabilities = port_capabilities(port);
+	struct describer *describer = owner;
+
+	store(describer, port, reply);
+	if (!--end_port(port)->unanswered)
+		counter_reader_add(&describer->counters, end_port(port));
+}
+
+static void ask_optional(struct describer *describer, struct port *port, const struct record *record)
+{
+	end_port(port)->unanswered++;
+	ask(describer, port, record, true, further_answered);
+}
+
+static void ask_further(struct describer *describer, struct port *end)
+{
+	uint64_t capabilities = port_capabilities(end);
 	unsigned reads = describer->options->reads;
 
-	if (may_be_fdr10(describer, port))
-		ask(describer, port, &mlnx_port_info.record, true, store);
-	if (reads & READ_MANAGERS && capabilities & PORT_IS_SM && port == end_port(port))
-		ask(describer, port, &sm_info.record, true, store);
-
-	if (reads & READ_FEC && capabilities & PORT_HAS_INFO_EXTENDED && port->number && !port_is_down(port))
-		ask(describer, port, &port_info_extended.record, true, store_and_count);
-	else if (port->number)
-		counter_reader_add(&describer->counters, port);
+	if (reads & READ_MANAGERS && capabilities & PORT_IS_SM)
+		ask_optional(describer, end, &sm_info.record);
+	for (struct port *port = end; port <= last_port_of(end); port++) {
+		if (may_be_fdr10(describer, port))
+			ask_optional(describer, port, &mlnx_port_info.record);
+		if (reads & READ_FEC && capabilities & PORT_HAS_INFO_EXTENDED && port->number && !port_is_down(port))
+			ask_optional(describer, port, &port_info_extended.record);
+	}
+	if (!end->unanswered)
+		counter_reader_add(&describer->counters, end);
 }
 
-/* Whether port 0 has counters is in SwitchInfo, and its LID in PortInfo: the later of the two adds it. */
-static void count_port0(struct describer *describer, struct port *port0)
-{
-	if (port_reading(port0, &switch_info.record) && port_reading(port0, &port_info.record))
-		counter_reader_add(&describer->counters, port0);
-}
-
-static void switch_info_answered(void *describer, void *port0, const struct mad_reply *reply)
-{
-	store(describer, port0, reply);
-	count_port0(describer, port0);
-}
-
-static void port_info_answered(void *owner, void *subject, const struct mad_reply *reply)
+static void basics_answered(void *owner, void *subject, const struct mad_reply *reply)
 {
 	struct describer *describer = owner;
 	struct port *port = subject;
 
 	store(describer, port, reply);
-	if (port_reading(end_port(port), &port_info.record))
-		ask_further(describer, port);
-	if (port->number) {
+	if (port->number)
 		describer->port_described(describer, port);
-		return;
-	}
-	count_port0(describer, port);
-	FOR_EACH_PORT(early, port->node)
-		if (port_reading(early, &port_info.record))
-			ask_further(describer, early);
+	if (!--end_port(port)->unanswered)
+		ask_further(describer, end_port(port));
 }
 
 void describe_port(struct describer *describer, struct port *port)
 {
-	ask(describer, port, &port_info.record, false, port_info_answered);
+	end_port(port)->unanswered++;
+	ask(describer, port, &port_info.record, false, basics_answered);
 }
 
 void describe_node(struct describer *describer, struct node *node)
@@ -114,7 +109,8 @@ void describe_node(struct describer *describer, struct node *node)
 	ask(describer, node->ports, &node_description.record, true, name_node);
 	if (!node_is_switch(node))
 		return;
-	ask(describer, node->ports, &switch_info.record, true, switch_info_answered);
+	node->ports[0].unanswered++;
+	ask(describer, node->ports, &switch_info.record, true, basics_answered);
 	for (unsigned number = 0; number <= node->port_count; number++)
 		describe_port(describer, &node->ports[number]);
 }

@@ -9,6 +9,9 @@
 /* A small fabric has too few links for twins to be sure to contradict each other, so its links are probed twice. */
 enum { LINKS_PROBED_TWICE = 128, MOST_ATTEMPTS = 4 };
 
+/* Other ports wait their turn here, by when a probe from the far end has often made theirs needless. */
+enum { PROBES_AT_ONCE = 96 };
+
 typedef VECTOR(uint64_t) guid_list;
 
 struct discovery {
@@ -18,8 +21,10 @@ struct discovery {
 	const struct sweep_options *options;
 	guid_list *suspects;
 	size_t suspects_at_start;
-	unsigned second_probes;
 	uint32_t islands_entered;
+	VECTOR(struct port *) to_probe;
+	size_t next_to_probe;
+	unsigned probes_out, second_probes;
 };
 
 /* A probe that came to a suspect, while we find out which of the switches with that GUID it was. */
@@ -29,7 +34,7 @@ struct arrival {
 	struct node *candidate;
 };
 
-static void probe_answered(void *owner, void *subject, const struct mad_reply *reply);
+static void probe_answered(void *owner, void *from, const struct mad_reply *reply);
 
 static bool is_suspect(const struct discovery *discovery, uint64_t guid, size_t among_first)
 {
@@ -88,14 +93,28 @@ static bool aim_probe(struct discovery *discovery, const struct port *port, stru
 	return fits;
 }
 
-static bool probe_is_wanted(void *owner, void *subject)
+static void probe(struct discovery *discovery, struct port *port)
 {
-	struct discovery *discovery = owner;
-	const struct port *port = subject;
+	struct mad_request request;
 
-	if (!port->peer)
-		return true;
-	return port != port->node->entrance && discovery->second_probes++ < LINKS_PROBED_TWICE;
+	if (port->peer && (port == port->node->entrance || discovery->second_probes++ >= LINKS_PROBED_TWICE))
+		return;
+	if (!aim_probe(discovery, port, &request)) {
+		port->is_too_far = !port->peer;
+		port->far_end = port->peer ? VALUE_READ : VALUE_FAILED;
+		return;
+	}
+	port->is_too_far = false;
+	request.done = probe_answered;
+	request.subject = port;
+	discovery->probes_out++;
+	engine_submit(discovery->engine, &request);
+}
+
+static void probe_more(struct discovery *discovery)
+{
+	while (discovery->probes_out < PROBES_AT_ONCE && discovery->next_to_probe < discovery->to_probe.count)
+		probe(discovery, discovery->to_probe.items[discovery->next_to_probe++]);
 }
 
 static bool is_within_reach(const struct discovery *discovery, const struct port *port)
@@ -108,27 +127,16 @@ static bool is_within_reach(const struct discovery *discovery, const struct port
 }
 
 /* A port whose state could not be read is probed too: one lost reply must not hide all that is behind it. */
-static void probe(struct describer *describer, struct port *port)
+static void port_described(struct describer *describer, struct port *port)
 {
 	struct discovery *discovery = (struct discovery *)describer;
-	struct mad_request request;
 
 	if (port->peer && value_is(port_value(port, &port_info.state), PORT_DOWN))
 		suspect(discovery, port->node);
 	if (port_is_down(port) || !is_within_reach(discovery, port))
 		return;
-	if (port->peer && (port == port->node->entrance || discovery->second_probes >= LINKS_PROBED_TWICE))
-		return;
-	if (!aim_probe(discovery, port, &request)) {
-		port->is_too_far = !port->peer;
-		port->far_end = port->peer ? VALUE_READ : VALUE_FAILED;
-		return;
-	}
-	port->is_too_far = false;
-	request.done = probe_answered;
-	request.is_wanted = probe_is_wanted;
-	request.subject = port;
-	engine_submit(discovery->engine, &request);
+	PUSH(&discovery->to_probe, port);
+	probe_more(discovery);
 }
 
 /* The node is new if it is NULL. Without a port to come from, this is the origin or the start of an island. */
@@ -211,12 +219,8 @@ static void arrive_at_suspect(struct discovery *discovery, struct port *from, st
 	try_candidates(discovery, arrival);
 }
 
-static void probe_answered(void *owner, void *subject, const struct mad_reply *reply)
+static void identify(struct discovery *discovery, struct port *from, const struct reading *info)
 {
-	struct discovery *discovery = owner;
-	struct port *from = subject;
-	const struct reading *info = &reply->reading;
-
 	if (!reading_ok(info) || !is_sane(info, true)) {
 		if (!from->peer)
 			from->far_end = reading_ok(info) ? VALUE_FAILED : info->state;
@@ -244,6 +248,15 @@ static void probe_answered(void *owner, void *subject, const struct mad_reply *r
 	arrive(discovery, from, node, info);
 }
 
+static void probe_answered(void *owner, void *from, const struct mad_reply *reply)
+{
+	struct discovery *discovery = owner;
+
+	identify(discovery, from, &reply->reading);
+	discovery->probes_out--;
+	probe_more(discovery);
+}
+
 /* The route by which a switch was first found may be longer than its shortest. */
 static bool probe_what_came_into_reach(struct discovery *discovery)
 {
@@ -253,7 +266,7 @@ static bool probe_what_came_into_reach(struct discovery *discovery)
 		FOR_EACH_PORT(port, node) {
 			if (!port->is_too_far)
 				continue;
-			probe(&discovery->describer, port);
+			probe(discovery, port);
 			any |= !port->is_too_far;
 		}
 	}
@@ -322,7 +335,7 @@ struct fabric *fabric_discover(struct engine *engine, const struct sweep_options
 	for (unsigned attempt = 1;; attempt++) {
 		struct fabric *fabric = fabric_new();
 		struct discovery discovery = {
-			.describer = { { fabric, engine, options->reads }, options, probe },
+			.describer = { { fabric, engine, options->reads }, options, port_described },
 			.fabric = fabric,
 			.engine = engine,
 			.options = options,
@@ -334,7 +347,11 @@ struct fabric *fabric_discover(struct engine *engine, const struct sweep_options
 		fabric->is_file = engine_source(engine)->is_file;
 		fabric->damage = engine_source(engine)->damage;
 		fabric->damage_count = engine_source(engine)->damage_count;
-		if (explore(&discovery, error)) {
+
+		int result = explore(&discovery, error);
+
+		free(discovery.to_probe.items);
+		if (result) {
 			fabric_free(fabric);
 			return NULL;
 		}

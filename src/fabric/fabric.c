@@ -130,8 +130,8 @@ void fabric_arrange(struct fabric *fabric)
 	free(fabric->by_lid);
 	fabric->by_lid = allocate(LID_UNICAST_TOP + 1, sizeof(*fabric->by_lid));
 	FOR_EACH_NODE(node, fabric)
-		for (unsigned number = 0; number <= (node_is_switch(node) ? 0 : node->port_count); number++)
-			index_lids(fabric, &node->ports[number]);
+		FOR_EACH_END_PORT(end, node)
+			index_lids(fabric, end);
 }
 
 struct node *fabric_node_of_guid(const struct fabric *fabric, uint64_t guid)

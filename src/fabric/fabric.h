@@ -18,9 +18,9 @@ struct port {
 	uint32_t index;			 /* below the fabric's port_count, for side tables */
 	uint32_t island;		 /* if a part of a file is entered here: its number (source/source.h) */
 	uint8_t number;
-	uint8_t far_end;			/* enum value_state: what came of asking who is behind the port */
-	bool is_too_far : 1;			/* no directed route reaches its far end */
-	bool agent_asked : 1, awaits_agent : 1; /* the collector of counters keeps these */
+	uint8_t far_end;     /* enum value_state: what came of asking who is behind the port */
+	uint16_t unanswered; /* of an end port: requests of this stage of discovery that are still out */
+	bool is_too_far;     /* no directed route reaches its far end */
 };
 
 struct node {
@@ -64,6 +64,11 @@ struct fabric {
 #define FOR_EACH_PORT(port_, node) \
 	for (struct port *port_ = (node)->ports + 1; port_ <= (node)->ports + (node)->port_count; port_++)
 
+/* The ports that may have a LID: a switch's port 0, or all those of another node. */
+#define FOR_EACH_END_PORT(port_, node) \
+	for (struct port *port_ = (node)->ports + !node_is_switch(node); \
+	     port_ <= (node)->ports + (node_is_switch(node) ? 0 : (node)->port_count); port_++)
+
 /* Each link once, by the end that is named first. A break leaves only the present node. */
 #define FOR_EACH_LINK(port_, fabric) \
 	FOR_EACH_NODE(port_##_node, fabric) \
@@ -100,6 +105,12 @@ static inline bool node_is_switch(const struct node *node)
 static inline struct port *end_port(const struct port *port)
 {
 	return &port->node->ports[node_is_switch(port->node) ? 0 : port->number];
+}
+
+/* The last of the ports that an end port speaks for. */
+static inline struct port *last_port_of(const struct port *end)
+{
+	return &end->node->ports[node_is_switch(end->node) ? end->node->port_count : end->number];
 }
 
 /* A switch's end comes before an adapter's; else the one nearer to the origin. */

@@ -23,7 +23,6 @@ struct job {
 	struct job *next;
 	struct question question;
 	void (*done)(void *owner, void *subject, const struct mad_reply *reply);
-	bool (*is_wanted)(void *owner, void *subject);
 	void *owner, *subject;
 	bool optional;
 };
@@ -229,7 +228,6 @@ void engine_submit(struct engine *engine, const struct mad_request *request)
 			      .port = request->port,
 			      .sl = request->target.sl },
 		.done = request->done,
-		.is_wanted = request->is_wanted,
 		.owner = request->owner,
 		.subject = request->subject,
 		.optional = request->optional,
@@ -314,9 +312,7 @@ static int take_turn(struct engine *engine, struct lane *lane, struct error *err
 
 	destination->is_in_use = true;
 	destination->first = job->next;
-	if (job->is_wanted && !job->is_wanted(job->owner, job->subject))
-		free(job);
-	else if (agent_of(destination, job)->silent)
+	if (agent_of(destination, job)->silent)
 		answer(engine, job, wire_failure(&job->question, VALUE_TIMED_OUT, 0));
 	else if (!target->directed && !target->lid)
 		answer(engine, job, wire_failure(&job->question, VALUE_FAILED, STATUS_NO_LID));

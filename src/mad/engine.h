@@ -38,8 +38,6 @@ struct mad_request {
 
 	/* Called once, from engine_run(). It may submit more. The reply's bytes last until it returns. */
 	void (*done)(void *owner, void *subject, const struct mad_reply *reply);
-	/* If given, asked when the request's turn comes: false drops it, with no call of done(). */
-	bool (*is_wanted)(void *owner, void *subject);
 	void *owner, *subject;
 };
 
