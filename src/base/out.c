@@ -1,12 +1,14 @@
 #include "base/out.h"
 
+#include <arpa/inet.h>
 #include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/digits.h"
 #include "base/memory.h"
 
-enum { FD_BUFFER_SIZE = 64 * 1024, MAX_DIGITS = 20 };
+enum { FD_BUFFER_SIZE = 64 * 1024 };
 
 struct out out_to_fd(int fd)
 {
@@ -86,36 +88,59 @@ void out_repeat(struct out *out, char character, ptrdiff_t count)
 	out->used += count;
 }
 
-static inline void out_digits(struct out *out, uint64_t value, unsigned base, int width, char padding)
-{
-	char digits[MAX_DIGITS];
-	int count = 0;
-
-	do {
-		digits[MAX_DIGITS - ++count] = "0123456789abcdef"[value % base];
-		value /= base;
-	} while (value);
-	out_repeat(out, padding, width - count);
-	out_bytes(out, digits + MAX_DIGITS - count, count);
-}
-
 void out_uint(struct out *out, uint64_t value)
 {
-	out_digits(out, value, 10, 0, ' ');
+	char *end = write_decimal(out_reserve(out, MAX_DIGITS), value);
+
+	out->used = end - out->data;
 }
 
 void out_uint_padded(struct out *out, uint64_t value, int width, char padding)
 {
-	out_digits(out, value, 10, width, padding);
+	out_repeat(out, padding, width - decimal_digits(value));
+	out_uint(out, value);
 }
 
 void out_hex(struct out *out, uint64_t value, int digits)
 {
-	out_digits(out, value, 16, digits, '0');
+	char *end = write_hex(out_reserve(out, MAX(digits, MAX_DIGITS)), value, digits, LOWER_HEX);
+
+	out->used = end - out->data;
 }
 
 void out_guid(struct out *out, uint64_t guid)
 {
 	out_str(out, "0x");
 	out_hex(out, guid, 16);
+}
+
+void out_gid(struct out *out, const uint8_t *gid)
+{
+	enum { WORDS = 8 };
+	char *at = out_reserve(out, INET6_ADDRSTRLEN);
+	unsigned words[WORDS], gap_start = WORDS, gap_length = 1;
+
+	for (unsigned word = 0, zeros = 0; word < WORDS; word++) {
+		words[word] = gid[2 * word] << 8 | gid[2 * word + 1];
+		zeros = words[word] ? 0 : zeros + 1;
+		if (zeros > gap_length) {
+			gap_length = zeros;
+			gap_start = word + 1 - zeros;
+		}
+	}
+	if (gap_start == 0) { /* it may be an IPv4 address, which has a notation of its own */
+		out->used += strlen(inet_ntop(AF_INET6, gid, at, INET6_ADDRSTRLEN));
+		return;
+	}
+	for (unsigned word = 0; word < WORDS; word++) {
+		if (word)
+			*at++ = ':';
+		if (word == gap_start)
+			word += gap_length - 1;
+		else
+			at = write_hex(at, words[word], 1, LOWER_HEX);
+	}
+	if (gap_start + gap_length == WORDS)
+		*at++ = ':';
+	out->used = at - out->data;
 }

@@ -58,3 +58,4 @@ void out_uint(struct out *out, uint64_t value);
 void out_uint_padded(struct out *out, uint64_t value, int width, char padding);
 void out_hex(struct out *out, uint64_t value, int digits); /* lower case, no 0x, at least that many digits */
 void out_guid(struct out *out, uint64_t guid);		   /* 0x and 16 digits */
+void out_gid(struct out *out, const uint8_t *gid);	   /* 16 bytes, as inet_ntop() writes them */

@@ -1,6 +1,5 @@
 #include "render/fields.h"
 
-#include <arpa/inet.h>
 #include <stdio.h>
 
 #include "base/escape.h"
@@ -22,12 +21,11 @@ static int hex_digits(const struct field *field)
 static const char *wide_text(struct out *text, const struct field *field, const uint8_t *record_bytes)
 {
 	const uint8_t *bytes = field_bytes(field, record_bytes);
-	char address[INET6_ADDRSTRLEN];
 
 	if (field->type == FIELD_TEXT) {
 		out_bytes(text, bytes, field->width / 8);
 	} else if (field->type == FIELD_GID) {
-		out_str(text, inet_ntop(AF_INET6, bytes, address, sizeof(address)));
+		out_gid(text, bytes);
 	} else {
 		out_str(text, "0x");
 		for (unsigned at = 0; at < field->width / 8u; at++)
