@@ -4,6 +4,7 @@
 #include "fields/sa.h"
 #include "render/fields.h"
 
+/* Those up to AS_TRUTH are numbers. */
 enum line_style {
 	AS_DECIMAL,
 	AS_HEX,	      /* 0xAB */
@@ -55,5 +56,4 @@ extern const struct layout lid_layout, port_guid_layout, name_layout, lid_and_na
 /* The attribute that a row of the entry's record holds. */
 struct reading embedded_reading(const struct entry *entry, const struct field *holder);
 
-void print_upper_hex(struct out *out, uint64_t number, int digits); /* with 0x */
 void print_name(struct out *out, const struct entry *entry);

@@ -1,13 +1,20 @@
 #include "compat/saquery/listing.h"
 
+#include <endian.h>
+
+#include "base/digits.h"
 #include "base/escape.h"
 
-/* A line with all that is the same for each record worked out once. */
+enum { START_ROOM = 48, LINE_ROOM = START_ROOM + 2 + MAX_DIGITS };
+
+/* A line with all that is the same for each record worked out once: tables have tens of thousands. */
 struct placed_line {
-	const struct line *line;
+	char start[START_ROOM];
+	uint8_t start_length;
+	bool is_plain;		  /* a number that every record shows */
+	uint8_t word_at, left_by; /* eight bytes of the record that hold the number, and the bits before it there */
 	struct field field;
-	char start[48];
-	size_t start_length;
+	struct line line;
 };
 
 struct reading embedded_reading(const struct entry *entry, const struct field *holder)
@@ -20,18 +27,6 @@ struct reading embedded_reading(const struct entry *entry, const struct field *h
 	return inner;
 }
 
-void print_upper_hex(struct out *out, uint64_t number, int digits)
-{
-	int count = MAX(digits, howmany(64 - __builtin_clzll(number | 1), 4));
-	char *text = out_reserve(out, 2 + count);
-
-	text[0] = '0';
-	text[1] = 'x';
-	for (int at = count; at > 0; at--, number >>= 4)
-		text[1 + at] = "0123456789ABCDEF"[number & 0xf];
-	out->used += 2 + count;
-}
-
 void print_name(struct out *out, const struct entry *entry)
 {
 	out_text(out, entry->name ?: "<unknown>");
@@ -39,82 +34,117 @@ void print_name(struct out *out, const struct entry *entry)
 
 static struct placed_line place_line(const struct record *record, const struct layout *layout, const struct line *line)
 {
-	struct placed_line placed = { .line = line, .start = "\t\t" };
+	struct placed_line placed = { .line = *line, .start = "\t\t" };
 	size_t length = strlen(line->label);
 
 	memset(placed.start + 2, '.', sizeof(placed.start) - 2);
 	memcpy(placed.start + 2, line->label, length);
 	placed.start_length = 2 + (line->field ? (size_t)layout->column : length);
-	if (line->field) {
-		placed.field = sa_field(record, line->field);
-		placed.field.offset += line->shift;
-		placed.field.width = line->bits ?: placed.field.width;
-	}
+	if (!line->field)
+		return placed;
+	placed.field = sa_field(record, line->field);
+	placed.field.offset += line->shift;
+	placed.field.width = line->bits ?: placed.field.width;
+	placed.word_at = MIN(placed.field.offset / 8, roundup(record->size, 8) - 8);
+	placed.left_by = placed.field.offset - 8 * placed.word_at;
+	placed.is_plain = line->style <= AS_TRUTH && !line->applies && placed.field.type != FIELD_KEY;
 	return placed;
 }
 
-static void print_number(struct out *out, const struct line *line, uint64_t number)
+static inline uint64_t number_in(const struct placed_line *placed, const uint8_t *record)
 {
-	switch (line->style) {
-	case AS_HEX:
-		print_upper_hex(out, number, line->digits);
-		break;
-	case AS_LOWER_HEX:
-		out_str(out, "0x");
-		out_hex(out, number, line->digits);
-		break;
-	case AS_TRUTH:
-		out_str(out, number ? "0x1" : "0x0");
-		break;
-	case AS_NODE_TYPE:
-		out_str(out, value_name(line->field->names, number) ?: "UNKNOWN");
-		break;
-	default:
-		out_uint(out, number);
-	}
+	uint64_t word;
+
+	memcpy(&word, record + placed->word_at, sizeof(word));
+	return be64toh(word) << placed->left_by >> (64 - placed->field.width);
+}
+
+static inline char *write_number(char *at, const struct line *line, uint64_t number)
+{
+	if (line->style == AS_DECIMAL)
+		return write_decimal(at, number);
+	*at++ = '0';
+	*at++ = 'x';
+	return write_hex(at, line->style == AS_TRUTH ? number != 0 : number, line->digits,
+			 line->style == AS_HEX ? UPPER_HEX : LOWER_HEX);
+}
+
+/* A copy of constant size is a few instructions, and no call. */
+static inline char *write_start(char *at, const struct placed_line *placed)
+{
+	return (char *)memcpy(at, placed->start, START_ROOM) + placed->start_length;
+}
+
+static void end_at(struct out *out, const char *end)
+{
+	out->used = end - out->data;
 }
 
 static void print_value(struct out *out, const struct placed_line *placed, const struct entry *entry)
 {
-	const struct line *line = placed->line;
+	const struct line *line = &placed->line;
 	const struct field *field = &placed->field;
-
-	if (line->style == AS_NAME) {
-		print_name(out, entry);
-		return;
-	}
-
+	const uint8_t *record = entry->reading.bytes;
 	bool is_known = !entry->reading.held || value_known(field_read(field, &entry->reading, ALL_CAPABILITIES));
-	uint64_t number = line->style == AS_ROW ? 0 : field_get(field, entry->reading.bytes);
-	bool is_hidden = field->type == FIELD_KEY && !entry->show_keys && (number || !line->shows_zero);
+	bool is_hidden =
+		field->type == FIELD_KEY && !entry->show_keys && (!line->shows_zero || number_in(placed, record));
 
-	if (line->style == AS_ROW || is_hidden || !is_known)
+	if (line->style == AS_NAME)
+		print_name(out, entry);
+	else if (is_known && field->type == FIELD_GID)
+		out_gid(out, field_bytes(field, record));
+	else if (!is_known || is_hidden || line->style == AS_ROW)
 		render_value(out, &(struct field_view){ &entry->reading, ALL_CAPABILITIES, entry->show_keys }, field);
+	else if (line->style == AS_NODE_TYPE)
+		out_str(out, value_name(field->names, number_in(placed, record)) ?: "UNKNOWN");
 	else
-		print_number(out, line, number);
+		end_at(out, write_number(out_reserve(out, LINE_ROOM), line, number_in(placed, record)));
+}
+
+static void print_line(struct out *out, const struct placed_line *placed, const struct entry *entry)
+{
+	if (placed->line.applies && !placed->line.applies(entry))
+		return;
+	end_at(out, write_start(out_reserve(out, LINE_ROOM), placed));
+	if (placed->line.field)
+		print_value(out, placed, entry);
+	out_char(out, '\n');
+}
+
+/* Prints lines for as long as they are plain, and returns the first that is not. */
+static const struct placed_line *print_plain_lines(struct out *out, const struct placed_line *placed,
+						   const struct placed_line *end, const uint8_t *record)
+{
+	char *at = out_reserve(out, (end - placed) * LINE_ROOM);
+
+	for (; placed < end && placed->is_plain; placed++) {
+		at = write_number(write_start(at, placed), &placed->line, number_in(placed, record));
+		*at++ = '\n';
+	}
+	end_at(out, at);
+	return placed;
 }
 
 static void print_text(const struct listing *listing)
 {
 	const struct layout *layout = listing->layout;
+	const struct entry *entry = &listing->entry;
 	struct out *out = listing->out;
 
 	if (layout->title) {
+		const struct placed_line *placed = listing->lines.items, *end = placed + listing->lines.count;
+
 		out_str(out, layout->title);
 		out_char(out, '\n');
-	}
-	FOR_EACH(placed, &listing->lines) {
-		if (placed->line->applies && !placed->line->applies(&listing->entry))
-			continue;
-		/* A copy of constant size is a few instructions, and no call. */
-		memcpy(out_reserve(out, sizeof(placed->start)), placed->start, sizeof(placed->start));
-		out->used += placed->start_length;
-		if (placed->line->field)
-			print_value(out, placed, &listing->entry);
-		out_char(out, '\n');
+		while (placed < end) {
+			if (placed->is_plain && !entry->reading.held)
+				placed = print_plain_lines(out, placed, end, entry->reading.bytes);
+			else
+				print_line(out, placed++, entry);
+		}
 	}
 	if (layout->print_rest)
-		layout->print_rest(out, &listing->entry);
+		layout->print_rest(out, entry);
 }
 
 static void put_embedded(struct json *json, const struct entry *entry, const struct field *holder)

@@ -171,7 +171,7 @@ static void print_service_data(struct out *out, const struct entry *entry)
 			if (bits == 64)
 				out_guid(out, number);
 			else
-				print_upper_hex(out, number, 1);
+				out_printf(out, "0x%X", (unsigned)number);
 			out_char(out, '\n');
 		}
 	}
