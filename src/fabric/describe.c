@@ -27,22 +27,30 @@ static void store(void *describer, void *port, const struct mad_reply *reply)
 	port_store(((struct describer *)describer)->counters.fabric, port, &reply->reading);
 }
 
-static void name_node(void *owner, void *subject, const struct mad_reply *reply)
+void node_take_name(struct fabric *fabric, struct node *node, const struct name_map *names)
 {
-	struct describer *describer = owner;
-	struct arena *arena = &describer->counters.fabric->arena;
-	struct node *node = ((struct port *)subject)->node;
-	const char *text = (const char *)reply->reading.bytes;
+	const struct reading *reading = port_reading(node->ports, &node_description.record);
 
-	store(describer, subject, reply);
-	if (reading_ok(&reply->reading))
-		node->description = arena_text(arena, text, strnlen(text, DESCRIPTION_SIZE));
-	node->name = name_map_find(describer->options->names, node->guid, node->description);
+	if (reading_ok(reading)) {
+		const char *text = (const char *)reading->bytes;
+
+		node->description = arena_text(&fabric->arena, text, strnlen(text, DESCRIPTION_SIZE));
+	}
+	node->name = name_map_find(names, node->guid, node->description);
 	if (!node->name || !*node->name) {
 		char guid[sizeof("0x") + 16];
 
-		node->name = arena_text(arena, guid, snprintf(guid, sizeof(guid), "0x%016" PRIx64, node->guid));
+		node->name =
+			arena_text(&fabric->arena, guid, snprintf(guid, sizeof(guid), "0x%016" PRIx64, node->guid));
 	}
+}
+
+static void name_node(void *owner, void *port0, const struct mad_reply *reply)
+{
+	struct describer *describer = owner;
+
+	store(describer, port0, reply);
+	node_take_name(describer->counters.fabric, ((struct port *)port0)->node, describer->options->names);
 }
 
 static bool may_be_fdr10(const struct describer *describer, const struct port *port)

@@ -15,3 +15,6 @@ void describe_node(struct describer *describer, struct node *node);
 
 /* A port of an adapter or a router, which answers only for the port by which it is asked. */
 void describe_port(struct describer *describer, struct port *port);
+
+/* Once its description is in, or will not come. */
+void node_take_name(struct fabric *fabric, struct node *node, const struct name_map *names);

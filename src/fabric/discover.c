@@ -55,15 +55,6 @@ static uint8_t arrival_port(const struct reading *info)
 	return field_get(&node_info.local_port, info->bytes);
 }
 
-static bool is_sane(const struct reading *info, bool came_by_cable)
-{
-	unsigned port_count = field_get(&node_info.port_count, info->bytes);
-	bool is_switch = field_get(&node_info.node_type, info->bytes) == NODE_TYPE_SWITCH;
-
-	return port_count < ALL_PORTS && arrival_port(info) <= port_count &&
-	       (arrival_port(info) || (is_switch && !came_by_cable));
-}
-
 /* Whether a NodeInfo could be this node's, coming by the cable from that port. */
 static bool could_be(const struct node *node, const struct reading *info, const struct port *from)
 {
@@ -221,7 +212,7 @@ static void arrive_at_suspect(struct discovery *discovery, struct port *from, st
 
 static void identify(struct discovery *discovery, struct port *from, const struct reading *info)
 {
-	if (!reading_ok(info) || !is_sane(info, true)) {
+	if (!reading_ok(info) || !node_info_is_sane(info, true)) {
 		if (!from->peer)
 			from->far_end = reading_ok(info) ? VALUE_FAILED : info->state;
 		return;
@@ -278,7 +269,7 @@ static void island_answered(void *owner, UNUSED void *subject, const struct mad_
 	struct discovery *discovery = owner;
 	const struct reading *info = &reply->reading;
 
-	if (!reading_ok(info) || !is_sane(info, false))
+	if (!reading_ok(info) || !node_info_is_sane(info, false))
 		return;
 
 	struct node *node = fabric_node_of_guid(discovery->fabric, field_get(&node_info.node_guid, info->bytes));
@@ -313,7 +304,7 @@ static int explore(struct discovery *discovery, struct error *error)
 
 	if (mad_query(discovery->engine, &request, &first, error))
 		return -1;
-	if (!is_sane(&first.reading, false))
+	if (!node_info_is_sane(&first.reading, false))
 		return fail(error, "NodeInfo of %s names a port that the node does not have",
 			    target_text(&request.target).text);
 	fabric->started = first.reading.time;

@@ -45,6 +45,15 @@ static enum node_kind kind_of(const uint8_t *info)
 	}
 }
 
+bool node_info_is_sane(const struct reading *info, bool came_by_cable)
+{
+	unsigned port_count = field_get(&node_info.port_count, info->bytes);
+	unsigned arrival = field_get(&node_info.local_port, info->bytes);
+
+	return port_count < ALL_PORTS && arrival <= port_count &&
+	       (arrival || (kind_of(info->bytes) == NODE_SWITCH && !came_by_cable));
+}
+
 struct node *fabric_add_node(struct fabric *fabric, const struct reading *info)
 {
 	struct node *node = arena_allocate(&fabric->arena, sizeof(*node));

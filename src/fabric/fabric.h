@@ -79,6 +79,9 @@ struct fabric *fabric_new(void);
 void fabric_free(struct fabric *fabric);
 DEFINE_AUTO(fabric)
 
+/* Whether a NodeInfo that was read names a port that its node has. */
+bool node_info_is_sane(const struct reading *info, bool came_by_cable);
+
 /* From a NodeInfo that was read. */
 struct node *fabric_add_node(struct fabric *fabric, const struct reading *info);
 
