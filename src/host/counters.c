@@ -75,6 +75,9 @@ static void collect_group(const struct folder *port_folder, bool of_driver, void
 		struct host_counter counter = { *name, host_counter_row(*name), of_driver,
 						read_counter(&folder, *name, failing) };
 
+		/* Newer Soft-RoCE counts its traffic in both folders, and a key must stand for one counter. */
+		if (of_driver && counter.row && host_port_counter(port, counter.row->key).state != VALUE_UNSUPPORTED)
+			counter.row = NULL;
 		if (!of_driver)
 			mark_if_stuck(host_counter_key(&counter), &counter.value);
 		if (counter.row && counter.row->scale &&

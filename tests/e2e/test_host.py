@@ -81,6 +81,12 @@ class View(OnTree):
         self.assertEqual((port["hw_counters"], port["saturated"]), ({"np_cnp_sent": 7}, ["symbol_errors"]))
         self.assertRegex(self.host("--counters").stdout, r"mlx5_0 +1 +symbol_errors +65535 \(saturated\)")
 
+    def test_traffic_comes_from_the_driver_only_where_the_port_has_none(self):
+        self.tree.write("mlx5_0/ports/1/hw_counters", {"sent_bytes": 5, "rcvd_bytes": 6})
+        self.assertEqual(
+            self.port("mlx5_0", "--counters")["hw_counters"], {"np_cnp_sent": 7, "sent_bytes": 5, "rcv_bytes": 6}
+        )
+
     def test_excluded_devices_and_unasked_counters_are_not_read(self):
         self.tree.make_unreadable("mlx5_1/fw_ver")
         self.tree.make_unreadable("mlx5_0/ports/1/counters/port_xmit_data")

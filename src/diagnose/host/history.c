@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/parse.h"
 #include "diagnose/host/check.h"
 
 #define PORTS_KEY "host_check_ports"
@@ -26,10 +27,13 @@ struct history {
 
 static struct value recall(const struct history *history, const char *key)
 {
-	struct json_object *number = json_object_object_get(history->record, key);
+	const char *text = json_object_get_string(json_object_object_get(history->record, key));
+	struct error ignored;
+	double number;
 
-	return json_object_is_type(number, json_type_int) ? value_of(json_object_get_int64(number))
-							  : (struct value){ 0 };
+	if (!text || parse_real(key, text, 0, 1e15, &number, &ignored))
+		return (struct value){ VALUE_NOT_IN_FILE };
+	return value_of((uint64_t)number);
 }
 
 static void remember(struct history *history, const char *key, uint64_t number)
