@@ -166,7 +166,8 @@ static void read_qp_counters(struct collector *collector)
 		add_qp_counter(collector, listed);
 }
 
-struct host_resources *host_resources_read(struct nldev *nldev, enum resource_parts parts, struct error *error)
+struct host_resources *host_resources_read(struct nldev *nldev, const struct host *only, enum resource_parts parts,
+					   struct error *error)
 {
 	AUTO(nldev_devices) struct nldev_devices devices = { 0 };
 
@@ -176,6 +177,9 @@ struct host_resources *host_resources_read(struct nldev *nldev, enum resource_pa
 	struct host_resources *resources = NEW(struct host_resources);
 
 	FOR_EACH(device, &devices) {
+		if (only && !host_device_named(only, device->name))
+			continue;
+
 		AUTO(owners) struct owners owners = { nldev, device };
 		struct device_resources read = { 0 };
 		struct collector collector = { &owners, &resources->arena, &read };

@@ -1,6 +1,7 @@
 /* What RDMA netlink knows about each device: who holds its resources, and its hardware counters. */
 #pragma once
 
+#include "host/host.h"
 #include "nldev/client.h"
 
 /* Totals are always read. Holders cost a walk over every resource, with a firmware query for each QP. */
@@ -49,8 +50,9 @@ struct host_resources {
 	struct arena arena;
 };
 
-/* Fails only if the devices cannot be listed. */
-struct host_resources *host_resources_read(struct nldev *nldev, enum resource_parts parts, struct error *error);
+/* Of the devices that the host has, or of all if it is NULL. Fails only if the devices cannot be listed. */
+struct host_resources *host_resources_read(struct nldev *nldev, const struct host *only, enum resource_parts parts,
+					   struct error *error);
 void host_resources_free(struct host_resources *resources);
 DEFINE_AUTO(host_resources)
 
