@@ -1,11 +1,13 @@
 #include "context/host.h"
 
 #include "context/command.h"
+#include "context/netlink.h"
 #include "diagnose/host/check.h"
 #include "diagnose/host/expect.h"
 #include "diagnose/host/history.h"
 #include "render/findings.h"
 #include "render/host_json.h"
+#include "render/host_processes.h"
 #include "render/host_text.h"
 
 enum { DEFAULT_QUIET_SECONDS = 3600 };
@@ -120,14 +122,38 @@ static int check_host(struct context *context, const struct host_options *option
 	return findings_verdict(&findings);
 }
 
-static void put_host(struct out *out, const struct host *host, unsigned parts)
+/* NULL if they cannot be known, which costs nothing else. */
+static struct host_resources *read_processes(struct context *context, const struct host *host)
 {
-	struct json json = json_begin_document(out);
+	struct error error;
+
+	if (context->global.sysroot || !host->devices.count)
+		return NULL;
+
+	AUTO(nldev) struct nldev *nldev = context_open_nldev(context, &error);
+	struct host_resources *resources = nldev ? host_resources_read(nldev, host, READ_HOLDERS, &error) : NULL;
+
+	if (!resources) {
+		context_warn(context, "cannot list the processes: %s", error.message);
+		return NULL;
+	}
+	FOR_EACH(device, &resources->devices)
+		if (device->holders_state != VALUE_READ)
+			context_warn(context, "%s: some processes may be missing (%s)", device->name,
+				     state_name(device->holders_state));
+	return resources;
+}
+
+static void put_host(struct context *context, const struct host *host, unsigned parts)
+{
+	AUTO(host_resources) struct host_resources *resources = read_processes(context, host);
+	struct json json = json_begin_document(context->out);
 
 	json_begin_array(&json, "devices");
 	FOR_EACH(device, &host->devices) {
 		json_begin_object(&json, NULL);
 		render_host_device_json(&json, device, parts);
+		render_device_processes_json(&json, host_resources_of(resources, device->name));
 		json_end_object(&json);
 	}
 	json_end_array(&json);
@@ -135,16 +161,23 @@ static void put_host(struct out *out, const struct host *host, unsigned parts)
 	json_end_document(&json);
 }
 
-static void print_host(struct out *out, const struct host_options *options, const struct host *host)
+static void print_host(struct context *context, const struct host_options *options, const struct host *host)
 {
+	struct out *out = context->out;
+
 	if (options->gids)
 		render_host_gids(out, host);
 	if (options->gids && options->counters)
 		out_char(out, '\n');
 	if (options->counters)
 		render_host_counters(out, host);
-	if (!options->gids && !options->counters)
-		render_host_ports(out, host);
+	if (options->gids || options->counters)
+		return;
+
+	AUTO(host_resources) struct host_resources *resources = read_processes(context, host);
+
+	render_host_ports(out, host);
+	render_host_processes(out, host, resources);
 }
 
 static bool is_check(const struct host_options *options)
@@ -183,9 +216,9 @@ static int run_host(struct context *context, const void *given, struct error *er
 	if (!host->devices.count)
 		context_warn(context, "%s", why_no_devices(host));
 	if (context->global.json)
-		put_host(context->out, host, collector.parts);
+		put_host(context, host, collector.parts);
 	else if (host->devices.count)
-		print_host(context->out, options, host);
+		print_host(context, options, host);
 	return 0;
 }
 
