@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool scan_uint(const char **cursor, int base, uint64_t *value)
 {
@@ -46,4 +47,20 @@ int parse_real(const char *subject, const char *text, double minimum, double max
 	if (end != text && !*end && *value >= minimum && *value <= maximum)
 		return 0;
 	return fail_usage(error, "%s: '%s' is not a number from %g to %g", subject, text, minimum, maximum);
+}
+
+int parse_regex(const char *text, regex_t *pattern, struct error *error)
+{
+	enum { LENGTH_LIMIT = 4096 }; /* regcomp() recurses on what is nested */
+	char cause[128];
+
+	if (strlen(text) > LENGTH_LIMIT)
+		return fail_usage(error, "a pattern is longer than the limit of %d bytes", LENGTH_LIMIT);
+
+	int result = regcomp(pattern, text, REG_EXTENDED | REG_ICASE | REG_NOSUB);
+
+	if (!result)
+		return 0;
+	regerror(result, pattern, cause, sizeof(cause));
+	return fail_usage(error, "'%.200s' is not a regular expression: %s", text, cause);
 }

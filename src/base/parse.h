@@ -1,6 +1,8 @@
 /* Numbers as people type them. Nothing is wrapped, cut or half read. */
 #pragma once
 
+#include <regex.h>
+
 #include "base/error.h"
 
 /* Reads digits at *cursor and moves past them. Base 0 is C's: 0x for hex, 0 for octal. No sign, no space. */
@@ -14,3 +16,6 @@ int parse_uint(const char *subject, const char *text, uint64_t minimum, uint64_t
 	       struct error *error);
 int parse_real(const char *subject, const char *text, double minimum, double maximum, double *value,
 	       struct error *error);
+
+/* An extended regular expression that ignores letter case. The caller calls regfree() unless it fails. */
+int parse_regex(const char *text, regex_t *pattern, struct error *error);

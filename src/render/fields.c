@@ -168,7 +168,7 @@ static void put_flags(struct json *json, const char *key, const struct field *fi
 	json_end_array(json);
 }
 
-static void put_number(struct json *json, const char *key, const struct field *field, uint64_t number)
+void render_number_json(struct json *json, const char *key, const struct field *field, uint64_t number)
 {
 	if (field->type == FIELD_ENUM)
 		put_enum(json, key, field, number);
@@ -204,7 +204,7 @@ void render_field_json(struct json *json, const struct field_view *view, const s
 	else if (field->width > 64)
 		json_put_string(json, field->key, wide_text(&text, field, view->reading->bytes));
 	else
-		put_number(json, field->key, field, value.number);
+		render_number_json(json, field->key, field, value.number);
 	if (field->scale)
 		put_scaled(json, field, value);
 }
@@ -235,8 +235,8 @@ void render_entries_json(struct json *json, const struct reading *block, unsigne
 		if (has_objects)
 			json_begin_object(json, NULL);
 		FOR_EACH_FIELD(field, table)
-			put_number(json, has_objects ? field->key : NULL, field,
-				   table_get(table, field, block->bytes, entry));
+			render_number_json(json, has_objects ? field->key : NULL, field,
+					   table_get(table, field, block->bytes, entry));
 		if (has_objects)
 			json_end_object(json);
 	}

@@ -1,0 +1,91 @@
+#include "base/csv.h"
+
+#include "base/escape.h"
+#include "base/file.h"
+
+static bool starts_formula(const char *text)
+{
+	text += strspn(text, " ");
+	return *text && strchr("=+-@", *text);
+}
+
+static bool read_quoted(struct csv_row *row, const char **cursor)
+{
+	for (const char *at = *cursor + 1; *at; at++) {
+		if (*at == '"' && *++at != '"') {
+			*cursor = at;
+			return true;
+		}
+		row->line_count += *at == '\n';
+		out_char(&row->text, *at);
+	}
+	return false;
+}
+
+static void end_cell(struct csv_row *row, size_t start)
+{
+	out_char(&row->text, '\0');
+
+	const char *cell = trim(row->text.data + start);
+
+	cell += *cell == '\'' && starts_formula(cell + 1);
+	PUSH(&row->starts, cell - row->text.data);
+}
+
+bool csv_read_row(struct csv_row *row, const char **cursor, char separator)
+{
+	const char ends[] = { '\r', '\n', separator, '\0' };
+	const char *at = *cursor;
+
+	row->text.used = row->starts.count = 0;
+	row->line_count = 1;
+	for (;; at++) {
+		size_t start = row->text.used;
+
+		at += strspn(at, " ");
+		if (*at == '"' && !read_quoted(row, &at))
+			return false;
+
+		size_t length = strcspn(at, ends);
+
+		out_bytes(&row->text, at, length);
+		end_cell(row, start);
+		at += length;
+		if (*at != separator)
+			break;
+	}
+	at += *at == '\r';
+	*cursor = at + (*at == '\n');
+	return true;
+}
+
+const char *csv_cell(const struct csv_row *row, size_t index)
+{
+	return index < row->starts.count ? row->text.data + row->starts.items[index] : "";
+}
+
+void csv_row_cleanup(struct csv_row *row)
+{
+	out_cleanup(&row->text);
+	free(row->starts.items);
+}
+
+void out_csv_text(struct out *out, const char *text)
+{
+	AUTO(out) struct out safe = { 0 };
+
+	out_str(&safe, starts_formula(text) ? "'" : "");
+	out_text(&safe, text);
+
+	const char *cell = out_string(&safe);
+
+	/* Some spreadsheets split at semicolons, which would start a new cell within the text. */
+	if (!strpbrk(cell, "\",;") && *cell != ' ' && !(*cell && cell[safe.used - 1] == ' ')) {
+		out_str(out, cell);
+		return;
+	}
+	out_char(out, '"');
+	for (; *cell; cell++)
+		out_repeat(out, *cell, *cell == '"' ? 2 : 1);
+	out_char(out, '"');
+}

@@ -1,0 +1,96 @@
+#include "render/snapshot.h"
+
+#include "base/file.h"
+#include "base/json.h"
+#include "context/access.h"
+#include "context/command.h"
+#include "context/sweep.h"
+#include "fabric/ask.h"
+#include "fabric/counters.h"
+#include "fabric/forwarding.h"
+
+struct snapshot_options {
+	bool routes;
+};
+
+static const struct option_row snapshot_options[] = {
+	{ "routes", INTO(struct snapshot_options, routes), .help = "Save the forwarding tables too" },
+	{ 0 },
+};
+
+/* What a sweep can do without, and perfquery and ibqueryerrors --details ask for. */
+static void ask_for_old_tools(struct fabric *fabric, struct engine *engine, struct port *port)
+{
+	if (reading_ok(port_reading(port, &port_counters_extended.record)) &&
+	    !port_reading(port, &port_counters.record))
+		port_ask(fabric, engine, port, &port_counters.record, 0, false);
+	if (port_counter(port, COUNTER_RCV_ERRORS).number)
+		port_ask(fabric, engine, port, &rcv_error_details.record, 0, true);
+	if (port_counter(port, COUNTER_XMIT_DISCARDS).number)
+		port_ask(fabric, engine, port, &xmit_discard_details.record, 0, true);
+}
+
+static int read_the_rest(struct fabric *fabric, struct engine *engine, bool routes, struct error *error)
+{
+	FOR_EACH_NODE(node, fabric)
+		for (unsigned number = 0; number <= node->port_count; number++)
+			ask_for_old_tools(fabric, engine, &node->ports[number]);
+	return routes ? fabric_read_forwarding(fabric, engine, error) : engine_run(engine, error);
+}
+
+static void report(struct context *context, const struct fabric *fabric, size_t size)
+{
+	size_t gaps = context_warn_gaps(context, fabric), links = 0;
+
+	FOR_EACH_LINK(port, fabric)
+		links++;
+	if (!context->global.json) {
+		if (context->err->is_terminal || gaps)
+			context_warn(context, "saved %zu nodes and %zu links%s", fabric->nodes.count, links,
+				     gaps ? ", with the gaps above" : "");
+		return;
+	}
+
+	struct json json = json_begin_document(context->out);
+
+	json_put_string(&json, "file", context->operands[0]);
+	json_put_uint(&json, "size_bytes", size);
+	json_put_uint(&json, "nodes", fabric->nodes.count);
+	json_put_uint(&json, "links", links);
+	json_put_bool(&json, "complete", !gaps && !fabric->damage_count);
+	json_end_document(&json);
+}
+
+static int run_snapshot(struct context *context, const void *given, struct error *error)
+{
+	const struct snapshot_options *options = given;
+	const char *path = context->operands[0];
+
+	if (strcmp(path, "-") == 0 && (context->global.json || context->out->is_terminal))
+		return fail_usage(error, "a snapshot on standard output needs a pipe or a file, and no --json");
+
+	AUTO(fabric)
+	struct fabric *fabric = context_sweep(context, (struct sweep_options){ .reads = READ_EVERYTHING }, error);
+	AUTO(out) struct out packed = { 0 };
+
+	/* A copy of a file loses nothing, whether or not it was asked for. */
+	if (!fabric || read_the_rest(fabric, context_engine(context, error), options->routes || fabric->is_file, error))
+		return -1;
+	snapshot_write(&packed, fabric);
+	if (file_replace(path, packed.data, packed.used, error))
+		return -1;
+	report(context, fabric, packed.used);
+	return 0;
+}
+
+const struct command snapshot_command = {
+	.name = "snapshot",
+	.family = NATIVE_FABRIC,
+	.operands = "FILE",
+	.min_operands = 1,
+	.max_operands = 1,
+	.summary = "save the fabric, for --from, diff and check",
+	.example = "--routes today.snapshot",
+	OPTIONS(snapshot_options, struct snapshot_options),
+	.run = run_snapshot,
+};
