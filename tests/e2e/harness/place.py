@@ -13,7 +13,8 @@ from .paths import OPTIMISED_PROGRAM, PROGRAM
 SANITIZER_STATUS = 86
 SANITIZER_SETTINGS = {
     # The rigs are preloaded, and so come before the sanitizer's runtime.
-    "ASAN_OPTIONS": f"verify_asan_link_order=0:exitcode={SANITIZER_STATUS}",
+    "ASAN_OPTIONS": f"verify_asan_link_order=0:exitcode={SANITIZER_STATUS}"
+    f":suppressions={Path(__file__).with_name('addresses.supp')}",
     "UBSAN_OPTIONS": f"print_stacktrace=1:exitcode={SANITIZER_STATUS}",
     "LSAN_OPTIONS": f"print_suppressions=0:suppressions={Path(__file__).with_name('leaks.supp')}",
 }
