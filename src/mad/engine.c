@@ -197,6 +197,8 @@ static struct destination *destination_of(struct engine *engine, uint8_t class, 
 	key.target.lid = target->lid;
 	if (class == CLASS_SA && !target->lid)
 		key.target.lid = engine->settings.sm_lid ?: engine->source->local.sm_lid;
+	if (class == CLASS_SA && !key.target.lid && engine->source->is_file)
+		key.target.lid = LID_PERMISSIVE; /* a file that names no subnet manager answers for it */
 	if (key.is_smp && target->directed) {
 		key.target.directed = true;
 		key.target.route = target->route;
