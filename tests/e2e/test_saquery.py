@@ -5,7 +5,7 @@ import re
 
 import harness
 
-HOST, OTHER_HOST, LEAF = "gpu0001 mlx5_0", "gpu0002 mlx5_1", "pod1-leaf01"
+HOST, OTHER_HOST, LEAF, SPINE = "gpu0001 mlx5_0", "gpu0002 mlx5_1", "pod1-leaf01", "pod1-spine01"
 
 
 def comparable(text):
@@ -144,6 +144,22 @@ class OnImages(harness.TestCase):
         for arguments in queries:
             with self.subTest(arguments):
                 self.assert_same(host, "saquery", "--smkey", 1, *arguments.split())
+
+    def test_a_dump_gives_what_it_holds_and_no_more(self):
+        fabric = self.use(harness.Fabric(harness.fat_tree(4, 2)))
+        dump = self.file(fabric.old("ibnetdiscover").ok().stdout)
+
+        def from_dump(*arguments):
+            return harness.ours("--from", dump, "saquery", *arguments)
+
+        for arguments in ["LR"], ["-D"], ["-G", HOST]:
+            lines = fabric.old("saquery", *arguments).ok().stdout.splitlines()
+            self.assertCountEqual(lines, from_dump(*arguments).ok().stdout.splitlines())
+        self.assertIn("revision................<not in the file>", from_dump("NR", HOST).ok().stdout)
+        path = from_dump("--src-to-dst", f"{HOST}:{SPINE}", "--json").ok().json()["records"][0]
+        self.assertEqual((fabric.lid(SPINE), None, None), (path["dlid"], path["sl"], path["rate"]))
+        for query in "CPI", "MCMR", "SMIR", "LFTR", "-s":
+            self.assert_fails(from_dump(query), "not in the file")
 
     def test_a_path_is_as_fast_as_its_slowest_link(self):
         def rate(destination):

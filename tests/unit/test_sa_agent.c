@@ -42,8 +42,9 @@ static struct sa_query path_between(unsigned from, unsigned to)
 static struct value first_value(struct image *image, const struct sa_query *query, const struct field *field)
 {
 	struct value value;
-	AUTO(mad_reply) struct mad_reply table = ask(image, sa_request(query), field, &value);
+	struct mad_reply table = ask(image, sa_request(query), field, &value);
 
+	mad_reply_cleanup(&table);
 	return value;
 }
 

@@ -121,7 +121,6 @@ bool sa_table_put_attribute(struct sa_table *table, const struct field *holder, 
 	image_answer_smp(&(struct image_question){ table->image, end, mad }, &answer);
 	if (answer.kind != DELIVERY_REPLY || answer.status) {
 		table->lacks |= answer.kind != DELIVERY_REPLY;
-		memset(table->held + holder->offset / 8, 0, attribute->size);
 		return false;
 	}
 	memcpy(table->bytes + holder->offset / 8, image_answer_data(&answer), attribute->size);

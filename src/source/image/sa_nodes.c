@@ -46,6 +46,7 @@ static void offer_without_key(struct sa_table *table, const struct field *key)
 	sa_table_offer(table);
 }
 
+/* A description that was not read stays empty: to mark it unknown would hide those of all other nodes. */
 void sa_offer_node(struct sa_table *table, struct image_port *end)
 {
 	start(table, end);
