@@ -1,0 +1,83 @@
+"""`host`, ibv_devinfo and ibstat on a real kernel with Soft-RoCE."""
+
+from pathlib import Path
+
+import harness
+from harness.guest import Guest
+from harness.sysfs import Sysroot
+
+AS_NOBODY = ("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups")
+NEWER_FLAGS = "\t\t\t\t\t".join(["FLUSH_GLOBAL\n", "FLUSH_PERSISTENT\n", "ATOMIC_WRITE\n"])
+
+
+class InGuest(harness.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.guest = cls.keep(Guest("newest"))
+        cls.guest.run("cp", harness.OPTIMISED_PROGRAM, "/run/rdmascope").ok()  # where any user can reach it
+
+    def change(self, script, undo):
+        self.guest.shell(script).ok()
+        self.addCleanup(lambda: self.guest.shell(undo).ok())
+
+    def rules(self, status):
+        return [found["rule"] for found in self.guest.ours("host", "--check", "--json").ok(status).json()["findings"]]
+
+    def test_view_needs_no_root(self):
+        pid = self.guest.start(harness.OPTIMISED_BUILD / "tests/rigs/hold-qps", 5)
+        self.addCleanup(self.guest.stop, pid)
+        (device,) = self.guest.run(*AS_NOBODY, "/run/rdmascope", "host", "--json").ok().json()["devices"]
+        port, (process,) = device["ports"][0], device["processes"]
+        self.assertEqual((device["name"], device["usable"], device["pci_address"]), ("rxe0", True, None))
+        self.assertEqual((port["link_layer"], port["state"], port["netdev"]), ("Ethernet", "ACTIVE", "net0"))
+        self.assertEqual([gid["address"] for gid in port["gids"] if gid["index"] == port["gid_index"]], ["192.0.2.1"])
+        self.assertEqual((process["pid"], process["name"], process["qp"]), (pid, "hold-qps", 5))
+        self.assertRegex(self.guest.ours("host").ok().stdout, rf"\nrxe0 +{pid} +hold-qps +5 ")
+
+    def test_check_follows_the_address_and_the_link(self):
+        self.assertEqual(self.rules(0), [])
+        self.change("ip address del 192.0.2.1/24 dev net0", "ip address add 192.0.2.1/24 dev net0")
+        self.assertEqual(self.rules(1), ["gid-unroutable"])
+        self.change("ip link set net0 down", "ip link set net0 up")
+        self.assertEqual(self.rules(2), ["no-active-port", "port-down"])
+
+    def test_device_that_cannot_be_opened(self):
+        self.change("chmod 600 /dev/infiniband/uverbs0", "chmod 666 /dev/infiniband/uverbs0")
+        self.assertIn("may not be opened by this user", self.guest.run(*AS_NOBODY, "/run/rdmascope", "host").stdout)
+        self.assert_fails(self.guest.run(*AS_NOBODY, "/run/rdmascope", "ibv_devinfo"), "rxe0: cannot open", status=1)
+        self.change("mv /dev/infiniband /dev/away", "mv /dev/away /dev/infiniband")
+        self.assert_fails(self.guest.ours("ibv_devinfo"), "rxe0 is left out: /dev/infiniband/uverbs0 is missing")
+
+    def test_ibv_devinfo(self):
+        if harness.old_version() < 65:
+            harness.skip("this kernel has flags that are newer than the distribution's tools")
+        for arguments in ("", "-l", "-d rxe0 -i 1"):
+            self.assert_same(self.guest, "ibv_devinfo", *arguments.split())
+
+        # Some lines depend on the library, so ours gets the old tool's.
+        library = {"LD_LIBRARY_PATH": Path(harness.old_tool("ibv_devinfo")).resolve().parents[1] / "lib"}
+        old = self.guest.old("ibv_devinfo", "-v").ok().stdout
+        ours = self.guest.ours("ibv_devinfo", "-v", env=library).ok().stdout
+        self.assertEqual(ours, old.replace("Unknown flags: 0x1C000000000\n", NEWER_FLAGS))
+        self.assertIn("\ttag matching not supported\n", ours)
+
+    def test_gid_with_a_zero_low_half(self):
+        self.change("ip address add 2001:db8:1::/64 dev net0 nodad", "ip address del 2001:db8:1::/64 dev net0")
+        self.assertIn("2001:db8:1::, RoCE v2", self.guest.ours("ibv_devinfo", "-v").ok().stdout)
+
+    def test_ibstat(self):
+        for arguments in ("", "-p", "rxe0 1"):
+            self.assert_same(self.guest, "ibstat", *arguments.split())
+
+    def test_ibstat_on_devices_that_soft_roce_cannot_be(self):
+        tree = Sysroot(self.folder()).add("mlx5_2").add("mlx5_10", "Ethernet").add("mlx4_0", ports=2).add("cxgb4_0")
+        tree.write("cxgb4_0", {"node_type": "4: RNIC"})
+        tree.write("mlx4_0/ports/1", {"rate": "40 Gb/sec (4X FDR10)", "state": "2: INIT", "lid": "0xffff"})
+        tree.write("mlx4_0/ports/2", {"rate": "2.5 Gb/sec (1X SDR)", "state": "1: DOWN", "phys_state": "3: Disabled"})
+        tree.write("/sys/class/infiniband_mad", {"abi_version": 5})
+        for folder in ("mlx5_2/ports/1", "mlx5_10/ports/1", "mlx4_0/ports/1", "mlx4_0/ports/2"):
+            tree.write(folder, {"sm_sl": 0, "pkeys/0": "0xffff"})
+        harness.run("tar", "-cf", self.guest.cwd / "tree.tar", "-C", tree, "sys").ok()
+        self.change("tar -xf tree.tar -C /run && mount --bind /run/sys /sys", "umount /sys")
+        for arguments in ("", "-l", "-p", "mlx4_0 2"):
+            self.assert_same(self.guest, "ibstat", *arguments.split())
