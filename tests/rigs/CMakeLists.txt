@@ -28,3 +28,7 @@ add_preload(verbs-stand-in verbs-stand-in.c)
 target_compile_options(verbs-stand-in PRIVATE -fno-sanitize=all)
 target_link_options(verbs-stand-in PRIVATE -fno-sanitize=all LINKER:-soname,libibverbs.so.1
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/verbs-stand-in.map)
+
+add_executable(hold-qps hold-qps.c)
+target_link_libraries(hold-qps ibverbs)
+add_dependencies(rigs hold-qps)
