@@ -39,6 +39,7 @@ class Devinfo(harness.TestCase):
         roce = capable["ports"][1]
         self.assertEqual((roce["active_speed"], roce["effective_speed_gbps"]), ("200.0 Gbps", 375))
         self.assertEqual([roce["gids"][-1][key] for key in ("index", "address", "type")], [3, "192.0.2.7", "RoCE v2"])
+        self.assertEqual(roce["max_mtu"], 256)
         listed = with_devices("plain1").ours("ibv_devinfo", "-l", "--json").ok().json()
         self.assertEqual(listed["devices"], [{"name": "plain1"}])
 

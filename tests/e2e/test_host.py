@@ -183,6 +183,17 @@ class Check(OnTree):
         self.tree.path("mlx5_2/device/physfn").symlink_to("..")
         self.assert_finds(0, [])
 
+    def test_idle_virtual_functions_drain_a_guest_but_not_their_host(self):
+        self.tree.write("mlx5_1/ports/1", {"state": "1: DOWN"})
+        self.tree.set_addresses("mlx5_2", [NO_GID, NO_GID])
+        for device in ("mlx5_1", "mlx5_2"):
+            self.tree.path(f"{device}/device/physfn").symlink_to("..")
+        self.assert_finds(0, ["info gid-unroutable mlx5_2", "info port-not-active mlx5_1"])
+        self.tree.remove("/dev/infiniband/uverbs0")
+        self.assert_finds(
+            2, ["error port-not-active mlx5_1", "warning gid-unroutable mlx5_2", "info device-unusable mlx5_0"]
+        )
+
     def test_mixed_firmware(self):
         self.tree.write("mlx5_0", {"fw_ver": "28.41.1000"})
         self.tree.add("other0").write("other0", {"board_id": "MT_0000000884", "fw_ver": "32.38.3056"})

@@ -22,7 +22,7 @@ enum { MOST_DEVICES = 64, PORTS = 2, GID_SLOTS = 4, ACTIVE_SPEED_EX_AT = 52 };
 
 /* Those that are private to rdma-core, or newer than some headers, go by other names here. */
 int read_file(const char *folder, const char *file, char *text, size_t size) __asm__("ibv_read_sysfs_file");
-int gid_type(struct ibv_context *context, uint8_t port, unsigned index, int *type) __asm__("ibv_query_gid_type");
+int gid_type(struct ibv_context *context, uint8_t port, unsigned index, int *is_roce_v2) __asm__("ibv_query_gid_type");
 int port_speed(struct ibv_context *context, uint32_t port, uint64_t *speed) __asm__("ibv_query_port_speed");
 int counter_caps(struct ibv_context *context, uint32_t *caps, size_t size) __asm__("_ibv_query_comp_cntr_caps");
 int unused_port_query(void) __asm__("ibv_query_port");
@@ -92,7 +92,7 @@ static int query_port(struct ibv_context *context, uint8_t port, struct ibv_port
 	return is(context->device, "portless") && port == 1 ? EIO : 0;
 }
 
-struct ibv_device **(ibv_get_device_list)(int *count)
+struct ibv_device **(ibv_get_device_list)(int *num_devices)
 {
 	static struct ibv_device devices[MOST_DEVICES], *list[MOST_DEVICES + 1];
 	const char *names = getenv("VERBS_DEVICES") ?: "";
@@ -107,8 +107,8 @@ struct ibv_device **(ibv_get_device_list)(int *count)
 		snprintf(device->ibdev_path, sizeof(device->ibdev_path), "%s",
 			 seed_of(device) % 2 ? "with a board" : "");
 	}
-	if (count)
-		*count = found;
+	if (num_devices)
+		*num_devices = found;
 	return list;
 }
 
@@ -158,7 +158,7 @@ int gid_type(struct ibv_context *context UNUSED, uint8_t port, unsigned index, i
 	return 0;
 }
 
-ssize_t _ibv_query_gid_table(struct ibv_context *context, struct ibv_gid_entry *entries, size_t most,
+ssize_t _ibv_query_gid_table(struct ibv_context *context, struct ibv_gid_entry *entries, size_t max_entries,
 			     uint32_t flags UNUSED, size_t entry_size UNUSED)
 {
 	ssize_t count = 0;
@@ -170,7 +170,7 @@ ssize_t _ibv_query_gid_table(struct ibv_context *context, struct ibv_gid_entry *
 			return -EIO;
 		if (!entry.gid.global.subnet_prefix && !entry.gid.global.interface_id)
 			continue;
-		if ((size_t)count == most)
+		if ((size_t)count == max_entries)
 			return -EINVAL;
 		entry.gid_type = entry.port_num == 1 ? IBV_GID_TYPE_IB : IBV_GID_TYPE_ROCE_V1 + slot % 2;
 		entries[count++] = entry;

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/escape.h"
+#include "base/parse.h"
 #include "compat/ibv_devinfo/rows.h"
 
 static uint64_t number_at(struct devinfo_member member, const void *owner)
@@ -113,6 +114,17 @@ static void put_flags(struct json *json, const struct devinfo_row *row, uint64_t
 	json_end_array(json);
 }
 
+/* The name of an MTU or of a count of lanes is itself a number. */
+static void put_name(struct json *json, const char *key, const char *name)
+{
+	uint64_t number;
+
+	if (name && is_uint(name, 10, &number))
+		json_put_uint(json, key, number);
+	else
+		json_put_string(json, key, name);
+}
+
 static void put_value(struct json *json, const struct devinfo_row *row, const void *owner)
 {
 	uint64_t number = number_at(row->member, owner);
@@ -139,7 +151,7 @@ static void put_value(struct json *json, const struct devinfo_row *row, const vo
 		break;
 	case DEVINFO_NAME:
 	case DEVINFO_ENUM:
-		json_put_string(json, row->key, value_name(row->names, number));
+		put_name(json, row->key, value_name(row->names, number));
 		break;
 	case DEVINFO_FLAGS:
 		put_flags(json, row, number);

@@ -28,6 +28,7 @@ struct subject {
 	struct findings *findings;
 	const struct host_device *device;
 	const struct host_port *port;
+	bool some_device_is_usable, has_physical_function; /* of the whole host */
 };
 
 void host_finding_at(struct findings *findings, struct finding *finding, const struct host_device *device,
@@ -39,6 +40,11 @@ void host_finding_at(struct findings *findings, struct finding *finding, const s
 static struct finding *locate(const struct subject *at, struct finding *finding)
 {
 	host_finding_at(at->findings, finding, at->device, at->port);
+
+	/* Seen from their host, virtual functions are spare or in a guest's hands: no link or address is normal. */
+	if (at->has_physical_function && value_is(at->device->is_virtual_function, true) &&
+	    finding->rule != &host_rules[HOST_PORT_UNREAD])
+		finding->severity = SEVERITY_INFO;
 	return finding;
 }
 
@@ -189,7 +195,7 @@ static void check_pcie(const struct subject *at)
 	}
 }
 
-static void check_device(struct subject at, bool some_device_is_usable)
+static void check_device(struct subject at)
 {
 	const struct host_device *device = at.device;
 
@@ -204,7 +210,7 @@ static void check_device(struct subject at, bool some_device_is_usable)
 						 "It cannot be opened: %s.", device->unusable_because.text);
 
 		/* A job is often given only some of a node's devices. */
-		if (some_device_is_usable)
+		if (at.some_device_is_usable)
 			finding->severity = SEVERITY_INFO;
 	}
 	if (!value_is(device->is_virtual_function, true))
@@ -232,15 +238,20 @@ static void check_some_port_is_up(const struct host *host, struct findings *find
 
 void host_check(const struct host *host, struct findings *findings)
 {
-	bool some_device_is_usable = false, some_pcie_is_known = false;
+	struct subject at = { findings };
+	bool some_pcie_is_known = false;
 
 	FOR_EACH(device, &host->devices) {
-		some_device_is_usable |= value_is(device->is_usable, true);
+		at.some_device_is_usable |= value_is(device->is_usable, true);
+		at.has_physical_function |=
+			value_is(device->is_virtual_function, false) && !value_is(device->is_usable, false);
 		some_pcie_is_known |= value_known(device->pcie.width) && value_known(device->pcie_capable.width);
 	}
 	findings->summary.adapters = host->devices.count;
-	FOR_EACH(device, &host->devices)
-		check_device((struct subject){ findings, device, NULL }, some_device_is_usable);
+	FOR_EACH(device, &host->devices) {
+		at.device = device;
+		check_device(at);
+	}
 	if (!some_pcie_is_known)
 		findings_not_run(findings, &host_rules[HOST_PCIE_DEGRADED], "no device shows a PCIe link");
 	check_some_port_is_up(host, findings);
