@@ -25,7 +25,6 @@ struct live {
 	int fds[2]; /* at SMI and GSI: the same, unless the port is split */
 	VECTOR(struct agent) agents;
 	struct ib_user_mad *inbox;
-	int room;      /* for the MAD in the inbox */
 	int64_t epoch; /* when the monotonic clock was 0 */
 };
 
@@ -167,23 +166,26 @@ static int live_send(struct source *source, const struct envelope *to, const uin
 
 static void make_room(struct live *live, int room)
 {
-	live->room = room;
 	live->inbox = reallocate(live->inbox, 1, sizeof(*live->inbox) + room);
 }
 
-/* The size of the MAD now in the inbox, or -1 and errno. */
+/*
+ * The size of the MAD now in the inbox, or -1 and errno. Each read first offers room for one MAD only, since ibsim
+ * copies as much as it is offered, from past the end of its own buffer.
+ */
 static int read_mad(struct live *live, int fd, int wait_ms)
 {
-	for (;;) {
-		int length = live->room + uncounted_header();
+	for (int room = MAD_SIZE;;) {
+		int length = room + uncounted_header();
 		int result = umad_recv(fd, live->inbox, &length, wait_ms);
 
 		length -= uncounted_header();
 		if (result >= 0)
 			return MAX(length, 0);
-		if (errno != ENOSPC || length <= live->room)
+		if (errno != ENOSPC || length <= room)
 			return -1;
-		make_room(live, length); /* the table is still queued */
+		room = length; /* the table is still queued */
+		make_room(live, room);
 	}
 }
 
