@@ -1,0 +1,45 @@
+#include "fabric/load.h"
+
+#include <limits.h>
+#include <math.h>
+
+#include "fabric/ask.h"
+
+/* A gain in a nanosecond: bits so counted are Gb/s. */
+static double rate_of(const struct port *port, enum counter counter)
+{
+	struct rise rise = port_counter_rise(port, counter);
+
+	return rise.gain.state == VALUE_READ && rise.interval > 0 ? (double)rise.gain.number / (double)rise.interval
+								  : NAN;
+}
+
+double port_data_gbps(const struct port *port)
+{
+	return port_lanes(port) && port_speed(port) ? port_lanes(port) * speeds[port_speed(port)].data_gbps : NAN;
+}
+
+double port_sent_gbps(const struct port *port)
+{
+	return rate_of(port, COUNTER_XMIT_DATA) * counter_field(COUNTER_XMIT_DATA)->scale * CHAR_BIT;
+}
+
+/* A tick is the time in which the link would carry one byte more than the field says. */
+double port_wait_share(const struct port *port)
+{
+	struct value tick = port_value(port, &samples_control.tick);
+	double ticks = rate_of(port, COUNTER_XMIT_WAIT);
+
+	if (!(ticks > 0))
+		return ticks;
+
+	double share = ticks * (double)(tick.number + 1) * CHAR_BIT / port_data_gbps(port);
+
+	return !value_known(tick) ? NAN : share > 1 ? 1 : share;
+}
+
+void port_ask_tick(struct fabric *fabric, struct engine *engine, struct port *port)
+{
+	if (rate_of(port, COUNTER_XMIT_WAIT) > 0 && !port_reading(port, &samples_control.record))
+		port_ask(fabric, engine, port, &samples_control.record, 0, true);
+}

@@ -1,0 +1,14 @@
+/* How busy a port's link was between the last two reads of its counters. Each gives NAN where it is not known. */
+#pragma once
+
+#include "fabric/counters.h"
+#include "mad/engine.h"
+
+double port_data_gbps(const struct port *port); /* what the link can carry */
+double port_sent_gbps(const struct port *port);
+
+/* The share of the time in which the port had data and no credit to send it. It needs the port's tick. */
+double port_wait_share(const struct port *port);
+
+/* Asks for the tick if XmitWait rose; engine_run() brings it. */
+void port_ask_tick(struct fabric *fabric, struct engine *engine, struct port *port);
