@@ -1,77 +1,99 @@
 #include "fabric/forwarding.h"
 
 #include "fabric/ask.h"
+#include "fabric/blocks.h"
 
-struct table_reader {
-	struct fabric *fabric;
-	struct engine *engine;
-	unsigned last_block;
-};
-
-struct value switch_top_lid(const struct node *node)
+static unsigned top_lid(const struct node *node)
 {
-	struct value top = node_value(node, &switch_info.linear_top);
-
-	top.number = MIN(top.number, LID_UNICAST_TOP);
-	return top;
+	return MIN(node_value(node, &switch_info.linear_top).number, LID_UNICAST_TOP);
 }
 
-static void keep_block(struct fabric *fabric, struct node *node, const struct reading *reading)
+/* NULL if its size is not known. */
+static struct forwarding *table_of(struct fabric *fabric, struct node *node)
 {
-	struct forwarding *table = node->forwarding;
-	unsigned first = reading->modifier * LIDS_IN_BLOCK;
-	unsigned forwarded = MIN(switch_top_lid(node).number + 1 - first, LIDS_IN_BLOCK);
-
-	if (reading_ok(reading)) {
-		/* Entries above the top are stale: the switch drops what is sent to them. */
-		memcpy(table->ports + first, reading->bytes, forwarded);
-		memset(table->ports + first + forwarded, NO_ROUTE, LIDS_IN_BLOCK - forwarded);
-	} else if (state_is_gap(reading->state) && !memchr(table->states, reading->state, table->blocks)) {
-		port_store(fabric, node->ports, reading); /* one such reading stands for the rest among the gaps */
-	}
-	table->states[reading->modifier] = reading->state;
+	if (!node->forwarding && node_is_switch(node) && value_known(node_value(node, &switch_info.linear_top)))
+		node->forwarding = forwarding_new(&fabric->arena, top_lid(node));
+	return node->forwarding;
 }
 
-static void ask_block(struct table_reader *reader, struct node *node, unsigned block);
-
-/* Each reply brings on the next request, so that the queue stays short however large the tables are. */
-static void block_answered(void *owner, void *port0, const struct mad_reply *reply)
+static struct block_run run_at(const struct fabric *fabric, const struct node *node, unsigned first, unsigned count)
 {
-	struct table_reader *reader = owner;
-	struct node *node = ((struct port *)port0)->node;
+	struct route route = port_route(fabric, node->ports);
 
-	keep_block(reader->fabric, node, &reply->reading);
-	ask_block(reader, node, reply->reading.modifier + SMPS_AT_NODE);
+	return (struct block_run){ &linear_forwarding_table.record, target_of_route(&route), first, count };
 }
 
-static void ask_block(struct table_reader *reader, struct node *node, unsigned block)
+static void finish_table(struct fabric *fabric, struct node *node, const struct block_run *run)
 {
-	if (block > reader->last_block || block >= node->forwarding->blocks)
-		return;
+	unsigned forwarded = top_lid(node) + 1;
 
-	struct mad_request request = port_request(reader->fabric, node->ports, &linear_forwarding_table.record, block);
-
-	request.done = block_answered;
-	request.owner = reader;
-	engine_submit(reader->engine, &request);
-}
-
-int fabric_read_forwarding_between(struct fabric *fabric, struct engine *engine, unsigned first_lid, unsigned last_lid,
-				   struct error *error)
-{
-	struct table_reader reader = { fabric, engine, last_lid / LIDS_IN_BLOCK };
-
-	FOR_EACH_NODE(node, fabric) {
-		if (!node_is_switch(node) || !value_known(switch_top_lid(node)))
-			continue;
-		node->forwarding = node->forwarding ?: forwarding_new(&fabric->arena, switch_top_lid(node).number);
-		for (unsigned ahead = 0; ahead < SMPS_AT_NODE; ahead++)
-			ask_block(&reader, node, first_lid / LIDS_IN_BLOCK + ahead);
-	}
-	return engine_run(engine, error);
+	/* Entries above the top are stale: the switch drops what is sent to them. */
+	memset(node->forwarding->ports + forwarded, NO_ROUTE, node->forwarding->blocks * LIDS_IN_BLOCK - forwarded);
+	if (state_is_gap(run->failure.state))
+		port_store(fabric, node->ports, &run->failure); /* among the gaps, it stands for the rest */
 }
 
 int fabric_read_forwarding(struct fabric *fabric, struct engine *engine, struct error *error)
 {
-	return fabric_read_forwarding_between(fabric, engine, 0, LID_UNICAST_TOP, error);
+	AUTO(memory) struct block_run *runs = allocate(fabric->nodes.count, sizeof(*runs));
+
+	FOR_EACH_NODE(node, fabric) {
+		struct block_run *run = &runs[node->index];
+
+		if (!table_of(fabric, node))
+			continue;
+		*run = run_at(fabric, node, 0, node->forwarding->blocks);
+		run->states = node->forwarding->states;
+		run->bytes = node->forwarding->ports;
+		block_run_submit(run, engine);
+	}
+	if (engine_run(engine, error))
+		return -1;
+	FOR_EACH_NODE(node, fabric)
+		if (node->forwarding)
+			finish_table(fabric, node, &runs[node->index]);
+	return 0;
+}
+
+int switch_read_forwarding(struct fabric *fabric, struct engine *engine, struct node *node, unsigned lid,
+			   struct error *error)
+{
+	size_t block = lid / LIDS_IN_BLOCK;
+	uint8_t state = VALUE_NOT_ASKED, ports[LIDS_IN_BLOCK] = { 0 };
+	struct block_run run = run_at(fabric, node, block, 1);
+
+	if (forwarding_port(table_of(fabric, node), lid).state != VALUE_NOT_ASKED)
+		return 0;
+	if (!port_reading(node->ports, &switch_info.record))
+		port_ask(fabric, engine, node->ports, &switch_info.record, 0, false);
+	run.states = &state;
+	run.bytes = ports;
+	block_run_submit(&run, engine);
+	if (engine_run(engine, error))
+		return -1;
+	if (table_of(fabric, node) && block < node->forwarding->blocks) {
+		node->forwarding->states[block] = state;
+		memcpy(node->forwarding->ports + block * LIDS_IN_BLOCK, ports, sizeof(ports));
+		finish_table(fabric, node, &run);
+	}
+	return 0;
+}
+
+bool port_has_lid(const struct port *port, unsigned lid)
+{
+	unsigned base = port_lid(port).number;
+
+	return base && lid >= base && lid - base < BIT(port_value(end_port(port), &port_info.lmc).number);
+}
+
+static bool is_known_inactive(const struct port *port)
+{
+	struct value state = port_value(port, &port_info.state);
+
+	return value_known(state) && state.number != PORT_ACTIVE;
+}
+
+bool link_is_dead(const struct port *port)
+{
+	return is_known_inactive(port) || (port->peer && is_known_inactive(port->peer));
 }

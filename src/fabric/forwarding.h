@@ -1,4 +1,4 @@
-/* Reads the switches' linear forwarding tables into node->forwarding. */
+/* The switches' linear forwarding tables, in node->forwarding, and what becomes of a packet that follows them. */
 #pragma once
 
 #include "fabric/fabric.h"
@@ -10,9 +10,12 @@
  */
 int fabric_read_forwarding(struct fabric *fabric, struct engine *engine, struct error *error);
 
-/* The same, but only the blocks that hold these LIDs. */
-int fabric_read_forwarding_between(struct fabric *fabric, struct engine *engine, unsigned first_lid, unsigned last_lid,
-				   struct error *error);
+/* Only the block of one switch that holds a LID, and SwitchInfo, unless they have been asked for. */
+int switch_read_forwarding(struct fabric *fabric, struct engine *engine, struct node *node, unsigned lid,
+			   struct error *error);
 
-/* The highest LID that a switch forwards. */
-struct value switch_top_lid(const struct node *node);
+/* Whether the LID is one of those of the port's end port. */
+bool port_has_lid(const struct port *port, unsigned lid);
+
+/* Known to carry no data: it is down, or an end is not active. */
+bool link_is_dead(const struct port *port);
