@@ -7,7 +7,8 @@
 struct diagnosis {
 	const struct fabric *fabric;
 	struct findings *findings;
-	bool has_window; /* error counters were read twice */
+	bool has_window;		   /* error counters were read twice */
+	const struct route_survey *routes; /* NULL unless routes are checked */
 };
 
 struct rule_family {

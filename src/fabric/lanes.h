@@ -1,0 +1,23 @@
+/* The service level that the subnet manager gives a route, and the virtual lane that a switch puts it on. */
+#pragma once
+
+#include "fabric/fabric.h"
+#include "mad/engine.h"
+
+enum { LEVEL_COUNT = 16, LANE_COUNT = 16, LANE_DROPPED = 15, EVERY_LID = 0 };
+
+/* With the fabric and the engine set and the rest zeroed, nothing is known. AUTO(lanes) frees a local one. */
+struct lanes {
+	struct fabric *fabric;
+	struct engine *engine;
+	uint8_t **levels; /* for each source port and LID, one more than the level */
+};
+
+void lanes_cleanup(struct lanes *lanes);
+
+/* These submit, and engine_run() brings the answers. A file has no subnet manager to ask for levels. */
+void lanes_ask_level(struct lanes *lanes, struct port *source, unsigned lid);
+void lanes_ask_lane(struct lanes *lanes, const struct port *entrance, struct port *exit);
+
+struct value lanes_level(const struct lanes *lanes, const struct port *source, unsigned lid);
+struct value lanes_lane(const struct port *entrance, const struct port *exit, unsigned level);
