@@ -1,4 +1,4 @@
-/* Reads each port's counters as soon as its agent's capabilities are known. For the sweeps alone. */
+/* Reads each port's counters as soon as its agent's capabilities are known. */
 #pragma once
 
 #include "fabric/sweep.h"

@@ -35,8 +35,8 @@ static int watch(const struct path *path, const struct explorer *explorer, struc
 
 	for (const struct path_way *way = path->ways; way < path->ways + COUNT_OF(path->ways); way++) {
 		for (unsigned hop = 0; hop < way->trace.hops; hop++) {
-			add_once(&ports, way->trace.exits[hop]);
-			add_once(&ports, way->trace.exits[hop]->peer);
+			add_once(&ports, end_port(way->trace.exits[hop]));
+			add_once(&ports, end_port(way->trace.exits[hop]->peer));
 		}
 	}
 	if (read_counters(explorer, &ports, error))
@@ -46,8 +46,9 @@ static int watch(const struct path *path, const struct explorer *explorer, struc
 	engine_sleep(explorer->engine, path->window);
 	if (read_counters(explorer, &ports, error))
 		return -1;
-	FOR_EACH(port, &ports)
-		port_ask_tick(explorer->fabric, explorer->engine, *port);
+	for (const struct path_way *way = path->ways; way < path->ways + COUNT_OF(path->ways); way++)
+		for (unsigned hop = 0; hop < way->trace.hops; hop++)
+			port_ask_tick(explorer->fabric, explorer->engine, way->trace.exits[hop]);
 	return engine_run(explorer->engine, error);
 }
 

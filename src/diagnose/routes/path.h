@@ -24,6 +24,6 @@ struct path {
 	int64_t window; /* 0 if counters were read only once */
 };
 
-/* Between two end ports with LIDs, in a fabric that was swept. Only the counters on the way are read. */
+/* Between two end ports with LIDs, in a fabric that was swept. Only the counters of nodes on the way are read. */
 int path_measure(struct path *path, struct explorer *explorer, struct port *from, struct port *to, int64_t window,
 		 struct error *error);
