@@ -57,6 +57,8 @@ static int run_command(const struct command *command, struct context *context, i
 
 	if (command->defaults)
 		memcpy(options, command->defaults, command->options_size);
+	for (int at = 1; command->respell && at < argc; at++)
+		argv[at] = (char *)command->respell(argv[at]);
 
 	int first = option_set_parse(&set, argc, argv, false, error);
 

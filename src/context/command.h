@@ -26,8 +26,9 @@ struct command {
 
 	const struct option_row *options;
 	size_t options_size;
-	const void *defaults; /* the options before parsing; NULL for zeros */
-	const char *without;  /* letters of the shared options that it does not take */
+	const void *defaults;			  /* the options before parsing; NULL for zeros */
+	const char *without;			  /* letters of the shared options that it does not take */
+	const char *(*respell)(const char *word); /* turns an old tool's own spelling of an option into getopt's */
 
 	int failure_status, usage_status; /* if not those of its family */
 
