@@ -101,8 +101,7 @@ static const char *config_path(struct context *context)
 	return NULL;
 }
 
-/* A word in place of the key asks for it, which keeps it out of the shell's history and the process list. */
-static int take_key(const char *option, const char *prompt, const char *text, uint64_t *key, struct error *error)
+int config_take_key(const char *option, const char *prompt, const char *text, uint64_t *key, struct error *error)
 {
 	if (!text)
 		return 0;
@@ -128,7 +127,7 @@ int config_load(struct context *context, struct config *config, struct error *er
 		config->timeout_ms = options->timeout_ms.value;
 	if (options->device && parse_device("--Ca", options->device, config, error))
 		return -1;
-	if (take_key("--m_key", "M_Key: ", options->m_key, &config->m_key, error))
+	if (config_take_key("--m_key", "M_Key: ", options->m_key, &config->m_key, error))
 		return -1;
-	return take_key("--smkey", "SM_Key: ", options->sm_key, &config->sa_key, error);
+	return config_take_key("--smkey", "SM_Key: ", options->sm_key, &config->sa_key, error);
 }

@@ -11,3 +11,6 @@ struct config {
 
 /* Reads the file that -z names, or else the system's if there is one, and puts the options over it. May prompt. */
 int config_load(struct context *context, struct config *config, struct error *error);
+
+/* A word in place of the key asks for it, which keeps it out of the shell's history and the process list. */
+int config_take_key(const char *option, const char *prompt, const char *text, uint64_t *key, struct error *error);
