@@ -226,6 +226,13 @@ void render_record_json(struct json *json, const struct field_view *view)
 	json_end_array(json);
 }
 
+void render_object_json(struct json *json, const struct field_view *view)
+{
+	json_begin_object(json, view->reading->record->key);
+	render_record_json(json, view);
+	json_end_object(json);
+}
+
 void render_entries_json(struct json *json, const struct reading *block, unsigned count)
 {
 	const struct record *table = block->record;

@@ -36,5 +36,8 @@ void render_number_json(struct json *json, const char *key, const struct field *
 /* A member for each row, in the object that is open; if the record has counters, "saturated" lists the stuck ones. */
 void render_record_json(struct json *json, const struct field_view *view);
 
+/* The same as one object, under the record's key. */
+void render_object_json(struct json *json, const struct field_view *view);
+
 /* The first entries of a table's block, in the array that is open: values, or objects if an entry has several rows. */
 void render_entries_json(struct json *json, const struct reading *block, unsigned count);

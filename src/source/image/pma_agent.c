@@ -3,16 +3,6 @@
 #include "fields/pma.h"
 #include "source/image/agent.h"
 
-static uint64_t saturating_sum(const struct field *field, uint64_t a, uint64_t b)
-{
-	return a > field_maximum(field) || b > field_maximum(field) - a ? field_maximum(field) : a + b;
-}
-
-static void add_counter(const struct field *field, uint8_t *data, uint64_t number)
-{
-	field_put(field, data, saturating_sum(field, field_get(field, data), number));
-}
-
 /* Two layouts share one attribute ID. A file has the one that was read; else the port's FEC mode decides. */
 static const struct record *layout_at(const struct image_port *port, const struct record *record)
 {
@@ -30,25 +20,9 @@ static void add_moving_counters(const struct image_port *port, const struct reco
 		const struct field *field = record_field(record, counter->key);
 
 		if (field)
-			add_counter(field, data,
-				    counter->start +
-					    (uint64_t)(counter->per_second * in_seconds(age - counter->since)));
+			pma_add(field, data,
+				counter->start + (uint64_t)(counter->per_second * in_seconds(age - counter->since)));
 	}
-}
-
-static void add_stored_counters(const struct reading *stored, uint8_t *data)
-{
-	FOR_EACH_FIELD(field, stored->record)
-		if (field->type == FIELD_COUNTER)
-			add_counter(field, data, field_get(field, stored->bytes));
-}
-
-static uint64_t selection(const struct record *record, const uint8_t *request)
-{
-	const struct field *first = record_field(record, "counter_select");
-	const struct field *second = record_field(record, "counter_select2");
-
-	return (first ? field_get(first, request) : 0) | (second ? field_get(second, request) << 16 : 0);
 }
 
 static void clear(struct image_port *port, const struct record *record, uint64_t selected, int64_t age)
@@ -76,11 +50,11 @@ static bool answer_for_port(const struct image_question *question, struct image_
 	const struct reading *stored = readings_find(port->readings, record, 0);
 
 	if (field_get(&mad_header.method, question->mad) == METHOD_SET)
-		clear(port, record, selection(record, question->mad + MAD_DATA_AT), question->age);
+		clear(port, record, pma_selection(record, question->mad + MAD_DATA_AT), question->age);
 	if (!stored && question->image->is_file)
 		image_answer_lacking(question->image, answer);
 	else if (stored && is_sum && reading_ok(stored))
-		add_stored_counters(stored, image_answer_data(answer));
+		pma_add_counters(stored, image_answer_data(answer));
 	else if (stored)
 		image_answer_reading(answer, stored);
 	add_moving_counters(port, record, question->age, image_answer_data(answer));

@@ -1,0 +1,53 @@
+/* The one node that smpquery, perfquery, sminfo or ibportstate asks, and the SMP attributes that it gave. */
+#pragma once
+
+#include "context/address.h"
+#include "fields/smp.h"
+#include "render/fields.h"
+
+/* AUTO(queried) frees a local one, and its readings with it. */
+struct queried {
+	struct context *context;
+	struct engine *engine;
+	struct mad_target address; /* as the user gave it */
+	struct mad_target way;	   /* for SMPs: the address, or a directed route if that found no answer */
+	bool way_is_settled;
+	struct stored_reading *readings;
+	struct arena arena;
+};
+
+int queried_open(struct queried *node, struct context *context, const struct mad_target *address, struct error *error);
+void queried_cleanup(struct queried *node);
+
+/* Queues a request, so that it travels together with the next queried_get(). */
+void queried_ask(struct queried *node, const struct record *record, uint32_t modifier);
+
+/* The attribute, asked for unless it already was; NULL with an error if it was not read. */
+const struct reading *queried_get(struct queried *node, const struct record *record, uint32_t modifier,
+				  struct error *error);
+
+/* Writes an attribute of a node that has answered, and gives the reply; NULL with an error. */
+const struct reading *queried_set(struct queried *node, const struct record *record, uint32_t modifier,
+				  const uint8_t *bytes, struct error *error);
+
+/* NodeInfo; NULL with an error also if the node lacks the port. */
+const struct reading *queried_node_with_port(struct queried *node, uint8_t port, struct error *error);
+
+static inline bool node_info_is_switch(const struct reading *info)
+{
+	return field_get(&node_info.node_type, info->bytes) == NODE_TYPE_SWITCH;
+}
+
+/* Those of the port, or on a switch of port 0. A file that does not hold them has ALL_CAPABILITIES. */
+int queried_capabilities(struct queried *node, uint8_t port, uint64_t *capabilities, struct error *error);
+
+enum { NO_PORT = -1 };
+
+/* "# TITLE: Lid 4 port 1", as the old tools spell an address, with no newline. The port may be NO_PORT. */
+void queried_heading(const struct queried *node, const char *title, int port);
+
+/* Opens a document with "lid" and "route", each null if the address has none, and "port" unless it is NO_PORT. */
+struct json queried_begin_json(const struct queried *node, int port);
+
+/* Such a document, whole, with one record. */
+void queried_document(const struct queried *node, int port, const struct field_view *view);
