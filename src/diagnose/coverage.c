@@ -11,21 +11,79 @@ static const struct rule rules[] = {
 	[FILE_DAMAGED] = { "file-damaged", SEVERITY_WARNING, "The file is cut, or a line of it cannot be read" },
 };
 
-static void report_silent_peers(const struct diagnosis *diagnosis, const struct gap *gap)
+typedef VECTOR(const struct port *) port_list;
+
+/* What the leaves have at one port number. */
+struct habit {
+	unsigned hosts, switches, silent;
+};
+
+static void learn_habits(const struct diagnosis *diagnosis, struct habit *habits)
 {
-	FOR_EACH_PORT(port, gap->node) {
-		if (!isset(gap->ports, port->number))
+	FOR_EACH_NODE(node, diagnosis->fabric) {
+		if (tier_of(diagnosis->shape, node) != 1)
 			continue;
-
-		struct route route = port_route(diagnosis->fabric, port);
-
-		route_append(&route, port->number);
-		at_port(diagnosis, port,
-			findings_add(diagnosis->findings, &rules[UNRESPONSIVE],
-				     "The node there has hung, or wants another M_Key. Reboot or power-cycle it.",
-				     "The link is up, but its far end (route %s) does not answer.",
-				     route_text(&route).text));
+		FOR_EACH_PORT(port, node) {
+			habits[port->number].hosts += leads_to_host(port);
+			habits[port->number].switches += leads_to_switch(port);
+			habits[port->number].silent += port_has_silent_peer(port);
+		}
 	}
+}
+
+/* A silent node cannot say what it is, but the same port of the other leaves can. */
+static bool seems_to_face_switch(const struct diagnosis *diagnosis, const struct habit *habits, const struct port *port)
+{
+	const struct habit *habit = &habits[port->number];
+	unsigned tier = tier_of(diagnosis->shape, port->node);
+
+	return tier > 1 || (tier && (habit->switches > habit->hosts || (!habit->hosts && habit->silent > 1)));
+}
+
+static void report_silent(const struct diagnosis *diagnosis, const struct port *const *ports, size_t count)
+{
+	struct route route = port_route(diagnosis->fabric, ports[0]);
+	struct finding *finding;
+
+	route_append(&route, ports[0]->number);
+	if (count == 1)
+		finding = findings_add(diagnosis->findings, &rules[UNRESPONSIVE],
+				       "The node there has hung, or wants another M_Key. Reboot or power-cycle it.",
+				       "The link is up, but its far end (route %s) does not answer.",
+				       route_text(&route).text);
+	else
+		finding = findings_add(diagnosis->findings, &rules[UNRESPONSIVE],
+				       "Follow one of these cables, and power-cycle that switch.",
+				       "%zu links are up with a silent far end, all where a switch belongs: most "
+				       "likely one has hung (route %s).",
+				       count, route_text(&route).text);
+	finding->weight = count;
+	for (size_t at = 0; at < count; at++)
+		at_port(diagnosis, ports[at], finding);
+}
+
+/* Returns whether a switch seems to be dead. The neighbours of one are all in odd tiers, or all in even ones. */
+static bool check_far_ends(const struct diagnosis *diagnosis)
+{
+	struct habit habits[ALL_PORTS] = { 0 };
+	AUTO(vector) port_list in_odd_tiers = { 0 }, in_even_tiers = { 0 };
+
+	learn_habits(diagnosis, habits);
+	FOR_EACH_NODE(node, diagnosis->fabric) {
+		FOR_EACH_PORT(port, node) {
+			if (!port_has_silent_peer(port) || port->is_too_far)
+				continue;
+			if (seems_to_face_switch(diagnosis, habits, port))
+				PUSH(tier_of(diagnosis->shape, node) % 2 ? &in_odd_tiers : &in_even_tiers, port);
+			else
+				report_silent(diagnosis, &(const struct port *){ port }, 1);
+		}
+	}
+	if (in_odd_tiers.count)
+		report_silent(diagnosis, in_odd_tiers.items, in_odd_tiers.count);
+	if (in_even_tiers.count)
+		report_silent(diagnosis, in_even_tiers.items, in_even_tiers.count);
+	return in_odd_tiers.count + in_even_tiers.count > 1;
 }
 
 static void report_unread_attribute(const struct diagnosis *diagnosis, const struct gap *gap)
@@ -52,21 +110,39 @@ static bool agent_failed(const struct stored_reading *stored)
 	return false;
 }
 
-static void check_agent(const struct diagnosis *diagnosis, const struct node *node)
+static unsigned count_unread_ports(const struct node *node)
 {
 	unsigned unread = 0;
 
 	FOR_EACH_PORT(port, node)
 		unread += agent_failed(port->readings) || agent_failed(port->earlier);
-	if (!unread && !agent_failed(node->ports[0].readings))
-		return;
-	diagnosis->findings->incomplete = true;
-	at_node(diagnosis, node,
-		findings_add(diagnosis->findings, &rules[COUNTERS_UNREAD],
-			     "Errors there would go unseen. Check the routes to it, and restart it if they are sound.",
-			     "Its performance agent did not give all counters of %u port%s.", unread,
-			     unread == 1 ? "" : "s"))
-		->weight = unread;
+	return unread;
+}
+
+static void check_agents(const struct diagnosis *diagnosis, bool has_dead_switch)
+{
+	struct finding *behind_dead_switch = NULL;
+
+	FOR_EACH_NODE(node, diagnosis->fabric) {
+		unsigned unread = count_unread_ports(node);
+
+		if (!unread)
+			continue;
+		diagnosis->findings->incomplete = true;
+		if (has_dead_switch && !behind_dead_switch)
+			behind_dead_switch = findings_add(diagnosis->findings, &rules[COUNTERS_UNREAD],
+							  "Check again once the subnet manager has routed round it.",
+							  "Their performance agents did not answer; the routes to them "
+							  "may lead through the silent switch.");
+		at_node(diagnosis, node,
+			behind_dead_switch
+				?: findings_add(diagnosis->findings, &rules[COUNTERS_UNREAD],
+						"Errors there would go unseen. Check the routes to it, and restart it "
+						"if they are sound.",
+						"Its performance agent did not give all counters of %u port%s.", unread,
+						unread == 1 ? "" : "s"))
+			->weight += unread;
+	}
 }
 
 static void run(const struct diagnosis *diagnosis)
@@ -75,13 +151,10 @@ static void run(const struct diagnosis *diagnosis)
 
 	FOR_EACH(gap, &gaps) {
 		diagnosis->findings->incomplete = true;
-		if (!gap->reading && !gap->is_too_far)
-			report_silent_peers(diagnosis, gap);
-		else if (!gap->reading || gap->reading->record->class != CLASS_PMA)
+		if (gap->reading ? gap->reading->record->class != CLASS_PMA : gap->is_too_far)
 			report_unread_attribute(diagnosis, gap);
 	}
-	FOR_EACH_NODE(node, diagnosis->fabric)
-		check_agent(diagnosis, node);
+	check_agents(diagnosis, check_far_ends(diagnosis));
 	for (size_t at = 0; at < diagnosis->fabric->damage_count; at++) {
 		diagnosis->findings->incomplete = true;
 		findings_add(diagnosis->findings, &rules[FILE_DAMAGED],

@@ -14,7 +14,8 @@ struct rule {
 struct finding_port {
 	uint64_t guid; /* the node's */
 	const char *name;
-	unsigned number; /* 0 is the whole node */
+	unsigned number;    /* 0 is the whole node */
+	bool is_name_vague; /* so that text shows the GUID too */
 };
 
 struct finding {
@@ -39,7 +40,9 @@ struct findings {
 	VECTOR(struct rule_not_run) not_run;
 	bool incomplete; /* a read that should have worked failed */
 	struct {
-		size_t switches, adapters, links, ports_read, ports_unread;
+		size_t switches, adapters, links, ports_read, ports_unread, accepted;
+		unsigned tiers;		 /* 0 if the fabric is no tree */
+		double oversubscription; /* of the leaves, if there are several tiers */
 	} summary;
 };
 

@@ -29,7 +29,9 @@ static int compare_claims(const void *left, const void *right)
 /* Twins often have one name too, so only their neighbours tell them apart. */
 static void describe_whereabouts(struct out *text, const struct claim *claims, size_t count)
 {
-	for (size_t at = 0; at < count; at++) {
+	enum { NAMED = 4 };
+
+	for (size_t at = 0; at < MIN(count, NAMED); at++) {
 		const struct port *port = claims[at].port;
 		const struct port *neighbour = (port->peer ? port : port->node->entrance)->peer;
 
@@ -37,6 +39,8 @@ static void describe_whereabouts(struct out *text, const struct claim *claims, s
 		if (neighbour)
 			out_printf(text, " behind %s port %u", neighbour->node->name, neighbour->number);
 	}
+	if (count > NAMED)
+		out_str(text, " and more");
 }
 
 static bool are_twins(const struct claim *claims, size_t count)

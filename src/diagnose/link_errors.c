@@ -3,8 +3,8 @@
 
 #include "base/clock.h"
 #include "base/out.h"
+#include "diagnose/error_rates.h"
 #include "diagnose/rules.h"
-#include "fabric/counters.h"
 
 enum { LINK_ERRORS, COUNTER_SATURATED, ERRORS_IN_HISTORY };
 
@@ -95,13 +95,18 @@ static bool report(const struct diagnosis *diagnosis, const struct port *port, c
 	const struct port *worse = far > near ? port->peer : port;
 	AUTO(out) struct out text = { 0 };
 
-	if (near + far == 0)
+	if (near + far < (count == rising ? diagnosis->thresholds->link_errors : 1))
 		return false;
 	describe_end(&text, worse, count);
 	if (worse->peer) {
 		out_str(&text, "; ");
 		describe_end(&text, worse->peer, count);
 	}
+
+	struct error_rate rate = rate_after_fec(diagnosis->thresholds, NULL, worse);
+
+	if (count == rising && rate.rate > rate.limit && rate.errors >= FEWEST_ERRORS_FOR_RATE)
+		out_printf(&text, ". That is a bit error rate of %.0e, where the limit is %.0e", rate.rate, rate.limit);
 	at_link(diagnosis, worse, findings_add(diagnosis->findings, rule, advice, "%s%s.", remark, out_string(&text)))
 		->weight = near + far;
 	return true;
@@ -126,12 +131,10 @@ static void run(const struct diagnosis *diagnosis)
 
 	if (!findings->summary.ports_read) {
 		for (size_t at = 0; at < COUNT_OF(rules); at++)
-			findings_not_run(findings, &rules[at],
-					 diagnosis->fabric->is_file ? "not in the file" : "no counters could be read");
+			findings_not_run(findings, &rules[at], NO_COUNTERS(diagnosis));
 		return;
 	}
-	if (!diagnosis->has_window)
-		findings_not_run(findings, &rules[LINK_ERRORS], "counters were read once");
+	needs_window(diagnosis, &rules[LINK_ERRORS]);
 	FOR_EACH_NODE(node, diagnosis->fabric)
 		FOR_EACH_PORT(port, node)
 			if (port_leads_link(port) || (!port->peer && port_is_up(port)))

@@ -9,8 +9,10 @@ static const struct rule rules[] = {
 	[LINK_SLOW] = { "link-slow", SEVERITY_WARNING, "A link runs at a lower speed than it should" },
 };
 
+#define NOT_BROUGHT_UP "The subnet manager has not brought it up. If that lasts, look for it in the manager's log."
+
 /* An exception needs so many like links around it, and stops being one beyond this share of them. */
-enum { FEWEST_LIKE_LINKS = 3, ONE_IN = 4, MOST_GRADES = 13 };
+enum { FEWEST_LIKE_LINKS = 3, ONE_IN = 8, MOST_GRADES = 13 };
 
 /* Width and speed are judged alike: each is a set of grades, in which higher is better. */
 struct quality {
@@ -87,11 +89,24 @@ static void learn_customs(const struct quality *quality, const struct node *node
 	}
 }
 
+/* Where a file does not say what a switch supports, its other links show it. */
+static unsigned best_possible(const struct quality *quality, const struct port *port)
+{
+	unsigned best = best_of_both(quality, port, LINK_SUPPORTED);
+
+	if (best || !leads_to_switch(port))
+		return best ?: MOST_GRADES;
+	FOR_EACH_PORT(other, port->peer->node)
+		if (other->peer)
+			best = MAX(best, grade_of(quality, other));
+	return best;
+}
+
 static bool is_odd_one_out(const struct quality *quality, const struct port *port, const struct custom *custom)
 {
-	unsigned grade = grade_of(quality, port), possible = best_of_both(quality, port, LINK_SUPPORTED);
+	unsigned grade = grade_of(quality, port);
 
-	return grade < custom->usual && (!possible || grade < possible) && custom->links >= FEWEST_LIKE_LINKS &&
+	return grade < custom->usual && grade < best_possible(quality, port) && custom->links >= FEWEST_LIKE_LINKS &&
 	       custom->with_grade[grade] <= MAX(custom->links / ONE_IN, 1) &&
 	       custom->with_grade[grade] < custom->with_grade[custom->usual];
 }
@@ -165,25 +180,51 @@ static bool lacks_manager(const struct findings *findings)
 	return false;
 }
 
+static bool is_link_inactive(const struct port *port)
+{
+	return port->peer && (is_inactive(port) || is_inactive(port->peer));
+}
+
+/* A switch that the subnet manager has not set up is one cause for all its links. */
+static bool check_whole_switch(const struct diagnosis *diagnosis, const struct node *node)
+{
+	unsigned links = 0;
+
+	FOR_EACH_PORT(port, node) {
+		if (port->peer && !is_link_inactive(port))
+			return false;
+		links += port->peer != NULL;
+	}
+	if (!node_is_switch(node) || links < FEWEST_LIKE_LINKS)
+		return false;
+	at_node(diagnosis, node,
+		findings_add(diagnosis->findings, &rules[LINK_NOT_ACTIVE], NOT_BROUGHT_UP,
+			     "All %u of its links are up, but none is active.", links));
+	return true;
+}
+
 static void check_states(const struct diagnosis *diagnosis)
 {
 	size_t known = 0, inactive = 0;
 
 	FOR_EACH_LINK(port, diagnosis->fabric) {
 		known += value_known(port_value(port, &port_info.state));
-		inactive += is_inactive(port) || is_inactive(port->peer);
+		inactive += is_link_inactive(port);
 	}
 	if (!known && diagnosis->fabric->is_file)
-		findings_not_run(diagnosis->findings, &rules[LINK_NOT_ACTIVE], "not in the file");
+		findings_not_run(diagnosis->findings, &rules[LINK_NOT_ACTIVE], NOT_IN_FILE);
 	/* With no subnet manager from the start, that is the one cause. */
 	if (inactive == diagnosis->findings->summary.links && lacks_manager(diagnosis->findings))
 		return;
+
+	AUTO(memory) bool *is_reported = allocate(diagnosis->fabric->nodes.count, sizeof(*is_reported));
+
+	FOR_EACH_NODE(node, diagnosis->fabric)
+		is_reported[node->index] = inactive && check_whole_switch(diagnosis, node);
 	FOR_EACH_LINK(port, diagnosis->fabric)
-		if (is_inactive(port) || is_inactive(port->peer))
+		if (is_link_inactive(port) && !is_reported[port->node->index] && !is_reported[port->peer->node->index])
 			at_link(diagnosis, port,
-				findings_add(diagnosis->findings, &rules[LINK_NOT_ACTIVE],
-					     "The subnet manager has not brought it up. If that lasts, look for this "
-					     "port in its log.",
+				findings_add(diagnosis->findings, &rules[LINK_NOT_ACTIVE], NOT_BROUGHT_UP,
 					     "The cable is up, but the ends are in states %s and %s.", state_of(port),
 					     state_of(port->peer)));
 }

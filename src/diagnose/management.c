@@ -1,10 +1,13 @@
-/* Subnet managers. */
+/* Subnet managers, and the LIDs that they give out. */
 #include "diagnose/rules.h"
 
-enum { NO_SM };
+enum { NO_SM, SEVERAL_MASTERS, SM_PRIORITY, NO_LID };
 
 static const struct rule rules[] = {
 	[NO_SM] = { "no-sm", SEVERITY_ERROR, "There is no master subnet manager" },
+	[SEVERAL_MASTERS] = { "several-masters", SEVERITY_ERROR, "More than one subnet manager is master" },
+	[SM_PRIORITY] = { "sm-priority", SEVERITY_INFO, "A standby has a higher priority than the master" },
+	[NO_LID] = { "no-lid", SEVERITY_INFO, "Ports that are linked have no LID" },
 };
 
 struct managers {
@@ -53,6 +56,68 @@ static void report_no_master(const struct diagnosis *diagnosis, const struct man
 		at_port(diagnosis, *port, finding);
 }
 
+static bool is_master(const struct port *port)
+{
+	return value_is(port_value(port, &sm_info.state), SM_MASTER);
+}
+
+static void report_several_masters(const struct diagnosis *diagnosis, const struct managers *managers)
+{
+	struct finding *finding = findings_add(diagnosis->findings, &rules[SEVERAL_MASTERS],
+					       "Stop all but one, and give them one SM_Key so that they can agree.",
+					       "%zu subnet managers are master, and undo each other's LIDs and routes.",
+					       managers->masters);
+
+	FOR_EACH(port, &managers->ports)
+		if (is_master(*port))
+			at_port(diagnosis, *port, finding);
+}
+
+static void check_priorities(const struct diagnosis *diagnosis, const struct managers *managers,
+			     const struct port *master)
+{
+	unsigned priority = port_value(master, &sm_info.priority).number;
+
+	FOR_EACH(port, &managers->ports) {
+		unsigned own = port_value(*port, &sm_info.priority).number;
+
+		if (own > priority && value_is(port_value(*port, &sm_info.state), SM_STANDBY))
+			at_port(diagnosis, master,
+				at_port(diagnosis, *port,
+					findings_add(diagnosis->findings, &rules[SM_PRIORITY],
+						     "The handover has not happened: compare their SM_Keys and logs.",
+						     "The standby at %s has priority %u, and the master only %u.",
+						     (*port)->node->name, own, priority)));
+	}
+}
+
+/* A port that is not active has a finding for that. */
+static bool lacks_lid(const struct port *end)
+{
+	struct value lid = port_lid(end), state = port_value(end, &port_info.state);
+
+	return value_known(lid) && !lid_is_unicast(lid.number) && (!value_known(state) || state.number == PORT_ACTIVE);
+}
+
+static void check_lids(const struct diagnosis *diagnosis)
+{
+	AUTO(vector) VECTOR(const struct port *) lacking = { 0 };
+
+	FOR_EACH_NODE(node, diagnosis->fabric)
+		FOR_EACH_END_PORT(end, node)
+			if (lacks_lid(end))
+				PUSH(&lacking, end);
+	if (!lacking.count)
+		return;
+
+	struct finding *finding = findings_add(diagnosis->findings, &rules[NO_LID], "See the subnet manager's log.",
+					       "%zu linked port%s no LID, and cannot be reached.", lacking.count,
+					       lacking.count == 1 ? " has" : "s have");
+
+	FOR_EACH(port, &lacking)
+		at_port(diagnosis, *port, finding);
+}
+
 static void run(const struct diagnosis *diagnosis)
 {
 	struct managers managers = { .blind_spot = VALUE_READ };
@@ -62,9 +127,16 @@ static void run(const struct diagnosis *diagnosis)
 			consider(&managers, end);
 	if (!managers.masters && managers.blind_spot != VALUE_READ)
 		findings_not_run(diagnosis->findings, &rules[NO_SM],
-				 state_is_gap(managers.blind_spot) ? "some ports were not read" : "not in the file");
+				 state_is_gap(managers.blind_spot) ? "some ports were not read" : NOT_IN_FILE);
 	else if (!managers.masters)
 		report_no_master(diagnosis, &managers);
+	if (managers.masters > 1)
+		report_several_masters(diagnosis, &managers);
+	FOR_EACH(port, &managers.ports)
+		if (managers.masters == 1 && is_master(*port))
+			check_priorities(diagnosis, &managers, *port);
+	if (managers.masters || managers.blind_spot != VALUE_READ)
+		check_lids(diagnosis);
 	free(managers.ports.items);
 }
 

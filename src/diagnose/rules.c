@@ -1,6 +1,9 @@
 #include "diagnose/rules.h"
 
+#include <strings.h>
+
 #include "fabric/counters.h"
+#include "fabric/naming.h"
 
 #define FAMILY(name) extern const struct rule_family name##_family;
 #include "diagnose/families.def"
@@ -12,15 +15,35 @@ const struct rule_family *const rule_families[] = {
 	NULL
 };
 
+const struct rule *rule_named(const char *name)
+{
+	for (const struct rule_family *const *family = rule_families; *family; family++)
+		for (size_t at = 0; at < (*family)->count; at++)
+			if (strcasecmp((*family)->rules[at].name, name) == 0)
+				return &(*family)->rules[at];
+	return NULL;
+}
+
+bool needs_window(const struct diagnosis *diagnosis, const struct rule *rule)
+{
+	if (!diagnosis->has_window)
+		findings_not_run(diagnosis->findings, rule, diagnosis->fabric->is_file ? NOT_IN_FILE : NO_WINDOW);
+	return diagnosis->has_window;
+}
+
 struct finding *at_port(const struct diagnosis *diagnosis, const struct port *port, struct finding *finding)
 {
 	finding_add_port(diagnosis->findings, finding, port->node->guid, port->node->name, port->number);
+	finding->ports.items[finding->ports.count - 1].is_name_vague =
+		has_default_name(port->node) || port->node->kind == NODE_AGGREGATION;
 	return finding;
 }
 
 struct finding *at_link(const struct diagnosis *diagnosis, const struct port *port, struct finding *finding)
 {
 	finding->is_link = port->peer;
+	if (port->peer && finding->severity == SEVERITY_ERROR)
+		diagnosis->has_link_error[port->index] = diagnosis->has_link_error[port->peer->index] = true;
 	at_port(diagnosis, port, finding);
 	return port->peer ? at_port(diagnosis, port->peer, finding) : finding;
 }
@@ -45,10 +68,20 @@ static void summarise(const struct fabric *fabric, struct findings *findings)
 	}
 }
 
-void diagnose(const struct diagnosis *diagnosis)
+void diagnose(const struct diagnosis *given)
 {
-	summarise(diagnosis->fabric, diagnosis->findings);
+	AUTO(shape) struct shape shape = shape_of(given->fabric);
+	AUTO(memory) bool *has_link_error = allocate(given->fabric->port_count, sizeof(*has_link_error));
+	struct thresholds defaults = default_thresholds();
+	struct diagnosis diagnosis = *given;
+
+	diagnosis.thresholds = given->thresholds ?: &defaults;
+	diagnosis.shape = &shape;
+	diagnosis.has_link_error = has_link_error;
+	summarise(diagnosis.fabric, diagnosis.findings);
+	diagnosis.findings->summary.tiers = shape.tier_count;
+	diagnosis.findings->summary.oversubscription = shape.oversubscription;
 	for (const struct rule_family *const *family = rule_families; *family; family++)
-		(*family)->run(diagnosis);
-	findings_sort(diagnosis->findings);
+		(*family)->run(&diagnosis);
+	findings_sort(diagnosis.findings);
 }

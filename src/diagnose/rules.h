@@ -2,13 +2,20 @@
 #pragma once
 
 #include "diagnose/findings.h"
-#include "fabric/fabric.h"
+#include "diagnose/shape.h"
+#include "diagnose/thresholds.h"
 
 struct diagnosis {
 	const struct fabric *fabric;
 	struct findings *findings;
-	bool has_window;		   /* error counters were read twice */
-	const struct route_survey *routes; /* NULL unless routes are checked */
+	bool has_window;		     /* error counters were read twice */
+	const struct route_survey *routes;   /* NULL unless routes are checked */
+	const struct fabric *since;	     /* an older snapshot, or NULL */
+	const struct thresholds *thresholds; /* NULL for the defaults */
+
+	/* diagnose() fills these in for the rules. */
+	const struct shape *shape;
+	bool *has_link_error; /* for each port: its link has a finding that is an error */
 };
 
 struct rule_family {
@@ -21,10 +28,20 @@ struct rule_family {
 
 extern const struct rule_family *const rule_families[]; /* ends with NULL */
 
+const struct rule *rule_named(const char *name); /* NULL if there is none */
+
 /* Fills in the summary, runs every family and sorts what they found. */
-void diagnose(const struct diagnosis *diagnosis);
+void diagnose(const struct diagnosis *given);
 
 /* Each of these adds to a finding's ports, and gives the finding back. */
 struct finding *at_port(const struct diagnosis *diagnosis, const struct port *port, struct finding *finding);
 struct finding *at_link(const struct diagnosis *diagnosis, const struct port *port, struct finding *finding);
 struct finding *at_node(const struct diagnosis *diagnosis, const struct node *node, struct finding *finding);
+
+/* Reasons why a rule could not run. */
+#define NOT_IN_FILE "not in the file"
+#define NO_COUNTERS(diagnosis) ((diagnosis)->fabric->is_file ? NOT_IN_FILE : "no counters could be read")
+#define NO_WINDOW "the window is 0"
+
+/* Whether counters were read twice; if not, notes that the rule could not run. */
+bool needs_window(const struct diagnosis *diagnosis, const struct rule *rule);

@@ -11,15 +11,17 @@
 
 typedef void handler(void *describer, void *port, const struct mad_reply *reply);
 
-static void ask(struct describer *describer, struct port *port, const struct record *record, bool optional,
-		handler *done)
+static void ask(struct describer *describer, struct mad_request request, bool optional, handler *done)
 {
-	struct mad_request request = port_request(describer->counters.fabric, port, record, 0);
-
 	request.optional = optional;
 	request.done = done;
 	request.owner = describer;
 	engine_submit(describer->counters.engine, &request);
+}
+
+static struct mad_request request_for(const struct describer *describer, struct port *port, const struct record *record)
+{
+	return port_request(describer->counters.fabric, port, record, 0);
 }
 
 static void store(void *describer, void *port, const struct mad_reply *reply)
@@ -73,7 +75,28 @@ static void further_answered(void *owner, void *port, const struct mad_reply *re
 static void ask_optional(struct describer *describer, struct port *port, const struct record *record)
 {
 	end_port(port)->unanswered++;
-	ask(describer, port, record, true, further_answered);
+	ask(describer, request_for(describer, port, record), true, further_answered);
+}
+
+static void ask_partitions(struct describer *describer, struct port *port, uint32_t block);
+
+/* Subnet managers fill the table from its start, so a block with room left is the last. */
+static void partitions_answered(void *describer, void *subject, const struct mad_reply *reply)
+{
+	const struct reading *block = &reply->reading;
+	struct port *port = subject;
+	uint32_t next = block->modifier + 1;
+
+	if (reading_ok(block) && field_get(&pkey_table.pkey, block->bytes + block->record->size - sizeof(uint16_t)) &&
+	    next * PKEYS_IN_BLOCK < node_value(port->node, &node_info.partition_capacity).number)
+		ask_partitions(describer, port, next);
+	store(describer, port, reply);
+}
+
+static void ask_partitions(struct describer *describer, struct port *port, uint32_t block)
+{
+	ask(describer, port_request(describer->counters.fabric, port, &pkey_table.record, block), true,
+	    partitions_answered);
 }
 
 static void ask_further(struct describer *describer, struct port *end)
@@ -83,6 +106,8 @@ static void ask_further(struct describer *describer, struct port *end)
 
 	if (reads & READ_MANAGERS && capabilities & PORT_IS_SM)
 		ask_optional(describer, end, &sm_info.record);
+	if (reads & READ_PARTITIONS && end->node->kind == NODE_ADAPTER)
+		ask_partitions(describer, end, 0);
 	for (struct port *port = end; port <= last_port_of(end); port++) {
 		if (may_be_fdr10(describer, port))
 			ask_optional(describer, port, &mlnx_port_info.record);
@@ -108,17 +133,17 @@ static void basics_answered(void *owner, void *subject, const struct mad_reply *
 void describe_port(struct describer *describer, struct port *port)
 {
 	end_port(port)->unanswered++;
-	ask(describer, port, &port_info.record, false, basics_answered);
+	ask(describer, request_for(describer, port, &port_info.record), false, basics_answered);
 }
 
 void describe_node(struct describer *describer, struct node *node)
 {
 	/* Every node has a description, but one that loses it should not cost us its ports. */
-	ask(describer, node->ports, &node_description.record, true, name_node);
+	ask(describer, request_for(describer, node->ports, &node_description.record), true, name_node);
 	if (!node_is_switch(node))
 		return;
 	node->ports[0].unanswered++;
-	ask(describer, node->ports, &switch_info.record, true, basics_answered);
+	ask(describer, request_for(describer, node->ports, &switch_info.record), true, basics_answered);
 	for (unsigned number = 0; number <= node->port_count; number++)
 		describe_port(describer, &node->ports[number]);
 }

@@ -25,21 +25,56 @@ double port_sent_gbps(const struct port *port)
 }
 
 /* A tick is the time in which the link would carry one byte more than the field says. */
+double port_wait_share_at(const struct port *port, unsigned tick)
+{
+	double ticks = rate_of(port, COUNTER_XMIT_WAIT);
+	double share = ticks > 0 ? ticks * (tick + 1) * CHAR_BIT / port_data_gbps(port) : ticks;
+
+	return share > 1 ? 1 : share;
+}
+
 double port_wait_share(const struct port *port)
 {
 	struct value tick = port_value(port, &samples_control.tick);
-	double ticks = rate_of(port, COUNTER_XMIT_WAIT);
+	double share = port_wait_share_at(port, tick.number);
 
-	if (!(ticks > 0))
-		return ticks;
+	return share > 0 && !value_known(tick) ? NAN : share;
+}
 
-	double share = ticks * (double)(tick.number + 1) * CHAR_BIT / port_data_gbps(port);
+static void keep_if_answered(void *fabric, void *port, const struct mad_reply *reply)
+{
+	if (reading_ok(&reply->reading))
+		port_store(fabric, port, &reply->reading);
+}
 
-	return !value_known(tick) ? NAN : share > 1 ? 1 : share;
+/* No capability announces these attributes, and some agents drop what they lack: so silence is not a gap. */
+static void try_asking(struct fabric *fabric, struct engine *engine, struct port *port, const struct record *record)
+{
+	struct mad_request request = port_request(fabric, port, record, 0);
+
+	request.optional = true;
+	request.done = keep_if_answered;
+	request.owner = fabric;
+	engine_submit(engine, &request);
 }
 
 void port_ask_tick(struct fabric *fabric, struct engine *engine, struct port *port)
 {
 	if (rate_of(port, COUNTER_XMIT_WAIT) > 0 && !port_reading(port, &samples_control.record))
-		port_ask(fabric, engine, port, &samples_control.record, 0, true);
+		try_asking(fabric, engine, port, &samples_control.record);
+}
+
+int fabric_read_causes(struct fabric *fabric, struct engine *engine, double least_wait_share, struct error *error)
+{
+	FOR_EACH_NODE(node, fabric) {
+		FOR_EACH_PORT(port, node) {
+			if (port_wait_share_at(port, field_maximum(&samples_control.tick)) >= least_wait_share)
+				port_ask_tick(fabric, engine, port);
+			if (port_counter_rise(port, COUNTER_XMIT_DISCARDS).gain.number)
+				try_asking(fabric, engine, port, &xmit_discard_details.record);
+			if (port_counter_rise(port, COUNTER_RCV_SWITCH_RELAY_ERRORS).gain.number)
+				try_asking(fabric, engine, port, &rcv_error_details.record);
+		}
+	}
+	return engine_run(engine, error);
 }

@@ -9,6 +9,10 @@ double port_sent_gbps(const struct port *port);
 
 /* The share of the time in which the port had data and no credit to send it. It needs the port's tick. */
 double port_wait_share(const struct port *port);
+double port_wait_share_at(const struct port *port, unsigned tick);
 
 /* Asks for the tick if XmitWait rose; engine_run() brings it. */
 void port_ask_tick(struct fabric *fabric, struct engine *engine, struct port *port);
+
+/* Asks for the ticks where waiting may reach that share, and for the causes of discards where those rose. */
+int fabric_read_causes(struct fabric *fabric, struct engine *engine, double least_wait_share, struct error *error);

@@ -12,7 +12,8 @@ enum sweep_reads {
 	READ_FEC = 1 << 2,	  /* the mode and the counters, where a port has them */
 	READ_IDLE_PORTS = 1 << 3, /* counters of a switch's down ports and of an enhanced port 0 too */
 	READ_MANAGERS = 1 << 4,	  /* SMInfo of each port that says it has a subnet manager */
-	READ_EVERYTHING = (1 << 5) - 1,
+	READ_PARTITIONS = 1 << 5, /* of the hosts' adapters */
+	READ_EVERYTHING = (1 << 6) - 1,
 };
 
 struct sweep_options {

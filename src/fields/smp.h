@@ -10,7 +10,7 @@ enum physical_state { PHYSICAL_SLEEP = 1, PHYSICAL_POLLING = 2, PHYSICAL_DISABLE
 enum sm_state { SM_INACTIVE, SM_DISCOVERING, SM_STANDBY, SM_MASTER };
 enum fec_mode { FEC_NONE, FEC_FIRE_CODE, FEC_RS_528, FEC_RS_LOW_LATENCY, FEC_RS_544 };
 
-enum { LIDS_IN_BLOCK = 64, NO_ROUTE = 255, DESCRIPTION_SIZE = 64 };
+enum { LIDS_IN_BLOCK = 64, PKEYS_IN_BLOCK = 32, NO_ROUTE = 255, DESCRIPTION_SIZE = 64 };
 
 /* In PortInfo's modifier: the asker knows of extended speeds. Without it a port may pass itself off as QDR. */
 #define PORT_INFO_EXTENDED_SPEEDS 0x80000000u

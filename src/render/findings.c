@@ -1,8 +1,13 @@
 #include "render/findings.h"
 
+#include <math.h>
+
 #include "base/escape.h"
 
-enum { INDENT = 7, LINE_WIDTH = 110, FINDINGS_IN_GROUP = 5, PORTS_NAMED = 4 };
+enum { INDENT = 7, LINE_WIDTH = 110, PORTS_NAMED = 3 };
+
+/* With a summary above them, findings fit in 100 lines. */
+enum { MOST_LINES = 94, MOST_IN_GROUP = 30, MOST_IN_INFO_GROUP = 3 };
 
 const char *severity_name(enum severity severity)
 {
@@ -47,6 +52,11 @@ static void describe_place(struct out *text, const struct finding *finding)
 		const struct finding_port *port = &finding->ports.items[at];
 
 		out_printf(text, "%s%s", !at ? "" : finding->is_link ? " <-> " : ", ", port->name);
+		if (port->is_name_vague) {
+			out_str(text, " (");
+			out_guid(text, port->guid);
+			out_char(text, ')');
+		}
 		if (port->number)
 			out_printf(text, " port %u", port->number);
 	}
@@ -81,7 +91,7 @@ static void print_group(struct out *out, struct finding *const *group, size_t co
 {
 	AUTO(out) struct out text = { 0 };
 
-	out_printf(&text, "%zu findings", count);
+	out_printf(&text, "%zu finding%s%s", count, plural(count), shown ? "" : ": --all shows more");
 	print_heading(out, group[0], &text);
 	for (size_t at = 0; at < shown; at++) {
 		bool is_last = at + 1 == shown;
@@ -125,10 +135,12 @@ static void print_verdict(struct out *out, const struct findings *findings)
 		out_printf(out, "%zu error%s, %zu warning%s.", errors, plural(errors), warnings, plural(warnings));
 	else
 		out_str(out, findings->incomplete ? "No faults in what was read." : "No faults found.");
+	if (findings->summary.accepted)
+		out_printf(out, " %zu more accepted.", findings->summary.accepted);
 	out_str(out, findings->incomplete ? " The check is incomplete: not everything could be read.\n" : "\n");
 }
 
-void findings_print_text(struct out *out, const struct findings *findings, bool all)
+static void print_cut_to(struct out *out, const struct findings *findings, size_t limit, size_t info_limit)
 {
 	for (size_t first = 0, count; first < findings->list.count; first += count) {
 		struct finding *const *group = findings->list.items + first;
@@ -136,16 +148,44 @@ void findings_print_text(struct out *out, const struct findings *findings, bool 
 		for (count = 1; first + count < findings->list.count; count++)
 			if (group[count]->rule != group[0]->rule || group[count]->severity != group[0]->severity)
 				break;
-		if (count == 1)
+
+		size_t most = group[0]->severity == SEVERITY_INFO ? info_limit : limit;
+
+		if (count == 1 && most)
 			print_single(out, group[0]);
 		else
-			print_group(out, group, count,
-				    all || count <= FINDINGS_IN_GROUP + 1 ? count : FINDINGS_IN_GROUP);
+			print_group(out, group, count, MIN(count, most));
 	}
 	if (findings->list.count)
 		out_char(out, '\n');
 	print_not_run(out, findings);
 	print_verdict(out, findings);
+}
+
+static size_t count_lines(const struct out *text)
+{
+	size_t lines = 0;
+
+	for (size_t at = 0; at < text->used; at++)
+		lines += text->data[at] == '\n';
+	return lines;
+}
+
+void findings_print_text(struct out *out, const struct findings *findings, bool all)
+{
+	AUTO(out) struct out trial = { .is_terminal = out->is_terminal };
+
+	if (all) {
+		print_cut_to(out, findings, SIZE_MAX, SIZE_MAX);
+		return;
+	}
+	for (size_t limit = MOST_IN_GROUP;; limit--) {
+		trial.used = 0;
+		print_cut_to(&trial, findings, limit, MIN(limit, MOST_IN_INFO_GROUP));
+		if (!limit || count_lines(&trial) <= MOST_LINES)
+			break;
+	}
+	out_bytes(out, trial.data, trial.used);
 }
 
 void json_put_port(struct json *json, const char *key, uint64_t guid, unsigned number, const char *name)
@@ -165,6 +205,9 @@ static void put_summary(struct json *json, const struct findings *findings)
 	json_put_uint(json, "links", findings->summary.links);
 	json_put_uint(json, "ports_read", findings->summary.ports_read);
 	json_put_uint(json, "ports_unread", findings->summary.ports_unread);
+	json_put_uint(json, "findings_accepted", findings->summary.accepted);
+	json_put_real(json, "tiers", findings->summary.tiers ? (double)findings->summary.tiers : NAN);
+	json_put_real(json, "oversubscription", findings->summary.tiers ? findings->summary.oversubscription : NAN);
 	json_begin_array(json, "rules_not_run");
 	FOR_EACH(entry, &findings->not_run) {
 		json_begin_object(json, NULL);

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "diagnose/rules.h"
+#include "fabric/load.h"
 #include "fabric/sweep.h"
 #include "source/image/builder.h"
 
@@ -33,11 +34,13 @@ static inline struct swept sweep_image(struct image *image, unsigned reads)
 /* As `check` does, with a window of one second. */
 static inline struct swept check_image(struct image *image)
 {
-	struct swept swept = sweep_image(image, READ_ERRORS | READ_TRAFFIC | READ_FEC | READ_MANAGERS);
+	struct swept swept = sweep_image(image, READ_EVERYTHING & ~READ_IDLE_PORTS);
 	struct error error;
 
 	engine_sleep(swept.engine, SECOND);
-	assert_int_equal(fabric_read_counters(swept.fabric, swept.engine, READ_ERRORS | READ_FEC, &error), 0);
+	assert_int_equal(
+		fabric_read_counters(swept.fabric, swept.engine, READ_ERRORS | READ_TRAFFIC | READ_FEC, &error), 0);
+	assert_int_equal(fabric_read_causes(swept.fabric, swept.engine, default_thresholds().congestion, &error), 0);
 	diagnose(&(struct diagnosis){ .fabric = swept.fabric, .findings = &swept.findings, .has_window = true });
 	return swept;
 }

@@ -3,11 +3,12 @@
 #include <stdio.h>
 
 #include "base/clock.h"
+#include "fields/pma.h"
 #include "source/image/builder.h"
 
 /* Each GPU host has an adapter on each rail, and each rail has a leaf. One more leaf serves storage and management. */
 enum { HOSTS = 32, RAILS = 8, SPINES = 8, RADIX = 64, FIRST_UPLINK = 33, STORAGE_HOSTS = 14 };
-enum { LOCAL_LID = 18, DAY_SECONDS = 24 * 3600, UPTIME_DAYS = 9 };
+enum { LOCAL_LID = 18, TICK = 7, DAY_SECONDS = 24 * 3600, UPTIME_DAYS = 9 };
 
 #define LOCAL_GUID UINT64_C(0x946dae0300c0ffe0)
 #define ADAPTER_GUIDS UINT64_C(0x946dae0300a10000)
@@ -89,6 +90,7 @@ static void add_traffic(const struct cluster *cluster, struct image_port *port)
 	double spread = (port->node->index * 37 + port->number * 11) % 29 / 29.0;
 	double gbps = is_service ? 4 + 40 * spread : 150 + 90 * spread, words = gbps * 1e9 / 32;
 
+	image_put(cluster->image, port, &samples_control.tick, TICK);
 	count_since_boot(cluster, port, "xmit_data", words);
 	count_since_boot(cluster, port, "xmit_packets", words / WORDS_IN_PACKET);
 	count_since_boot(cluster, port, "unicast_xmit_packets", words / WORDS_IN_PACKET);
@@ -98,6 +100,22 @@ static void add_traffic(const struct cluster *cluster, struct image_port *port)
 	count_since_boot(cluster, port->peer, "unicast_rcv_packets", words / WORDS_IN_PACKET);
 	count_since_boot(cluster, port->peer, "fec_correctable_blocks", 300 + 900 * spread);
 	count_since_boot(cluster, port->peer, "fec_corrected_symbols", 310 + 930 * spread);
+}
+
+/* The share is of an NDR link's time. */
+static void make_wait(struct image *image, struct image_port *port, double share)
+{
+	image_count(image, port, "xmit_wait", 0, share * 400e9 / (8 * (TICK + 1)));
+}
+
+/* A storage server that cannot keep up holds up its leaf's uplinks too. */
+static void add_congestion(const struct cluster *cluster)
+{
+	struct image_port *ports = cluster->leaves[RAILS]->ports;
+
+	make_wait(cluster->image, &ports[3], 0.31);
+	for (unsigned uplink = 0; uplink < 6; uplink++)
+		make_wait(cluster->image, ports[FIRST_UPLINK + 2 * uplink].peer, 0.12 + 0.02 * uplink);
 }
 
 static void add_faults(const struct cluster *cluster)
@@ -134,5 +152,6 @@ struct image *demo_image(void)
 			if ((*node)->ports[number].peer)
 				add_traffic(&cluster, &(*node)->ports[number]);
 	add_faults(&cluster);
+	add_congestion(&cluster);
 	return image;
 }

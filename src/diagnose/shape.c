@@ -1,0 +1,162 @@
+#include "diagnose/shape.h"
+
+#include <math.h>
+
+#include "fabric/load.h"
+
+typedef VECTOR(const struct node *) node_list;
+
+static unsigned count_hosts(const struct node *node)
+{
+	unsigned hosts = 0;
+
+	FOR_EACH_PORT(port, node)
+		hosts += leads_to_host(port);
+	return hosts;
+}
+
+/* Sites hang a few service hosts on a spine. It is still a spine if it mostly serves several fuller switches. */
+static bool is_leaf(const struct node *node, const uint8_t *hosts)
+{
+	const struct node *first = NULL;
+	unsigned links_to_fuller = 0;
+	bool serves_several = false;
+
+	FOR_EACH_PORT(port, node) {
+		if (!leads_to_switch(port) || hosts[port->peer->node->index] <= hosts[node->index])
+			continue;
+		links_to_fuller++;
+		first = first ?: port->peer->node;
+		serves_several |= port->peer->node != first;
+	}
+	return hosts[node->index] && !(serves_several && links_to_fuller >= 2u * hosts[node->index]);
+}
+
+/* Breadth first from the leaves. */
+static void climb(const struct fabric *fabric, struct shape *shape, node_list *order)
+{
+	AUTO(memory) uint8_t *hosts = allocate(fabric->nodes.count, sizeof(*hosts));
+
+	FOR_EACH_NODE(node, fabric)
+		hosts[node->index] = node_is_switch(node) ? count_hosts(node) : 0;
+	FOR_EACH_NODE(node, fabric) {
+		shape->tiers[node->index] = is_leaf(node, hosts);
+		if (tier_of(shape, node))
+			PUSH(order, node);
+	}
+	for (size_t at = 0; at < order->count; at++) {
+		const struct node *node = order->items[at];
+
+		FOR_EACH_PORT(port, node) {
+			if (!leads_to_switch(port) || tier_of(shape, port->peer->node))
+				continue;
+			shape->tiers[port->peer->node->index] = MIN(tier_of(shape, node) + 1, UINT8_MAX);
+			PUSH(order, port->peer->node);
+		}
+	}
+}
+
+static bool are_neighbours(const struct node *a, const struct node *b)
+{
+	FOR_EACH_PORT(port, a)
+		if (port->peer && port->peer->node == b)
+			return true;
+	return false;
+}
+
+/* Whether the other switch hangs below every switch that this one seems to stand on. */
+static bool shares_all_parents(const uint8_t *heights, const struct node *node, const struct node *other)
+{
+	FOR_EACH_PORT(port, node)
+		if (leads_to_switch(port) && heights[port->peer->node->index] < heights[node->index] &&
+		    !are_neighbours(other, port->peer->node))
+			return false;
+	return true;
+}
+
+/* A leaf whose hosts are all off looks like a core switch, but for being cabled like the leaves beside it. */
+static unsigned true_tier(const struct shape *shape, const uint8_t *heights, const struct node *node)
+{
+	const struct node *below = NULL;
+	unsigned height = heights[node->index], highest_below = 0;
+
+	FOR_EACH_PORT(port, node) {
+		if (leads_to_switch(port) && heights[port->peer->node->index] < height &&
+		    tier_of(shape, port->peer->node) > highest_below) {
+			below = port->peer->node;
+			highest_below = tier_of(shape, below);
+		}
+	}
+	if (!below || height < 3)
+		return height;
+	if (highest_below < height - 1)
+		return MAX(highest_below - 1, 1);
+	FOR_EACH_PORT(port, below)
+		if (leads_to_switch(port) && heights[port->peer->node->index] == height - 2 &&
+		    shares_all_parents(heights, node, port->peer->node))
+			return height - 2;
+	return height;
+}
+
+static bool is_tree(const struct fabric *fabric, const struct shape *shape)
+{
+	size_t between = 0, within = 0;
+
+	FOR_EACH_NODE(node, fabric)
+		if (tier_of(shape, node) > MOST_TIERS)
+			return false;
+	FOR_EACH_LINK(port, fabric) {
+		if (!leads_to_switch(port) || port->peer->node == port->node)
+			continue;
+		if (tier_of(shape, port->node) == tier_of(shape, port->peer->node))
+			within++;
+		else
+			between++;
+	}
+	return within <= between;
+}
+
+static void measure(const struct fabric *fabric, struct shape *shape)
+{
+	double down = 0, up = 0;
+
+	FOR_EACH_NODE(node, fabric) {
+		double to_hosts = 0, upwards = 0;
+
+		shape->switches_in_tier[tier_of(shape, node)]++;
+		shape->tier_count = MAX(shape->tier_count, tier_of(shape, node));
+		if (tier_of(shape, node) != 1)
+			continue;
+		FOR_EACH_PORT(port, node) {
+			to_hosts += leads_to_host(port) ? port_data_gbps(port) : 0;
+			upwards += leads_up(shape, port) ? port_data_gbps(port) : 0;
+		}
+		if (to_hosts > 0 && upwards > 0) {
+			down += to_hosts;
+			up += upwards;
+		}
+	}
+	if (up > 0)
+		shape->oversubscription = down / up;
+}
+
+struct shape shape_of(const struct fabric *fabric)
+{
+	struct shape shape = { .tiers = allocate(fabric->nodes.count, 1), .oversubscription = NAN };
+	AUTO(vector) node_list order = { 0 };
+
+	climb(fabric, &shape, &order);
+
+	AUTO(memory) uint8_t *heights = copy_bytes(shape.tiers, fabric->nodes.count);
+
+	FOR_EACH(node, &order)
+		shape.tiers[(*node)->index] = true_tier(&shape, heights, *node);
+	if (is_tree(fabric, &shape))
+		measure(fabric, &shape);
+	return shape;
+}
+
+void shape_cleanup(struct shape *shape)
+{
+	free(shape->tiers);
+}

@@ -1,0 +1,33 @@
+#include "render/summary.h"
+
+#include <inttypes.h>
+
+static void print_shape(struct out *out, const struct findings *findings)
+{
+	double ratio = findings->summary.oversubscription;
+
+	if (findings->summary.tiers < 2)
+		return;
+	out_printf(out, ", in %u tiers", findings->summary.tiers);
+	if (ratio >= 1.05)
+		out_printf(out, ", oversubscribed %.1f:1 at the leaves", ratio);
+	else if (ratio > 0)
+		out_str(out, ", not oversubscribed at the leaves");
+}
+
+void summary_print_text(struct out *out, const struct findings *findings, const struct route_survey *routes)
+{
+	out_printf(out, "%zu switches, %zu adapters, %zu links", findings->summary.switches, findings->summary.adapters,
+		   findings->summary.links);
+	print_shape(out, findings);
+	out_str(out, ".\n");
+	if (findings->summary.ports_unread)
+		out_printf(out, "Read the counters of %zu ports, but not those of %zu.\n", findings->summary.ports_read,
+			   findings->summary.ports_unread);
+	else if (findings->summary.ports_read)
+		out_printf(out, "Read the counters of %zu ports.\n", findings->summary.ports_read);
+	if (routes && routes->routes > routes->routes_unknown)
+		out_printf(out,
+			   "Followed %" PRIu64 " routes between hosts. Adaptive routing may take others, unseen.\n",
+			   routes->routes - routes->routes_unknown);
+}
