@@ -23,3 +23,7 @@ endforeach()
 # OpenSM's headers include each other from the folder that holds them.
 find_path(OPENSM_HEADERS iba/ib_types.h PATH_SUFFIXES infiniband)
 target_include_directories(test_sa_rows SYSTEM PRIVATE ${OPENSM_HEADERS})
+
+# libibmad is an oracle for the rows, and no part of the product.
+pkg_check_modules(IBMAD REQUIRED IMPORTED_TARGET libibmad)
+target_link_libraries(test_fields PkgConfig::IBMAD)
