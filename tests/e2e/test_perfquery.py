@@ -45,12 +45,16 @@ class OnIbsim(harness.TestCase):
                 self.assert_same(self.fabric, "perfquery", *call.split(), normalize=STEADY)
 
     def test_each_bit_of_a_mask_resets_its_counter_alone(self):
-        for group, attribute in ((), "PortCounters"), (("-E",), "PortRcvErrorDetails"):
+        for group, attribute in (
+            ((), "PortCounters"),
+            (("-E",), "PortRcvErrorDetails"),
+            (("-D",), "PortXmitDiscardDetails"),
+        ):
             labels = [
                 label for label in self.read(*group, self.leaf, 3) if re.search("Errors?|Downed|Discards|VL15", label)
             ]
             for bit, label in enumerate(labels):
-                self.count(3, **{f"{attribute}_{each}": 1 for each in labels})
+                self.count(3, **{f"{attribute}_{each}".replace("Pkt", "Packet"): 1 for each in labels})
                 self.fabric.ours("perfquery", *group, "-R", self.leaf, 3, 1 << bit).ok()
                 after = self.read(*group, self.leaf, 3)
                 self.assertEqual([each for each in labels if after[each] == "0"], [label])
@@ -91,8 +95,10 @@ class OnImages(harness.TestCase):
         self.assert_same(self.host, "perfquery", "-x", 4, 1)
 
     def test_the_fec_mode_decides_the_layout(self):
+        cut_off = without("FECUncorrectableBlockCtrLane(8|9|10|11)")  # by the old tool's buffer
         for arguments in (2, 4), (2, 5), (2, 6), (3, 1), (4, 1):
-            self.assert_same(self.host, "perfquery", "-T", *arguments, normalize=without())
+            self.assert_same(self.host, "perfquery", "-T", *arguments, normalize=cut_off)
+        self.assertIn("FECUncorrectableBlockCtrLane11", values(self.perfquery("-T 2 4").ok().stdout))
         low_latency, unknown = self.perfquery("-T 2 7").ok(), self.perfquery("-T 2 8").ok()
         for result in low_latency, unknown:
             self.assertNotEqual(values(result.stdout)["PortFECUncorrectableBlockCtr"], "0")
@@ -112,6 +118,7 @@ class OnImages(harness.TestCase):
         self.assertEqual(ports_shown(self.perfquery("-T 2 7,2-4,3").ok()), [7, 2, 3, 4])
         self.assertEqual(ports_shown(self.perfquery("-E -l -a 2").ok()), list(range(1, 9)))
         self.assertEqual(ports_shown(self.perfquery("3 255").ok()), [255])
+        self.assertEqual(ports_shown(self.perfquery("-c -a 3").ok()), [1, 2])
 
     def test_default_resets_are_the_old_ones(self):
         for call in "-R 2 1", "-r 2 1-3", "-R -a 2", "-R -a 3", "-D -R 2 1", "-T -R 2 1", "-R 2 1 0x10fff":

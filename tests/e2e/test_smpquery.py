@@ -126,6 +126,12 @@ class OnImages(harness.TestCase):
         self.assertEqual(sets(ours), sets(host.old(*arguments)))
         self.assertEqual(ours.requests[-1][16:24], SM_INFO + bytes([0, 0, 0, 0, 0, 4]))
 
+    def test_a_file_says_what_it_lacks(self):
+        topology = self.file(harness.fat_tree(4, 2))
+        info = values(harness.ours("--from", topology, "smpquery", "-D", "PI", "0,1", 1).ok().stdout)
+        self.assertEqual((info["LinkWidthActive"], info["NeighborMTU"]), ("4X", "<not in the file>"))
+        self.assert_fails(harness.ours("--from", topology, "smpquery", "-D", "PKeys", "0"), "not in the file")
+
     def test_bad_arguments_send_nothing(self):
         for arguments, cause in [
             ("smpquery PI 2 abc", "abc"),

@@ -103,6 +103,7 @@ static int print_sum(const struct perf_job *job, struct error *error)
 			return fail(error, "no sum, as ports %u and %u differ in their FEC mode: use --loop_ports",
 				    job->ports.items[0].number, port->number);
 		pma_add_counters(reading, bytes);
+		pma_put_selection(layout, bytes, pma_selection(layout, reading->bytes));
 		for (unsigned at = 0; reading->held && at < layout->size; at++)
 			held[at] &= reading->held[at];
 	}
