@@ -159,11 +159,12 @@ static void check_family(const struct diagnosis *diagnosis, const struct sibling
 		if (with_uplinks[uplinks] >= with_uplinks[usual])
 			usual = with_uplinks[uplinks] ? uplinks : usual;
 	for (size_t at = 0; at < count; at++)
-		downlinks += family[at].uplinks == usual ? family[at].downlinks : 0;
+		if (family[at].uplinks == usual)
+			downlinks = MAX(downlinks, family[at].downlinks);
 
 	for (const struct sibling *sibling = family; sibling < family + count; sibling++) {
 		bool lacks_many = 4 * sibling->uplinks < 3 * usual;
-		bool is_smaller = 4 * sibling->downlinks * with_uplinks[usual] < 3 * downlinks;
+		bool is_smaller = 4 * sibling->downlinks < 3 * downlinks;
 		bool is_a_class = with_uplinks[sibling->uplinks] >= MAX(3, count / 5);
 
 		if (sibling->uplinks + sibling->unknown_links < usual && !(lacks_many && (is_smaller || is_a_class)))

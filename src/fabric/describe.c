@@ -57,7 +57,11 @@ static void name_node(void *owner, void *port0, const struct mad_reply *reply)
 
 static bool may_be_fdr10(const struct describer *describer, const struct port *port)
 {
-	return port->number && !describer->options->no_mlnx_port_info && port_speed(port) == SPEED_QDR &&
+	uint64_t active =
+		link_speeds(port_reading(port, &port_info.record), NULL, port_capabilities(port), LINK_ACTIVE);
+
+	return port->number && !describer->options->no_mlnx_port_info && !port_is_down(port) &&
+	       active == BIT(SPEED_QDR) &&
 	       (describer->counters.fabric->is_file ||
 		has_mlnx_port_info(node_value(port->node, &node_info.vendor_id).number,
 				   node_value(port->node, &node_info.device_id).number));

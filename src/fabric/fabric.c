@@ -253,9 +253,11 @@ uint64_t port_speeds(const struct port *port, enum link_aspect aspect)
 {
 	const struct reading *mlnx_info = port_reading(port, &mlnx_port_info.record);
 
-	/* Without the capabilities, any speed beyond QDR would pass for QDR. */
+	/* Without the capabilities, or the vendor's attribute, a higher speed would pass for QDR. */
 	if ((aspect == LINK_ACTIVE && !port_is_up(port)) ||
 	    !reading_ok(port_reading(end_port(port), &port_info.record)))
+		return 0;
+	if (state_is_gap(reading_state(mlnx_info)))
 		return 0;
 	return link_speeds(port_reading(port, &port_info.record), mlnx_info, port_capabilities(port), aspect);
 }

@@ -21,24 +21,23 @@ static const char *plural(size_t count)
 	return count == 1 ? "" : "s";
 }
 
-/* Prints what was collected as an indented paragraph, and empties it. Its later lines go in by so much more. */
-static void print_paragraph(struct out *out, struct out *paragraph, int hanging)
+/* Prints what was collected as a paragraph, and empties it. Its later lines go in by so much more. */
+static void print_paragraph(struct out *out, struct out *paragraph, size_t indent, size_t hanging)
 {
 	char *rest = (char *)out_string(paragraph);
-	size_t column = INDENT - 1;
+	size_t column = 0;
 
-	out_repeat(out, ' ', column);
 	for (const char *word; (word = strsep(&rest, " "));) {
-		size_t width = 1 + text_width(word);
+		size_t width = text_width(word), gap = column ? 1 : indent;
 
-		if (column > INDENT && column + width > LINE_WIDTH) {
-			column = INDENT - 1 + hanging;
+		if (column && column + gap + width > LINE_WIDTH) {
 			out_char(out, '\n');
-			out_repeat(out, ' ', column);
+			column = 0;
+			gap = indent + hanging;
 		}
-		out_char(out, ' ');
+		out_repeat(out, ' ', gap);
 		out_text(out, word);
-		column += width;
+		column += gap + width;
 	}
 	out_char(out, '\n');
 	paragraph->used = 0;
@@ -84,7 +83,7 @@ static void print_single(struct out *out, const struct finding *finding)
 	describe_place(&text, finding);
 	print_heading(out, finding, &text);
 	out_printf(&text, "%s %s", finding->message, finding->advice);
-	print_paragraph(out, &text, 0);
+	print_paragraph(out, &text, INDENT, 0);
 }
 
 static void print_group(struct out *out, struct finding *const *group, size_t count, size_t shown)
@@ -99,31 +98,33 @@ static void print_group(struct out *out, struct finding *const *group, size_t co
 		out_str(&text, "- ");
 		describe_place(&text, group[at]);
 		out_printf(&text, "%s%s", group[at]->ports.count ? ": " : "", group[at]->message);
-		print_paragraph(out, &text, 2);
+		print_paragraph(out, &text, INDENT, 2);
 		if (is_last && shown < count)
 			out_printf(out, "%*s- and %zu more: --all shows them.\n", INDENT, "", count - shown);
 		if (is_last || strcmp(group[at]->advice, group[at + 1]->advice) != 0) {
 			out_str(&text, group[at]->advice);
-			print_paragraph(out, &text, 0);
+			print_paragraph(out, &text, INDENT, 0);
 		}
 	}
 }
 
-/* One line for each reason. */
+/* One paragraph for each reason. */
 static void print_not_run(struct out *out, const struct findings *findings)
 {
-	FOR_EACH(first, &findings->not_run) {
-		size_t named = 0;
+	AUTO(out) struct out text = { 0 };
 
+	FOR_EACH(first, &findings->not_run) {
 		FOR_EACH(other, &findings->not_run) {
 			if (strcmp(other->reason, first->reason) != 0)
 				continue;
 			if (other < first)
 				break;
-			out_printf(out, "%s%s", named++ ? ", " : "Not checked: ", other->rule);
+			out_printf(&text, "%s%s", text.used ? ", " : "Not checked: ", other->rule);
 		}
-		if (named)
-			out_printf(out, " (%s).\n", first->reason);
+		if (!text.used)
+			continue;
+		out_printf(&text, " (%s).", first->reason);
+		print_paragraph(out, &text, 0, 2);
 	}
 }
 

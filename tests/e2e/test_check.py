@@ -116,6 +116,65 @@ class Check(harness.TestCase):
         fabric.console(f"Unlink {near}", f"Link {near} {far}")
         self.assertIn(("link-not-active", "gpu0002 mlx5_0/1", "pod1-leaf02/1"), findings(self.check(fabric, 2)))
 
+    def test_a_missing_uplink_and_a_looped_cable(self):
+        fabric = self.fabric(harness.fat_tree(8, 3))
+        fabric.console(f"Unlink {fabric.at('pod1-leaf02', 6)}")
+        fabric.console(f"Link {fabric.at('pod1-spine01', 7)} {fabric.at('pod1-spine01', 8)}")
+        fabric.resweep()
+        self.assertEqual(
+            findings(self.check(fabric, 1)),
+            [("looped-cable", "pod1-spine01/7", "pod1-spine01/8"), ("uplink-missing", "pod1-leaf02/0")],
+        )
+
+    def test_a_dead_spine_is_one_error(self):
+        fabric = self.fabric()
+        fabric.signal_sm(signal.SIGSTOP)
+        for port in range(1, 9):
+            fabric.drop("pod1-spine02", port)
+        errors = findings(self.check(fabric, 2), "error")
+        self.assertEqual([(found[0], len(found) - 1) for found in errors], [("unresponsive", 8)])
+
+    def test_flaps_and_error_rates_since_a_snapshot(self):
+        fabric, snapshot = self.fabric(), self.folder() / "before"
+        fabric.set_counter("gpu0003 mlx5_0", 1, "PortCounters.LinkDownedCounter", 1)
+        fabric.ours("snapshot", snapshot).ok()
+        for name, count in ("pod1-leaf02", 2), ("gpu0002 mlx5_0", 2), ("pod1-leaf03", 2), ("gpu0003 mlx5_0", 0):
+            fabric.set_counter(name, 1, "PortCounters.LinkDownedCounter", count)
+        fabric.set_counter("pod1-leaf04", 1, "PortCounters.SymbolErrorCounter", 5000)
+        self.assertEqual(
+            findings(self.check(fabric, 2, "--since", snapshot), "warning"),
+            [
+                ("bit-error-rate", "gpu0004 mlx5_0/1", "pod1-leaf04/1"),
+                ("link-flapping", "gpu0002 mlx5_0/1", "pod1-leaf02/1"),
+            ],
+        )
+
+    def test_partitions_that_keep_a_host_apart(self):
+        loner = int(re.search(r'"H-(\w+)"\s+# "gpu0003 mlx5_1"', TREE)[1], 16) + 1
+        others = ",".join(
+            f"0x{guid}=full" for guid in re.findall(r"^\[1\]\((\w+)\)", TREE, re.M) if int(guid, 16) != loner
+        )
+        partitions = self.file(f"Default=0x7fff: ALL=limited, SELF=full;\nJobs=0x5: {others};\n")
+        report = self.check(self.fabric(opensm_arguments=f"-P {partitions}"), 0, "--window", "0.01")
+        self.assertEqual(findings(report), [("no-common-partition", "gpu0003 mlx5_1/1")])
+
+    def test_a_site_reaches_exit_0_by_accepting_and_skipping(self):
+        fabric = self.fabric(with_rate(with_rate(TREE, "gpu0002 mlx5_1", "4xFDR"), "gpu0003 mlx5_1", "1xHDR"))
+        headings = [line for line in fabric.ours("check", "--window", "0").ok(1).stdout.splitlines() if "<->" in line]
+        accepted = self.file("\ufeff# known\r\n" + "\r\n".join(headings))
+        self.assertEqual(self.check(fabric, 0, "--accept", accepted)["summary"]["findings_accepted"], 2)
+        self.check(fabric, 1, "--accept", self.file("link-slow pod1-leaf02 port 3\nlink-narrow gpu0003 mlx5_1\n"))
+        report = self.check(fabric, 0, "--skip", "link-slow,link-narrow")
+        self.assertIn({"rule": "link-slow", "reason": "skipped"}, report["summary"]["rules_not_run"])
+
+    def test_thresholds_and_slips_of_the_hand(self):
+        def rules(*arguments):
+            return {found["rule"] for found in harness.ours("--demo", "check", "--json", *arguments).json()["findings"]}
+
+        self.assertEqual(rules() - rules("--threshold", "congestion=0.9"), {"congestion"})
+        for arguments in ("--skip", "link-slwo"), ("--threshold", "flops=2"), ("--accept", self.file("\nlink-slwo x")):
+            self.assert_fails(harness.ours("--demo", "check", *arguments), "is not", status=3)
+
     def test_the_demo_names_its_bad_cable_in_text(self):
         text = harness.ours("--demo", "check").ok(2).stdout
         self.assertRegex(text, r"ERROR  link-errors  leaf07 port 39 <-> spine02 port 27\n +\d+ symbol errors")
