@@ -128,7 +128,6 @@ class Check(harness.TestCase):
 
     def test_a_dead_spine_is_one_error(self):
         fabric = self.fabric()
-        fabric.signal_sm(signal.SIGSTOP)
         for port in range(1, 9):
             fabric.drop("pod1-spine02", port)
         errors = findings(self.check(fabric, 2), "error")
