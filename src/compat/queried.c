@@ -87,11 +87,13 @@ const struct reading *queried_set(struct queried *node, const struct record *rec
 	AUTO(mad_reply) struct mad_reply reply = { 0 };
 	struct stored_reading *apart = NULL; /* what was read before stays as it was */
 
+	if (engine_source(node->engine)->is_file) {
+		error_set(error, ERROR_FAILURE, "a file cannot be changed: leave out --from to change the fabric");
+		return NULL;
+	}
 	if (!mad_query(node->engine, &request, &reply, error))
 		return readings_store(&apart, &node->arena, &reply.reading);
-	error_prefix(error, "%s",
-		     reply.reading.state == VALUE_TIMED_OUT ? "the change may or may not have been made"
-							    : "the change was refused");
+	error_prefix(error, "the change %s", reply.reading.status ? "was refused" : "may or may not have been made");
 	return NULL;
 }
 

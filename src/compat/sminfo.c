@@ -25,6 +25,8 @@ static int find_manager(struct context *context, struct mad_target *target, stru
 	const struct local_port *local = &engine_source(engine)->local;
 
 	*target = target_of_lid(local->sm_lid);
+	if (!local->sm_lid && engine_source(engine)->is_file)
+		return fail(error, "the file does not say where the subnet manager is");
 	if (!local->sm_lid)
 		return fail(error, "%s port %u knows no subnet manager: is one running?", local->device, local->number);
 	return 0;

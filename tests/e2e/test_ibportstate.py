@@ -74,6 +74,10 @@ class OnImages(harness.TestCase):
         after = self.ibportstate(scenario, "--json 2 2 disable").ok().json()["after"]
         self.assertEqual(after["port_info"]["physical_state"], "Disabled")
 
+    def test_a_file_is_not_changed(self):
+        result = harness.ours("--from", self.file(harness.fat_tree(4, 2)), "ibportstate", "-D", "0,1", 1, "disable")
+        self.assert_fails(result, "a file cannot be changed")
+
     def test_what_cannot_be_done_whole_writes_nothing(self):
         for call, cause in [
             ("2 5 disable", "no answer"),

@@ -126,6 +126,11 @@ class OnImages(harness.TestCase):
         self.assertEqual(sets(ours), sets(host.old(*arguments)))
         self.assertEqual(ours.requests[-1][16:24], SM_INFO + bytes([0, 0, 0, 0, 0, 4]))
 
+    def test_a_table_is_printed_whole_or_not_at_all(self):
+        result = self.use(harness.ImageHost("ailing_ports")).ours("smpquery", "-t", 20, "SL2VL", 2, 5)
+        self.assert_fails(result, "no answer")
+        self.assertEqual(result.stdout, "")
+
     def test_a_file_says_what_it_lacks(self):
         topology = self.file(harness.fat_tree(4, 2))
         info = values(harness.ours("--from", topology, "smpquery", "-D", "PI", "0,1", 1).ok().stdout)

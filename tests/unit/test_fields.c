@@ -241,6 +241,17 @@ TEST(hidden_saturated_and_unknown_values_are_shown_as_such)
 	assert_contains(out_string(&data), "\"saturated\":[\"p_key_violations\"]");
 }
 
+TEST(an_undefined_speed_does_not_hide_xdr)
+{
+	uint8_t bytes[MAD_SIZE] = { 0 };
+	struct reading reading = { &port_info.record, bytes, .state = VALUE_READ };
+	AUTO(out) struct out text = { 0 };
+
+	field_put(&port_info.speed_ext2_enabled, bytes, 3);
+	render_value(&text, &(struct field_view){ &reading, ALL_CAPABILITIES }, &port_info.speed_ext2_enabled);
+	assert_string_equal(out_string(&text), "212.5 Gbps or undefined (3)");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -250,6 +261,7 @@ int main(void)
 		cmocka_unit_test(fields_that_libibmad_misreads_come_from_the_right_bytes),
 		cmocka_unit_test(what_is_encoded_is_decoded),
 		cmocka_unit_test(hidden_saturated_and_unknown_values_are_shown_as_such),
+		cmocka_unit_test(an_undefined_speed_does_not_hide_xdr),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -39,16 +39,18 @@ static int show_node_info(struct smp_job *job, struct error *error)
 
 static int show_switch_info(struct smp_job *job, struct error *error)
 {
-	queried_ask(&job->node, &node_info.record, 0);
-	queried_ask(&job->node, &switch_info.record, 0);
+	const struct reading *reading = queried_get(&job->node, &switch_info.record, 0, error);
+	struct error ignored;
 
-	const struct reading *info = queried_get(&job->node, &node_info.record, 0, error);
+	if (reading)
+		return show(job, "Switch info", NO_PORT, reading, 0);
 
-	if (!info)
-		return -1;
-	if (!node_info_is_switch(info))
+	/* A node that has fallen silent is not asked again, so this costs no second wait. */
+	const struct reading *info = queried_get(&job->node, &node_info.record, 0, &ignored);
+
+	if (info && !node_info_is_switch(info))
 		return fail(error, "%s is not a switch", target_text(&job->node.address).text);
-	return show(job, "Switch info", NO_PORT, queried_get(&job->node, &switch_info.record, 0, error), 0);
+	return -1;
 }
 
 static int show_description(struct smp_job *job, struct error *error)

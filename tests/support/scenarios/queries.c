@@ -62,7 +62,7 @@ SCENARIO(scrambled)
 	return image;
 }
 
-/* Port 2 runs narrow and slow, and port 5 gives neither its PortInfo nor its counters. LID 4 lacks PortXmitWait. */
+/* Port 2 runs narrow and slow, and port 5 fails to give several attributes. LID 3 is busy, and LID 4 lacks XmitWait. */
 SCENARIO(ailing_ports)
 {
 	struct image_port *ports;
@@ -71,6 +71,7 @@ SCENARIO(ailing_ports)
 	image_train(image, &ports[2], 2, SPEED_HDR);
 	image_put_state(image, &ports[5], &port_info.record, 0, VALUE_TIMED_OUT);
 	image_put_state(image, &ports[5], &port_counters.record, 0, VALUE_TIMED_OUT);
+	image_put_state(image, &ports[5], &sl_to_vl_table.record, 3, VALUE_TIMED_OUT);
 	image_put(image, ports[3].peer, &class_port_info.capability_mask, 0);
 	image_count(image, &ports[4], "symbol_errors", 7, 0);
 	image_port_of_lid(image, 3)->node->faults.busy_replies = 2;
