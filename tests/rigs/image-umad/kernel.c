@@ -204,7 +204,8 @@ static void carry(struct umad_file *file, const struct ib_user_mad *header, uint
 			       be32toh(address->qkey), address->sl,	    address->grh_present };
 
 	memcpy(to.gid, address->gid, sizeof(to.gid));
-	log_request(file, header, &to, mad);
+	if (!getenv("IMAGE_NO_LOG"))
+		log_request(file, header, &to, mad);
 	bits_put(mad, 64, 32, header->agent_id + 1); /* the kernel's half of the transaction ID */
 	for (unsigned attempt = 0; attempt <= header->retries; attempt++) {
 		struct delivery reply = fabric_ask(&to, mad, header->timeout_ms);

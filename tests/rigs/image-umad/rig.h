@@ -3,6 +3,7 @@
  * libibumad runs, with its limits, under the old tools and under our live source. Counters stand still.
  *   IMAGE_DIR        an empty folder. It keeps the sysfs, the Sets so far (which each process replays) and "log",
  *                    a line for each request: device port lid qp sl pkey_index gid timeout_ms retries mad
+ *   IMAGE_NO_LOG     if set, there is no such log
  *   IMAGE_SCENARIO   see tests/support/scenario.h
  *   IMAGE_PORTS      the host's ports, as in "mlx5_0:roce mlx5_1:down mlx5_1:active"; kinds are in host.c
  *   IMAGE_INTERRUPT  if set, a signal seems to interrupt every other poll() and write()

@@ -1,0 +1,136 @@
+"""What is timed, and how two answers are compared."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Callable
+
+from .rig import PROGRAM, Place
+
+Answer = Callable[[str], object]
+
+
+def lines_in_any_order(text: str) -> object:
+    """The old tools list nodes in the order of their replies, and their advice on widths is wrong."""
+    text = re.sub(r"\s*\( ?Could be[^)]*\)|\s*\(\s*\)", "", text)
+    return sorted(" ".join(line.split()) for line in text.splitlines() if line and not line.startswith("#"))
+
+
+def routes(text: str) -> object:
+    """Without the top LID where it is a multiple of 64, which the old tools lose."""
+    rows = re.findall(r"^0x([0-9a-f]{4}) (\d{3})(.*)", text, re.M)
+    top = max((lid for lid, _, _ in rows), default="1")
+    return sorted(row for row in rows if row[0] != top or int(top, 16) % 64)
+
+
+def ports_with_errors(text: str) -> object:
+    """The old tool's own requests move its traffic counters, so only errors are compared."""
+    return sorted(re.findall(r"GUID (\S+) port (\d+):.*?(\[SymbolErrorCounter == \d+\])", text))
+
+
+def symbol_errors(text: str) -> object:
+    """From the old ibqueryerrors or from our check."""
+    pattern = r"port \d+:.*?SymbolErrorCounter == (\d+)|(\d+)\s+symbol\s+errors"
+    return sorted(old or ours for old, ours in re.findall(pattern, text))
+
+
+def first_words(text: str) -> object:
+    """For counters that move."""
+    return [re.split(r"[:\s]", line)[0] for line in text.splitlines()]
+
+
+def nothing(_: str) -> object:
+    """For jobs whose outputs have nothing in common."""
+    return None
+
+
+@dataclass
+class Job:
+    ours: str
+    old: list[str] = field(default_factory=list)  # run one after the other
+    answer: Answer = str
+    metered: bool = True
+    has_json: bool = True
+
+
+def replaced(command: str, old_options: str = "", answer: Answer = str, metered: bool = True) -> Job:
+    return Job(command, [f"{command} {old_options}".strip()], answer, metered)
+
+
+@dataclass
+class Landmarks:
+    switch_lid: int
+    first_host_lid: int
+    last_host_lid: int
+
+
+def landmarks(place: Place) -> Landmarks:
+    nodes = json.loads(place.run([str(PROGRAM), "nodes", "--json"], timed=False).stdout)["nodes"]
+    hosts = [node["lid"] for node in nodes if node["kind"] == "adapter"]
+    return Landmarks(next(node["lid"] for node in nodes if node["kind"] == "switch"), hosts[0], hosts[-1])
+
+
+def sweeps(at: Landmarks) -> list[Job]:
+    """The old tools get the same window of SMPs as ours, where they have an option for it."""
+    return [
+        Job("check --window 0", ["ibqueryerrors -o 8", "ibqueryerrors -o 8 --counters"], symbol_errors),
+        Job("check --window 0 --routes", ["dump_fts"], nothing),
+        replaced("ibnetdiscover", "-o 8", lines_in_any_order),
+        replaced("iblinkinfo", "-o 8", lines_in_any_order),
+        replaced("ibqueryerrors", "-o 8", ports_with_errors),
+        replaced("dump_fts", answer=routes),
+        replaced(f"ibroute {at.switch_lid}", answer=routes),
+        Job("ibswitches", ["ibnetdiscover -o 8 -S"], lines_in_any_order),
+        Job("ibhosts", ["ibnetdiscover -o 8 -H"], lines_in_any_order),
+    ]
+
+
+def queries(at: Landmarks) -> list[Job]:
+    return [
+        replaced(f"smpquery PI {at.switch_lid} 1"),
+        replaced(f"perfquery {at.switch_lid} 1", answer=first_words),
+        replaced(f"perfquery -l {at.switch_lid} 255", answer=first_words),
+        replaced(f"saquery NR {at.switch_lid}"),
+        replaced(f"ibtracert {at.first_host_lid} {at.last_host_lid}"),
+        replaced(f"ibportstate {at.last_host_lid} 1 query"),
+        replaced("sminfo", answer=first_words),
+        replaced("ibstat"),
+        *(
+            replaced(f"saquery {table}", metered=False)
+            for table in ("NR", "PIR", "LR", f"PR --slid {at.first_host_lid}")
+        ),
+    ]
+
+
+def natives(at: Landmarks) -> list[Job]:
+    """These have no old tool of their own."""
+    return [
+        *(
+            Job(command)
+            for command in ("check", "nodes", "links", "ports", f"path {at.first_host_lid} {at.last_host_lid}")
+        ),
+        *(Job(command, has_json=False) for command in ("snapshot now", "metrics", "report now.html")),
+        Job("diff now"),
+        Job("topology --format dot", has_json=False),
+    ]
+
+
+DEAD_SWITCH = [replaced("ibnetdiscover", "-o 8", lines_in_any_order)]
+
+# On an image through libibumad, and then on the files that those wrote.
+GROWTH = [
+    "ibnetdiscover",
+    "iblinkinfo",
+    "ibqueryerrors",
+    "check --window 0",
+    "saquery NR",
+    "metrics",
+    "snapshot now",
+    "--from now check",
+    "--from now ports --json",
+    "--from now report now.html",
+    "--from now topology --format slurm",
+    "--from dump links",
+    "--from dump check --plan dump",
+    "diff now now",
+]
