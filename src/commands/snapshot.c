@@ -24,10 +24,10 @@ static void ask_for_old_tools(struct fabric *fabric, struct engine *engine, stru
 	if (reading_ok(port_reading(port, &port_counters_extended.record)) &&
 	    !port_reading(port, &port_counters.record))
 		port_ask(fabric, engine, port, &port_counters.record, 0, false);
-	if (port_counter(port, COUNTER_RCV_ERRORS).number)
-		port_ask(fabric, engine, port, &rcv_error_details.record, 0, true);
+	if (port_counter(port, COUNTER_RCV_ERRORS).number || port_counter(port, COUNTER_RCV_SWITCH_RELAY_ERRORS).number)
+		port_try_asking(fabric, engine, port, &rcv_error_details.record);
 	if (port_counter(port, COUNTER_XMIT_DISCARDS).number)
-		port_ask(fabric, engine, port, &xmit_discard_details.record, 0, true);
+		port_try_asking(fabric, engine, port, &xmit_discard_details.record);
 }
 
 static int read_the_rest(struct fabric *fabric, struct engine *engine, bool routes, struct error *error)

@@ -16,6 +16,8 @@ const struct option_row checkup_options[] = {
 	  .help = "Read the counters again this much later (default 1; 0 reads once)" },
 	{ "since", 0, "SNAPSHOT", CHECKUP(since),
 	  .help = "Judge flaps and error rates over the time since this snapshot" },
+	{ "plan", 0, "FILE", CHECKUP(plans),
+	  .help = "Compare the cabling with this CSV, snapshot or dump; may be repeated" },
 	{ "routes", CHECKUP(routes), .help = "Read the forwarding tables, and follow every route between hosts" },
 	{ "skip", 0, "RULE[,RULE]", CHECKUP(skip), .help = "Leave out these rules" },
 	{ "accept", 0, "FILE", CHECKUP(accept), .help = "Leave out the findings that this file lists" },
@@ -91,8 +93,13 @@ int checkup_run(struct checkup *checkup, struct context *context, const struct c
 {
 	AUTO(acceptance) struct acceptance acceptance = { 0 };
 	struct thresholds thresholds = default_thresholds();
+	AUTO(plan) struct plan plan = { 0 };
 
-	if (read_site_rules(options, &thresholds, &acceptance, error) || look(checkup, context, options, error))
+	FOR_EACH(path, &options->plans)
+		if (context_read_plan(context, &plan, *path, error))
+			return -1;
+	if (read_site_rules(options, &thresholds, &acceptance, error) || look(checkup, context, options, error) ||
+	    (options->plans.count && plan_bind(&plan, checkup->fabric, error)))
 		return -1;
 
 	const struct diagnosis diagnosis = {
@@ -100,6 +107,7 @@ int checkup_run(struct checkup *checkup, struct context *context, const struct c
 		.findings = &checkup->findings,
 		.has_window = options->window > 0 && !checkup->fabric->is_file,
 		.routes = checkup->routes,
+		.plan = options->plans.count ? &plan : NULL,
 		.since = checkup->since,
 		.thresholds = &thresholds,
 	};

@@ -9,7 +9,7 @@ struct checkup_options {
 	double window;
 	bool all, routes;
 	const char *since;
-	struct option_list skip, accept, thresholds;
+	struct option_list plans, skip, accept, thresholds;
 };
 
 extern const struct option_row checkup_options[];

@@ -44,16 +44,38 @@ static struct fabric *sweep_file(struct context *context, struct source *source,
 	return NULL;
 }
 
-struct fabric *context_fabric_of_text(struct context *context, struct file *file, struct error *error)
-{
-	struct source *source = source_of_text(context, file, error);
-
-	return source ? sweep_file(context, source, file->path, error) : NULL;
-}
-
 struct fabric *context_open_fabric(struct context *context, const char *path, struct error *error)
 {
 	struct source *source = context_file_source(context, path, error);
 
 	return source ? sweep_file(context, source, path, error) : NULL;
+}
+
+int context_read_plan(struct context *context, struct plan *plan, const char *path, struct error *error)
+{
+	AUTO(file) struct file file;
+
+	if (file_read(&file, path, error) || file_unpack_text(&file, error))
+		return -1;
+
+	bool is_snapshot = file_is_snapshot(&file);
+	int result = is_snapshot ? 1 : plan_add_csv(plan, &file, error);
+
+	if (result <= 0)
+		return result;
+
+	struct source *source = source_of_text(context, &file, error);
+
+	if (!source && !is_snapshot)
+		return fail(error,
+			    "%s is no plan: a CSV needs the header node,port,peer,peer_port or UFM's; "
+			    "a snapshot or the output of ibnetdiscover will do too",
+			    path);
+
+	AUTO(fabric) struct fabric *fabric = source ? sweep_file(context, source, path, error) : NULL;
+
+	if (!fabric)
+		return -1;
+	plan_add_fabric(plan, fabric, path);
+	return 0;
 }

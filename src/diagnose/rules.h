@@ -10,6 +10,7 @@ struct diagnosis {
 	struct findings *findings;
 	bool has_window;		     /* error counters were read twice */
 	const struct route_survey *routes;   /* NULL unless routes are checked */
+	const struct plan *plan;	     /* bound to the fabric, or NULL */
 	const struct fabric *since;	     /* an older snapshot, or NULL */
 	const struct thresholds *thresholds; /* NULL for the defaults */
 

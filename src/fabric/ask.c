@@ -64,3 +64,19 @@ void port_ask(struct fabric *fabric, struct engine *engine, struct port *port, c
 	request.owner = fabric;
 	engine_submit(engine, &request);
 }
+
+static void keep_if_answered(void *fabric, void *port, const struct mad_reply *reply)
+{
+	if (!state_is_gap(reply->reading.state))
+		port_store(fabric, port, &reply->reading);
+}
+
+void port_try_asking(struct fabric *fabric, struct engine *engine, struct port *port, const struct record *record)
+{
+	struct mad_request request = port_request(fabric, port, record, 0);
+
+	request.optional = true;
+	request.done = keep_if_answered;
+	request.owner = fabric;
+	engine_submit(engine, &request);
+}

@@ -14,3 +14,6 @@ void port_store(struct fabric *fabric, struct port *port, const struct reading *
 /* Submits a request whose reply engine_run() then stores. Silence on an optional attribute costs only that value. */
 void port_ask(struct fabric *fabric, struct engine *engine, struct port *port, const struct record *record,
 	      uint32_t index, bool optional);
+
+/* For an attribute that no capability announces. Some agents drop what they lack, so silence is not a gap. */
+void port_try_asking(struct fabric *fabric, struct engine *engine, struct port *port, const struct record *record);

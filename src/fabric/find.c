@@ -4,6 +4,7 @@
 
 #include "base/out.h"
 #include "base/parse.h"
+#include "fabric/naming.h"
 
 enum { CANDIDATES_NAMED = 8 };
 
@@ -24,13 +25,11 @@ static bool has_name(const struct node *node, const char *text)
 	return strcmp(node->name, text) == 0 || (node->description && strcmp(node->description, text) == 0);
 }
 
-/* "gpu01" for "gpu01 mlx5_0", and "leaf01" for the "MF0;leaf01:MQM8700/U1" of a managed switch. */
 static bool has_short_name(const struct node *node, const char *text)
 {
-	const char *name = strncmp(node->name, "MF0;", 4) == 0 ? node->name + 4 : node->name;
-	size_t length = strlen(text);
+	struct short_name name = node_short_name(node);
 
-	return length && strncasecmp(name, text, length) == 0 && strchr(" :", name[length]);
+	return name.length && strlen(text) == name.length && strncasecmp(name.text, text, name.length) == 0;
 }
 
 /* Returns the number of nodes that match; if several do, the error is set. */

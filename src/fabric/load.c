@@ -41,27 +41,10 @@ double port_wait_share(const struct port *port)
 	return share > 0 && !value_known(tick) ? NAN : share;
 }
 
-static void keep_if_answered(void *fabric, void *port, const struct mad_reply *reply)
-{
-	if (reading_ok(&reply->reading))
-		port_store(fabric, port, &reply->reading);
-}
-
-/* No capability announces these attributes, and some agents drop what they lack: so silence is not a gap. */
-static void try_asking(struct fabric *fabric, struct engine *engine, struct port *port, const struct record *record)
-{
-	struct mad_request request = port_request(fabric, port, record, 0);
-
-	request.optional = true;
-	request.done = keep_if_answered;
-	request.owner = fabric;
-	engine_submit(engine, &request);
-}
-
 void port_ask_tick(struct fabric *fabric, struct engine *engine, struct port *port)
 {
 	if (rate_of(port, COUNTER_XMIT_WAIT) > 0 && !port_reading(port, &samples_control.record))
-		try_asking(fabric, engine, port, &samples_control.record);
+		port_try_asking(fabric, engine, port, &samples_control.record);
 }
 
 int fabric_read_causes(struct fabric *fabric, struct engine *engine, double least_wait_share, struct error *error)
@@ -71,9 +54,9 @@ int fabric_read_causes(struct fabric *fabric, struct engine *engine, double leas
 			if (port_wait_share_at(port, field_maximum(&samples_control.tick)) >= least_wait_share)
 				port_ask_tick(fabric, engine, port);
 			if (port_counter_rise(port, COUNTER_XMIT_DISCARDS).gain.number)
-				try_asking(fabric, engine, port, &xmit_discard_details.record);
+				port_try_asking(fabric, engine, port, &xmit_discard_details.record);
 			if (port_counter_rise(port, COUNTER_RCV_SWITCH_RELAY_ERRORS).gain.number)
-				try_asking(fabric, engine, port, &rcv_error_details.record);
+				port_try_asking(fabric, engine, port, &rcv_error_details.record);
 		}
 	}
 	return engine_run(engine, error);

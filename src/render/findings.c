@@ -192,7 +192,10 @@ void findings_print_text(struct out *out, const struct findings *findings, bool 
 void json_put_port(struct json *json, const char *key, uint64_t guid, unsigned number, const char *name)
 {
 	json_begin_object(json, key);
-	json_put_guid(json, "guid", guid);
+	if (guid)
+		json_put_guid(json, "guid", guid);
+	else
+		json_put_null(json, "guid");
 	json_put_uint(json, "port", number);
 	json_put_string(json, "name", name);
 	json_end_object(json);

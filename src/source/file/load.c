@@ -58,7 +58,14 @@ int file_unpack_text(struct file *file, struct error *error)
 	return file_decode_text(file, error);
 }
 
+bool file_is_snapshot(const struct file *file)
+{
+	const char *text = file->data + file->read_to;
+
+	return text[strspn(text, " \t\r\n")] == '{';
+}
+
 struct image *image_of_text(struct file *file, struct error *error)
 {
-	return file->data[file->read_to] == '{' ? image_of_snapshot(file, error) : image_of_dump(file, error);
+	return file_is_snapshot(file) ? image_of_snapshot(file, error) : image_of_dump(file, error);
 }

@@ -10,6 +10,8 @@ enum { FILE_PORT_LIMIT = 1 << 22 };
 /* From the bytes as they were read to UTF-8. */
 int file_unpack_text(struct file *file, struct error *error);
 
+bool file_is_snapshot(const struct file *file);
+
 /* These change the text. The first picks one of the others. What is wrong in a dump that loads is its damage. */
 struct image *image_of_text(struct file *file, struct error *error);
 struct image *image_of_dump(struct file *file, struct error *error);

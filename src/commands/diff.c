@@ -1,0 +1,77 @@
+#include "render/diff.h"
+
+#include "context/command.h"
+#include "context/files.h"
+#include "context/sweep.h"
+#include "fabric/gaps.h"
+
+enum { EXIT_SAME, EXIT_DIFFERENT };
+
+/* Gives whether it is whole. */
+static bool warn_gaps(struct context *context, const char *which, const struct fabric *fabric)
+{
+	AUTO(vector) gap_list gaps = fabric_gaps(fabric);
+
+	FOR_EACH(gap, &gaps) {
+		AUTO(out) struct out text = { 0 };
+
+		gap_describe(&text, gap);
+		context_warn(context, "%s: %s", which, out_string(&text));
+	}
+	return !gaps.count && !fabric->damage_count;
+}
+
+static int compare(struct context *context, const struct fabric *old, const struct fabric *new)
+{
+	AUTO(diff) struct diff diff = diff_of(old, new);
+	bool old_is_whole = warn_gaps(context, "old", old), new_is_whole = warn_gaps(context, "new", new);
+	bool could_compare = !diff.uncompared && !old->damage_count && !new->damage_count;
+
+	if (context->global.json)
+		diff_print_json(context->out, &diff, old_is_whole && new_is_whole);
+	else if (diff.changes.count)
+		diff_print_text(context->out, &diff);
+	else
+		out_str(context->out,
+			old_is_whole && new_is_whole ? "No changes.\n" : "No changes in what was read.\n");
+	if (!could_compare)
+		context_warn(context, "not everything could be compared: one side lacks what the other has read");
+	return diff.changes.count ? EXIT_DIFFERENT : could_compare ? EXIT_SAME : EXIT_UNKNOWN;
+}
+
+static int run_diff(struct context *context, UNUSED const void *options, struct error *error)
+{
+	if (context->operand_count == 2 && (context->global.from || context->global.demo))
+		return fail_usage(error, "NEW and %s each name the new fabric: give one of them",
+				  context->global.demo ? "--demo" : "--from");
+
+	AUTO(fabric) struct fabric *old = context_open_fabric(context, context->operands[0], error);
+
+	if (!old)
+		return -1;
+
+	const struct sweep_options sweep = { .reads = READ_EVERYTHING };
+	AUTO(fabric)
+	struct fabric *new = context->operand_count == 2 ? context_open_fabric(context, context->operands[1], error)
+							 : context_sweep(context, sweep, error);
+
+	return new ? compare(context, old, new) : -1;
+}
+
+static void describe_diff(struct out *out)
+{
+	out_str(out, "OLD and NEW are snapshots or the output of ibnetdiscover. Without NEW, it sweeps the fabric.\n"
+		     "Exit status: 0 the same, 1 different, 3 could not tell.\n");
+}
+
+const struct command diff_command = {
+	.name = "diff",
+	.family = NATIVE_FABRIC,
+	.operands = "OLD [NEW]",
+	.min_operands = 1,
+	.max_operands = 2,
+	.summary = "show what changed since a snapshot",
+	.example = "today.snapshot",
+	.describe = describe_diff,
+	.run = run_diff,
+};
