@@ -145,7 +145,7 @@ void render_record(struct out *out, const struct field_view *view)
 		if (field->label && !is_printed_last(field))
 			render_field(out, view, field);
 	FOR_EACH_FIELD(field, view->reading->record)
-		if (is_printed_last(field))
+		if (field->label && is_printed_last(field))
 			render_field(out, view, field);
 }
 

@@ -16,7 +16,7 @@ struct table {
 
 static unsigned block_count(const struct table *table)
 {
-	return howmany(table->entries, table_entries(table->record));
+	return howmany(table->entries * table_entry_bits(table->record), table->record->size * 8u);
 }
 
 static unsigned entries_in_block(const struct table *table, unsigned block)
@@ -50,10 +50,11 @@ static unsigned long long entry_of(const struct table *table, const struct field
 	return table_get(table->record, field, table->blocks[entry / in_block]->bytes, entry % in_block);
 }
 
+/* A table that the port lacks has no blocks. */
 static void put_table(struct json *json, const char *key, const struct table *table)
 {
 	json_begin_array(json, key);
-	for (unsigned block = 0; block < block_count(table); block++)
+	for (unsigned block = 0; table->blocks && block < block_count(table); block++)
 		render_entries_json(json, table->blocks[block], entries_in_block(table, block));
 	json_end_array(json);
 }
