@@ -184,7 +184,8 @@ static int read_mad(struct live *live, int fd, int wait_ms)
 			return MAX(length, 0);
 		if (errno != ENOSPC || length <= room)
 			return -1;
-		room = length; /* the table is still queued */
+		room = length;
+		wait_ms = 0; /* the table is still queued */
 		make_room(live, room);
 	}
 }
