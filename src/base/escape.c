@@ -1,5 +1,7 @@
 #include "base/escape.h"
 
+#include <stdlib.h>
+
 size_t utf8_decode(const char *text, uint32_t *code_point)
 {
 	static const uint32_t smallest[] = { 0, 0, 0x80, 0x800, 0x10000 };
@@ -42,12 +44,12 @@ static inline size_t printable_length(const char *text)
 	return is_control(point) ? 0 : length;
 }
 
-void out_text(struct out *out, const char *text)
+static void out_text_without(struct out *out, const char *text, char quote)
 {
 	for (;;) {
 		const char *start = text;
 
-		for (size_t length; (length = printable_length(text));)
+		for (size_t length; *text != quote && (length = printable_length(text));)
 			text += length;
 		out_bytes(out, start, text - start);
 		if (!*text)
@@ -55,6 +57,42 @@ void out_text(struct out *out, const char *text)
 		out_str(out, "\\x");
 		out_hex(out, (uint8_t)*text++, 2);
 	}
+}
+
+void out_text(struct out *out, const char *text)
+{
+	out_text_without(out, text, '\0');
+}
+
+void out_quoted(struct out *out, const char *text, char quote)
+{
+	out_char(out, quote);
+	out_text_without(out, text, quote);
+	out_char(out, quote);
+}
+
+/* 0 unless the text starts with \xNN for a byte that we would write so. */
+static char escaped_byte(const char *text)
+{
+	if (text[0] != '\\' || text[1] != 'x' || strspn(text + 2, "0123456789abcdef") < 2)
+		return 0;
+
+	char byte[] = { (char)strtoul((char[]){ text[2], text[3], 0 }, NULL, 16), 0 };
+
+	return strchr("\"'", *byte) || !printable_length(byte) ? *byte : (char)0;
+}
+
+void unescape_text(char *text)
+{
+	char *to = text;
+
+	while (*text) {
+		char byte = escaped_byte(text);
+
+		*to++ = (char)(byte ?: *text);
+		text += byte ? 4 : 1;
+	}
+	*to = '\0';
 }
 
 size_t text_width(const char *text)

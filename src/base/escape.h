@@ -9,6 +9,12 @@ size_t utf8_decode(const char *text, uint32_t *code_point);
 /* For terminals and plain text: control characters and invalid UTF-8 become \xNN. */
 void out_text(struct out *out, const char *text);
 
+/* The same between quotes, with any such quote in the text as \xNN too. */
+void out_quoted(struct out *out, const char *text, char quote);
+
+/* The reverse of both, in place. */
+void unescape_text(char *text);
+
 /* The columns that out_text() takes. */
 size_t text_width(const char *text);
 

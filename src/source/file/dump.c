@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/escape.h"
 #include "base/parse.h"
 #include "source/file/draft.h"
 #include "source/file/load.h"
@@ -109,6 +110,7 @@ static bool take_name(char **at, const char *quote, const char **name)
 		return false;
 	*name = *at;
 	*end = '\0';
+	unescape_text(*at);
 	*at = end + 1;
 	return true;
 }
