@@ -16,6 +16,14 @@ int lid_parse(const char *text, uint16_t *lid, struct error *error)
 	return fail_usage(error, "'%s' is not a LID from 1 to %d", text, LID_UNICAST_TOP);
 }
 
+int guid_parse(const char *text, uint64_t *guid, struct error *error)
+{
+	/* Digits after a 0 would be octal, where hex was surely meant. */
+	if (!is_uint(text, 0, guid) || !*guid || (text[0] == '0' && !strchr("xX", text[1])))
+		return fail_usage(error, "'%s' is not a port GUID, such as 0x0002c90300001234", text);
+	return 0;
+}
+
 static void set_gid(struct sa_query *query, const struct field *field, uint64_t prefix, uint64_t guid)
 {
 	uint8_t gid[GID_SIZE] = { 0 };
@@ -54,9 +62,8 @@ int context_target(struct context *context, const char *operand, struct mad_targ
 		return route_parse(operand, &target->route, error);
 	if (context->fabric.address_kind == ADDRESS_LID)
 		return lid_parse(operand, &target->lid, error);
-	/* Digits after a 0 would be octal, where hex was surely meant. */
-	if (!is_uint(operand, 0, &guid) || !guid || (operand[0] == '0' && !strchr("xX", operand[1])))
-		return fail_usage(error, "'%s' is not a port GUID, such as 0x0002c90300001234", operand);
+	if (guid_parse(operand, &guid, error))
+		return -1;
 
 	struct engine *engine = context_engine(context, error);
 

@@ -9,5 +9,6 @@
  */
 int context_target(struct context *context, const char *operand, struct mad_target *target, struct error *error);
 
-/* Reads a unicast LID. */
+/* These read a unicast LID and a port GUID. */
 int lid_parse(const char *text, uint16_t *lid, struct error *error);
+int guid_parse(const char *text, uint64_t *guid, struct error *error);

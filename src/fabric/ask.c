@@ -19,6 +19,7 @@ struct mad_request port_request(const struct fabric *fabric, struct port *port, 
 
 	if (record->class == CLASS_PMA) {
 		request.target.lid = usable_lid(fabric, port);
+		request.target.sl = fabric->service_levels ? fabric->service_levels[request.target.lid] : 0;
 		request.port = record == &class_port_info.record ? 0 : port->number;
 	} else {
 		request.target = (struct mad_target){ .directed = true, .route = port_route(fabric, port) };

@@ -90,16 +90,23 @@ void counter_reader_finish(struct counter_reader *reader)
 	}
 }
 
-int fabric_read_counters(struct fabric *fabric, struct engine *engine, unsigned reads, struct error *error)
+int fabric_read_counters_of(struct fabric *fabric, struct engine *engine, unsigned reads, node_filter *passes,
+			    const void *owner, struct error *error)
 {
 	struct counter_reader reader = { fabric, engine, reads };
 
 	FOR_EACH_NODE(node, fabric)
 		FOR_EACH_END_PORT(end, node)
-			counter_reader_add(&reader, end);
+			if (!passes || passes(owner, node))
+				counter_reader_add(&reader, end);
 	if (engine_run(engine, error))
 		return -1;
 	counter_reader_finish(&reader);
 	fabric->finished = engine_now(engine);
 	return 0;
+}
+
+int fabric_read_counters(struct fabric *fabric, struct engine *engine, unsigned reads, struct error *error)
+{
+	return fabric_read_counters_of(fabric, engine, reads, NULL, NULL, error);
 }

@@ -39,7 +39,8 @@ void node_take_name(struct fabric *fabric, struct node *node, const struct name_
 		node->description = arena_text(&fabric->arena, text, strnlen(text, DESCRIPTION_SIZE));
 	}
 	node->name = name_map_find(names, node->guid, node->description);
-	if (!node->name || !*node->name) {
+	node->is_nameless = !node->name || !*node->name;
+	if (node->is_nameless) {
 		char guid[sizeof("0x") + 16];
 
 		node->name =

@@ -335,6 +335,7 @@ struct fabric *fabric_discover(struct engine *engine, const struct sweep_options
 		};
 
 		fabric->origin_route = options->start;
+		fabric->service_levels = options->service_levels;
 		fabric->is_file = engine_source(engine)->is_file;
 		fabric->damage = engine_source(engine)->damage;
 		fabric->damage_count = engine_source(engine)->damage_count;

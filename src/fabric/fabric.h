@@ -28,6 +28,7 @@ struct node {
 	enum node_kind kind;
 	uint8_t port_count;
 	uint8_t hops;		 /* from where the sweep started */
+	bool is_nameless;	 /* its name is its GUID */
 	uint32_t index;		 /* in the fabric's nodes */
 	const char *name;	 /* from the name map; else the description; else the GUID. Never NULL, never unique. */
 	const char *description; /* NULL if it was not read */
@@ -47,7 +48,8 @@ struct fabric {
 	size_t port_count;
 	int64_t started, finished; /* since the epoch */
 	bool is_file;
-	const char *const *damage; /* the source's: what is wrong in a file */
+	const uint8_t *service_levels; /* see struct sweep_options */
+	const char *const *damage;     /* the source's: what is wrong in a file */
 	size_t damage_count;
 	VECTOR(struct port *) islands; /* their nodes follow those that the origin reaches */
 	struct source *own_source;     /* if it is freed with the fabric */

@@ -22,7 +22,8 @@ struct sweep_options {
 	bool has_hop_limit;
 	unsigned hop_limit; /* from the start */
 	bool no_mlnx_port_info;
-	const struct name_map *names; /* must outlive the fabric */
+	const struct name_map *names;  /* must outlive the fabric */
+	const uint8_t *service_levels; /* likewise: by LID, for reading counters; NULL for level 0 */
 
 	void (*progress)(void *watcher, const struct fabric *so_far); /* after each new node */
 	void *watcher;
@@ -33,3 +34,8 @@ struct fabric *fabric_discover(struct engine *engine, const struct sweep_options
 
 /* Reads counters again, or for the first time, on the cabling that is known. */
 int fabric_read_counters(struct fabric *fabric, struct engine *engine, unsigned reads, struct error *error);
+
+/* The same, of some nodes only. */
+typedef bool node_filter(const void *owner, const struct node *node);
+int fabric_read_counters_of(struct fabric *fabric, struct engine *engine, unsigned reads, node_filter *passes,
+			    const void *owner, struct error *error);

@@ -69,6 +69,7 @@ struct engine {
 	struct destination *destinations;
 	struct lane lanes[2];
 	int64_t now, next_timer;
+	uint64_t sent;
 	uint32_t serial;
 	unsigned flying;
 	unsigned slots_used, free_count; /* slots are first touched when needed: one query should cost little */
@@ -129,6 +130,11 @@ void engine_free(struct engine *engine)
 struct source *engine_source(const struct engine *engine)
 {
 	return engine->source;
+}
+
+uint64_t engine_mads_sent(const struct engine *engine)
+{
+	return engine->sent;
 }
 
 int64_t engine_now(const struct engine *engine)
@@ -283,6 +289,7 @@ static int send_try(struct engine *engine, struct slot *slot, struct error *erro
 	engine->next_timer = MIN(engine->next_timer, engine->now + OVERDUE_AFTER);
 	wire_encode(engine->source, &engine->settings, &slot->job->question, &slot->destination->key.target,
 		    slot->transaction, mad);
+	engine->sent++;
 	trace(engine, slot, "sent");
 	return engine->source->operations->send(engine->source, &envelope, mad, timeout_ms, error);
 }

@@ -49,6 +49,7 @@ void engine_free(struct engine *engine);
 DEFINE_AUTO(engine)
 
 struct source *engine_source(const struct engine *engine);
+uint64_t engine_mads_sent(const struct engine *engine); /* each try counts */
 int64_t engine_now(const struct engine *engine);
 void engine_sleep(struct engine *engine, int64_t duration);
 

@@ -194,19 +194,27 @@ static void put_scaled(struct json *json, const struct field *field, struct valu
 		json_put_null(json, key);
 }
 
+void render_value_json(struct json *json, const struct field *field, struct value value)
+{
+	if (value_known(value))
+		render_number_json(json, field->key, field, value.number);
+	else
+		json_put_null(json, field->key);
+	if (field->scale)
+		put_scaled(json, field, value);
+}
+
 void render_field_json(struct json *json, const struct field_view *view, const struct field *field)
 {
 	struct value value = field_read(field, view->reading, view->capabilities);
 	AUTO(out) struct out text = { 0 };
 
-	if (is_hidden(view, field) || !value_known(value))
+	if (is_hidden(view, field))
 		json_put_null(json, field->key);
-	else if (field->width > 64)
+	else if (field->width > 64 && value_known(value))
 		json_put_string(json, field->key, wide_text(&text, field, view->reading->bytes));
 	else
-		render_number_json(json, field->key, field, value.number);
-	if (field->scale)
-		put_scaled(json, field, value);
+		render_value_json(json, field, value);
 }
 
 void render_record_json(struct json *json, const struct field_view *view)

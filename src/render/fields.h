@@ -30,6 +30,9 @@ void render_record(struct out *out, const struct field_view *view);
  */
 void render_field_json(struct json *json, const struct field_view *view, const struct field *field);
 
+/* The same for a value that was already read. */
+void render_value_json(struct json *json, const struct field *field, struct value value);
+
 /* The same for a bare number, under any key. */
 void render_number_json(struct json *json, const char *key, const struct field *field, uint64_t number);
 
