@@ -2,6 +2,7 @@
 
 #include "context/access.h"
 #include "fabric/sweep.h"
+#include "source/file/cache.h"
 #include "source/file/load.h"
 
 enum { MOST_DAMAGE_SHOWN = 20 };
@@ -23,14 +24,21 @@ struct source *context_file_source(struct context *context, const char *path, st
 {
 	AUTO(file) struct file file;
 
-	return file_read(&file, path, error) || file_unpack_text(&file, error) ? NULL
-									       : source_of_text(context, &file, error);
+	if (file_read(&file, path, error))
+		return NULL;
+	if (!file_is_cache(&file))
+		return file_unpack_text(&file, error) ? NULL : source_of_text(context, &file, error);
+
+	struct image *image = image_of_cache(&file, error);
+
+	return image ? image_source(image, false) : NULL;
 }
 
 /* The fabric takes the source over, as its readings point to the source's masks. */
-static struct fabric *sweep_file(struct context *context, struct source *source, const char *path, struct error *error)
+static struct fabric *sweep_file(struct context *context, struct source *source, const char *path, unsigned reads,
+				 struct error *error)
 {
-	struct sweep_options options = { .reads = READ_EVERYTHING, .names = context_name_map(context, error) };
+	struct sweep_options options = { .reads = reads, .names = context_name_map(context, error) };
 	AUTO(engine) struct engine *engine = engine_new(source, &(struct engine_settings){ 0 });
 	struct fabric *fabric = options.names ? fabric_discover(engine, &options, error) : NULL;
 
@@ -48,7 +56,15 @@ struct fabric *context_open_fabric(struct context *context, const char *path, st
 {
 	struct source *source = context_file_source(context, path, error);
 
-	return source ? sweep_file(context, source, path, error) : NULL;
+	return source ? sweep_file(context, source, path, READ_EVERYTHING, error) : NULL;
+}
+
+int context_open_cabling(struct context *context, const char *path, struct fabric **fabric, struct error *error)
+{
+	struct source *source = path ? context_file_source(context, path, error) : NULL;
+
+	*fabric = source ? sweep_file(context, source, path, 0, error) : NULL;
+	return path && !*fabric ? -1 : 0;
 }
 
 int context_read_plan(struct context *context, struct plan *plan, const char *path, struct error *error)
@@ -72,7 +88,7 @@ int context_read_plan(struct context *context, struct plan *plan, const char *pa
 			    "a snapshot or the output of ibnetdiscover will do too",
 			    path);
 
-	AUTO(fabric) struct fabric *fabric = source ? sweep_file(context, source, path, error) : NULL;
+	AUTO(fabric) struct fabric *fabric = source ? sweep_file(context, source, path, 0, error) : NULL;
 
 	if (!fabric)
 		return -1;

@@ -1,4 +1,4 @@
-/* Fabrics in files: snapshots and the output of ibnetdiscover. Damage in a file is named on stderr. */
+/* Fabrics in files: snapshots, and the output and caches of ibnetdiscover. Damage in a file is named on stderr. */
 #pragma once
 
 #include "context/context.h"
@@ -10,6 +10,9 @@ struct source *context_file_source(struct context *context, const char *path, st
 
 /* Another fabric than the one that the options chose, with its counters and managers, named by the name map. */
 struct fabric *context_open_fabric(struct context *context, const char *path, struct error *error);
+
+/* The same without counters and managers, for an option that may not have been given: the path may be NULL. */
+int context_open_cabling(struct context *context, const char *path, struct fabric **fabric, struct error *error);
 
 /* Adds the links of a CSV, a snapshot or a dump to a plan. */
 int context_read_plan(struct context *context, struct plan *plan, const char *path, struct error *error);
