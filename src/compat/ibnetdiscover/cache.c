@@ -1,0 +1,115 @@
+/* --cache: a file that the old tools load too. */
+#include <endian.h>
+#include <inttypes.h>
+
+#include "compat/ibnetdiscover/ibnetdiscover.h"
+#include "source/file/cache.h"
+
+/* The format knows a node by its GUID, so it has room for one of each. */
+static bool node_fits(const struct fabric *fabric, const struct node *node)
+{
+	return fabric_node_of_guid(fabric, node->guid) == node;
+}
+
+/* The old tools need a record for each end of a link, and for port 0 of each switch. */
+static bool port_has_record(const struct port *port)
+{
+	if (!port->number)
+		return node_is_switch(port->node);
+	return port->peer || reading_ok(port_reading(port, &port_info.record));
+}
+
+static struct cache_key key_of(const struct port *port)
+{
+	return (struct cache_key){ htole64(port->guid), port->number };
+}
+
+static void copy_attribute(uint8_t *to, const struct port *port, const struct record *record)
+{
+	const struct reading *reading = port_reading(port, record);
+
+	if (reading_ok(reading))
+		memcpy(to, reading->bytes, record->size);
+}
+
+static void write_node(struct out *out, const struct node *node)
+{
+	struct cache_key keys[ALL_PORTS];
+	struct cache_node cached = {
+		.lid = htole16(node_value(node, &port_info.lid).number),
+		.lmc = node_value(node, &port_info.lmc).number,
+		.enhanced_port0 = node_value(node, &switch_info.enhanced_port0).number,
+		.guid = htole64(node->guid),
+		.type = node_value(node, &node_info.node_type).number,
+		.port_count = node->port_count,
+	};
+
+	copy_attribute(cached.switch_info, node->ports, &switch_info.record);
+	copy_attribute(cached.node_info, node->ports, &node_info.record);
+	copy_attribute(cached.description, node->ports, &node_description.record);
+	for (unsigned number = 0; number <= node->port_count; number++)
+		if (port_has_record(&node->ports[number]))
+			keys[cached.key_count++] = key_of(&node->ports[number]);
+	out_bytes(out, &cached, sizeof(cached));
+	out_bytes(out, keys, cached.key_count * sizeof(*keys));
+}
+
+static void write_port(struct out *out, const struct fabric *fabric, const struct port *port)
+{
+	struct cache_port cached = {
+		.key = key_of(port),
+		.lid = htole16(port_lid(port).number),
+		.lmc = port_value(end_port(port), &port_info.lmc).number,
+		.node_guid = htole64(port->node->guid),
+		.has_peer = port->peer && node_fits(fabric, port->peer->node),
+	};
+
+	copy_attribute(cached.port_info, port, &port_info.record);
+	field_put(&port_info.m_key, cached.port_info, 0);
+	if (cached.has_peer)
+		cached.peer = key_of(port->peer);
+	out_bytes(out, &cached, sizeof(cached));
+}
+
+static uint32_t write_ports(struct out *out, const struct fabric *fabric, const struct node *node)
+{
+	uint32_t count = 0;
+
+	for (const struct port *port = node->ports; port <= node->ports + node->port_count; port++) {
+		if (port_has_record(port)) {
+			write_port(out, fabric, port);
+			count++;
+		}
+	}
+	return count;
+}
+
+int cache_save(struct context *context, const struct fabric *fabric, const char *path, struct error *error)
+{
+	AUTO(out) struct out out = { 0 };
+	uint32_t nodes = 0, ports = 0;
+
+	if (port_reading(fabric->origin->node->ports, &node_info.record)->held)
+		return fail(error, "cannot write %s: a cache needs whole attributes, which a dump does not hold", path);
+	out_repeat(&out, 0, sizeof(struct cache_header));
+	FOR_EACH_BACKWARDS(node, fabric) {
+		if (node_fits(fabric, node)) {
+			write_node(&out, node);
+			nodes++;
+		} else {
+			context_warn(context, "%s is left out of %s: another node has its GUID 0x%016" PRIx64,
+				     node->name, path, node->guid);
+		}
+	}
+	FOR_EACH_BACKWARDS(node, fabric)
+		ports += node_fits(fabric, node) ? write_ports(&out, fabric, node) : 0;
+	*(struct cache_header *)out.data = (struct cache_header){
+		.magic = htole32(CACHE_MAGIC),
+		.version = htole32(CACHE_VERSION),
+		.node_count = htole32(nodes),
+		.port_count = htole32(ports),
+		.origin_guid = htole64(fabric->origin->node->guid),
+		.most_hops = htole32(fabric_most_hops(fabric)),
+	};
+	return file_replace(path, out.data, out.used, error);
+}

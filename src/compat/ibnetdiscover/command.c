@@ -1,0 +1,110 @@
+/* ibnetdiscover: the fabric's nodes and cables. */
+#include "base/file.h"
+#include "compat/census/json.h"
+#include "compat/ibnetdiscover/ibnetdiscover.h"
+#include "context/access.h"
+#include "context/files.h"
+
+struct options {
+	struct census_options census;
+	const char *cache, *diff, *diff_checks;
+	bool full, show_steps, grouped, port_report, with_totals;
+	int list;
+};
+
+#define OPTION(member) INTO(struct options, member)
+
+static const struct option_row rows[] = {
+	{ "full", 'f', OPTION(full), .help = "Add each link's raw speed, width and VL capacity" },
+	{ "show", 's', OPTION(show_steps), .help = "First show the directed route of each step" },
+	{ "list", 'l', OPTION(list), .choice = ALL_TYPES, .help = "List the nodes" },
+	{ "grouping", 'g', OPTION(grouped), .help = "Group nodes that share a system image GUID" },
+	{ "Hca_list", 'H', OPTION(list), .choice = ADAPTERS, .help = "List the adapters" },
+	{ "Switch_list", 'S', OPTION(list), .choice = SWITCHES, .help = "List the switches" },
+	{ "Router_list", 'R', OPTION(list), .choice = ROUTERS, .help = "List the routers" },
+	{ "cache", 0, "FILE", OPTION(cache), .help = "Also save the fabric, for --load-cache and --diff" },
+	LOAD_CACHE_OPTION,
+	{ "diff", 0, "FILE", OPTION(diff), .help = "Only what changed since this cache was written" },
+	{ "diffcheck", 0, "KEYS", OPTION(diff_checks),
+	  .help = "What --diff compares: sw, ca, router, port, lid, nodedesc (default the first four)" },
+	{ "ports", 'p', OPTION(port_report), .help = "List the ports" },
+	{ "max_hops", 'm', OPTION(with_totals), .help = "Add the longest route and the count of MADs to the heading" },
+	SMP_WINDOW_OPTION,
+	{ 0 },
+};
+
+static const struct value_name diff_keys[] = {
+	{ SWITCHES, "sw" },
+	{ ADAPTERS, "ca" },
+	{ ROUTERS, "router" },
+	{ CHECK_CABLES, "port" },
+	{ CHECK_LIDS, "lid" },
+	{ CHECK_DESCRIPTIONS, "nodedesc" },
+	{ 0 },
+};
+
+static void print(struct out *out, const struct options *options, const struct census *census, struct diff diff)
+{
+	const struct topology_printer printer = { out, options->full };
+	const struct fabric *fabric = census->fabric;
+	bool is_json = census->context->global.json;
+
+	diff.printer = &printer;
+	if (options->show_steps && !is_json && !options->census.load_cache)
+		print_discovery_steps(census->context->out, fabric);
+	if (diff.before && !options->port_report && !options->list) {
+		diff_print(out, &diff);
+	} else if (is_json) {
+		census_print_json(out, census, NULL, NULL);
+	} else if (options->port_report) {
+		print_port_report(out, fabric);
+	} else if (options->list) {
+		print_node_list(out, census);
+	} else {
+		uint64_t mads =
+			fabric->is_file ? 0 : engine_mads_sent(context_engine(census->context, &(struct error){ 0 }));
+
+		print_topology_heading(out, fabric, options->with_totals ? &mads : NULL);
+		if (options->grouped)
+			print_grouped_topology(printer, fabric);
+		else
+			print_topology(&printer, fabric);
+	}
+}
+
+static int run(struct context *context, const void *given, struct error *error)
+{
+	const struct options *options = given;
+	const char *path = context->operand_count ? context->operands[0] : NULL;
+	AUTO(fabric) struct fabric *before = NULL;
+	AUTO(census) struct census census = { context, .types = options->list ?: ALL_TYPES };
+	AUTO(out) struct out file = { 0 };
+	unsigned checks;
+
+	if (diff_checks_parse(options->diff_checks, diff_keys, &checks, error) ||
+	    context_open_cabling(context, options->diff, &before, error) ||
+	    census_open(&census, &options->census, (struct sweep_options){ 0 }, error))
+		return -1;
+	/* "--diffcheck lid" names no type of node, and surely does not mean to compare nothing. */
+	checks |= checks & ALL_TYPES ? 0 : ALL_TYPES;
+	print(path ? &file : context->out, options, &census,
+	      (struct diff){ before, &census, checks, &topology_diff_layout });
+	census_warn(&census);
+	out_flush(context->out);
+	if (path && file_replace(path, file.data, file.used, error))
+		return -1;
+	return options->cache ? cache_save(context, census.fabric, options->cache, error) : 0;
+}
+
+const struct command ibnetdiscover_command = {
+	.name = "ibnetdiscover",
+	.family = REPLACED_DIAG,
+	.operands = "[OUTPUT_FILE]",
+	.max_operands = 1,
+	.summary = "print the fabric's nodes and cables",
+	.example = "--Switch_list",
+	OPTIONS(rows, struct options),
+	.defaults = &(const struct options){ .diff_checks = "sw,ca,router,port" },
+	.without = "DGKLs",
+	.run = run,
+};

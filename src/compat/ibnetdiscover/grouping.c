@@ -1,0 +1,85 @@
+/* -g: nodes that share a system image GUID are one chassis. */
+#include <inttypes.h>
+
+#include "compat/ibnetdiscover/ibnetdiscover.h"
+
+struct member {
+	uint64_t system_guid;
+	const struct node *node;
+	uint32_t last_index; /* of the chassis's nodes */
+};
+
+typedef VECTOR(struct member) member_list;
+
+static int compare_by_guid(const void *left, const void *right)
+{
+	const struct member *a = left, *b = right;
+
+	return COMPARE(a->system_guid, b->system_guid) ?: COMPARE(b->node->index, a->node->index);
+}
+
+static int compare_for_print(const void *left, const void *right)
+{
+	const struct member *a = left, *b = right;
+
+	return COMPARE(b->last_index, a->last_index) ?: COMPARE(a->node->index, b->node->index);
+}
+
+/* The nodes of a chassis are together, and the chassis found last is first. */
+static member_list sorted_members(const struct fabric *fabric)
+{
+	member_list members = { 0 };
+
+	FOR_EACH_NODE(node, fabric) {
+		uint64_t system_guid = node_value(node, &node_info.system_guid).number;
+
+		if (system_guid)
+			PUSH(&members, (struct member){ system_guid, node, node->index });
+	}
+	SORT(&members, compare_by_guid);
+	for (size_t at = 1; at < members.count; at++)
+		if (members.items[at].system_guid == members.items[at - 1].system_guid)
+			members.items[at].last_index = members.items[at - 1].last_index;
+	SORT(&members, compare_for_print);
+	return members;
+}
+
+static void print_members(const struct topology_printer *printer, const struct member *members, size_t count,
+			  enum node_type type)
+{
+	for (size_t at = 0; at < count; at++)
+		if (type_of(members[at].node) == type)
+			print_record(printer, members[at].node, "");
+}
+
+static void print_chassis(const struct topology_printer *printer, const struct member *members, size_t count)
+{
+	out_printf(printer->out, "\nChassis %u (guid 0x%" PRIx64 ")\n", printer->chassis[members->node->index],
+		   members->system_guid);
+	out_str(printer->out, "\n# Spine Nodes\n# Line Nodes\n# Chassis Switches");
+	print_members(printer, members, count, NODE_TYPE_SWITCH);
+	out_str(printer->out, "\n# Chassis CAs");
+	print_members(printer, members, count, NODE_TYPE_ADAPTER);
+	print_members(printer, members, count, NODE_TYPE_ROUTER);
+}
+
+void print_grouped_topology(struct topology_printer printer, const struct fabric *fabric)
+{
+	AUTO(vector) member_list members = sorted_members(fabric);
+	AUTO(memory) unsigned *chassis = allocate(fabric->nodes.count, sizeof(*chassis));
+	unsigned number = 0;
+
+	printer.chassis = chassis;
+	for (size_t first = 0, end = 0; first < members.count; first = end) {
+		while (end < members.count && members.items[end].system_guid == members.items[first].system_guid)
+			end++;
+		if (end - first < 2)
+			continue;
+		number++;
+		for (size_t at = first; at < end; at++)
+			chassis[members.items[at].node->index] = number;
+		print_chassis(&printer, &members.items[first], end - first);
+	}
+	out_str(printer.out, "\nNon-Chassis Nodes\n");
+	print_topology(&printer, fabric);
+}

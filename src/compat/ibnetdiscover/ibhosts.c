@@ -1,0 +1,54 @@
+/* ibhosts and ibswitches: one line for each node of a type. */
+#include "compat/census/json.h"
+#include "compat/census/text.h"
+#include "compat/ibnetdiscover/ibnetdiscover.h"
+
+static const struct option_row rows[] = { SMP_WINDOW_OPTION, { 0 } };
+
+static void print_node(struct out *out, const struct node *node)
+{
+	out_str(out, words_for(node)->in_record);
+	out_str(out, "\t: ");
+	out_guid(out, node->guid);
+	out_printf(out, " ports %u ", node->port_count);
+	out_quoted(out, listed_name(node), '"');
+	if (node_is_switch(node))
+		out_port0(out, node);
+	out_char(out, '\n');
+}
+
+static int list(struct context *context, const struct census_options *given, unsigned types, struct error *error)
+{
+	AUTO(census) struct census census = { context, .types = types };
+	struct census_options options = *given;
+
+	options.load_cache = context->operand_count ? context->operands[0] : NULL;
+	if (census_open(&census, &options, (struct sweep_options){ 0 }, error))
+		return -1;
+	if (context->global.json) {
+		census_print_json(context->out, &census, NULL, NULL);
+	} else {
+		FOR_EACH_LISTED(node, &census)
+			print_node(context->out, node);
+	}
+	census_warn(&census);
+	return 0;
+}
+
+static int run_ibhosts(struct context *context, const void *options, struct error *error)
+{
+	return list(context, options, ADAPTERS, error);
+}
+
+static int run_ibswitches(struct context *context, const void *options, struct error *error)
+{
+	return list(context, options, SWITCHES, error);
+}
+
+#define NODE_LIST \
+	.family = REPLACED_DIAG, .operands = "[TOPOLOGY_FILE]", .max_operands = 1, .example = "", \
+	OPTIONS(rows, struct census_options), .without = "DGKLs", .usage_status = 255
+
+const struct command ibhosts_command = { "ibhosts", NODE_LIST, .summary = "list the adapters", .run = run_ibhosts };
+const struct command ibswitches_command = { "ibswitches", NODE_LIST, .summary = "list the switches",
+					    .run = run_ibswitches };
