@@ -5,8 +5,8 @@
 #include "context/sweep.h"
 #include "mad/sa.h"
 
-/* For more LIDs than this, the SA is asked for all its records at once. */
-enum { LIDS_ASKED_SINGLY = 16 };
+/* Asking a port itself costs about as much as this many records of the SA's table. */
+enum { RECORDS_FOR_ONE_PORT = 16 };
 
 struct lid_owners lid_owners_new(const struct name_map *names, unsigned top)
 {
@@ -65,23 +65,27 @@ void lid_owners_from_fabric(struct lid_owners *owners, const struct fabric *fabr
 	}
 }
 
-static void take_nodes(void *owner, UNUSED void *subject, const struct mad_reply *reply)
+static void add_node(struct lid_owners *owners, const uint8_t *info, const uint8_t *text, unsigned lid, unsigned lmc)
 {
-	struct lid_owners *owners = owner;
+	uint64_t guid = field_get(&node_info.node_guid, info);
+	char description[DESCRIPTION_SIZE + 1] = { 0 };
 
+	memcpy(description, text, DESCRIPTION_SIZE);
+	if (lid)
+		add_owner(owners,
+			  (struct lid_owner){ guid, field_get(&node_info.port_guid, info),
+					      field_get(&node_info.node_type, info), lid,
+					      .name = name_map_find(owners->names, guid, description) },
+			  lmc);
+}
+
+static void take_nodes(void *owners, UNUSED void *subject, const struct mad_reply *reply)
+{
 	for (size_t at = 0; reading_ok(&reply->reading) && at < reply->count; at++) {
-		const uint8_t *record = sa_record_at(reply, at), *info = field_bytes(&node_record.node_info, record);
-		uint64_t guid = field_get(&node_info.node_guid, info);
-		unsigned lid = field_get(&node_record.lid, record);
-		char description[DESCRIPTION_SIZE + 1] = { 0 };
+		const uint8_t *record = sa_record_at(reply, at);
 
-		memcpy(description, field_bytes(&node_record.description, record), DESCRIPTION_SIZE);
-		if (lid)
-			add_owner(owners,
-				  (struct lid_owner){ guid, field_get(&node_info.port_guid, info),
-						      field_get(&node_info.node_type, info), lid,
-						      .name = name_map_find(owners->names, guid, description) },
-				  0);
+		add_node(owners, field_bytes(&node_record.node_info, record),
+			 field_bytes(&node_record.description, record), field_get(&node_record.lid, record), 0);
 	}
 }
 
@@ -97,56 +101,95 @@ static void take_ports(void *owners, UNUSED void *subject, const struct mad_repl
 	}
 }
 
-static void ask_sa(struct lid_owners *owners, struct engine *engine, const struct sa_query *query)
+static void ask_sa(struct lid_owners *owners, struct engine *engine, const struct record *record)
 {
-	struct mad_request request = sa_request(query);
+	struct sa_query query = { record };
+	struct mad_request request = sa_request(&query);
 
-	request.done = query->record == &node_record.record ? take_nodes : take_ports;
+	request.done = record == &node_record.record ? take_nodes : take_ports;
 	request.owner = owners;
 	engine_submit(engine, &request);
 }
 
-static void ask_nodes(struct lid_owners *owners, struct engine *engine, const struct switch_table *table)
+static void ignore(UNUSED void *owner, UNUSED void *subject, UNUSED const struct mad_reply *reply)
 {
-	struct sa_query query = { &node_record.record };
-
-	if (table->last_lid >= table->first_lid + LIDS_ASKED_SINGLY) {
-		ask_sa(owners, engine, &query);
-		return;
-	}
-	for (unsigned lid = MAX(table->first_lid, 1u); lid <= table->last_lid; lid++) {
-		sa_query_set(&query, &node_record.lid, lid);
-		ask_sa(owners, engine, &query);
-	}
 }
 
-static bool lacks_owners(const struct lid_owners *owners, const struct switch_table *table)
+/* The engine waits long for a table, but not from an SA that it has found silent. */
+static void ping_sa(struct engine *engine)
 {
-	for (unsigned lid = MAX(table->first_lid, 1u); lid <= table->last_lid; lid++) {
+	engine_submit(engine, &(struct mad_request){ &class_port_info.record, .class = CLASS_SA, .done = ignore });
+}
+
+/* Its subject is a list of what the port has said so far. */
+static void take_attribute(void *owner, void *subject, const struct mad_reply *reply)
+{
+	struct lid_owners *owners = owner;
+	struct stored_reading **said = subject;
+
+	readings_store(said, &owners->arena, &reply->reading);
+
+	const struct reading *info = readings_find(*said, &node_info.record, 0);
+	const struct reading *text = readings_find(*said, &node_description.record, 0);
+	const struct reading *port = readings_find(*said, &port_info.record, 0);
+
+	if (reading_ok(info) && reading_ok(text) && reading_ok(port))
+		add_node(owners, info->bytes, text->bytes, field_get(&port_info.lid, port->bytes),
+			 field_get(&port_info.lmc, port->bytes));
+}
+
+static void ask_port(struct lid_owners *owners, struct engine *engine, unsigned lid)
+{
+	static const struct record *const records[] = { &node_info.record, &node_description.record,
+							&port_info.record };
+	struct stored_reading **said = arena_allocate(&owners->arena, sizeof(struct stored_reading *));
+
+	for (size_t at = 0; at < COUNT_OF(records); at++)
+		engine_submit(engine, &(struct mad_request){ records[at], target_of_lid(lid), .done = take_attribute,
+							     .owner = owners, .subject = said });
+}
+
+/* The first from this one on that has a route and no owner; 0 if there is none. */
+static unsigned ownerless_lid(const struct lid_owners *owners, const struct switch_table *table, unsigned lid)
+{
+	for (lid = MAX(lid, MAX(table->first_lid, 1u)); lid <= table->last_lid; lid++) {
 		struct value port = table_port(table, lid);
 
 		if (value_known(port) && port.number <= table->port_count && !lid_owner(owners, lid))
-			return true;
+			return lid;
 	}
-	return false;
+	return 0;
+}
+
+/* The switch has answered by its LID if it was asked so: then the ports will too. */
+static bool is_quicker_to_ask_ports(const struct switch_table *table)
+{
+	return table->first_lid <= table->last_lid && !table->runs->target.directed &&
+	       (table->last_lid - table->first_lid + 1) * RECORDS_FOR_ONE_PORT <
+		       field_get(&switch_info.linear_top, table->info->bytes);
 }
 
 int lid_owners_for_table(struct lid_owners *owners, struct context *context, const struct switch_table *table,
 			 struct error *error)
 {
+	/* A NodeRecord has only the first of a port's LIDs. */
+	static const struct record *const records[] = { &node_record.record, &port_info_record.record };
 	struct engine *engine = context_engine(context, error);
 
-	ask_nodes(owners, engine, table);
+	if (!is_quicker_to_ask_ports(table))
+		ping_sa(engine);
 	if (engine_run(engine, error))
 		return -1;
-	if (!lacks_owners(owners, table))
-		return 0;
-
-	/* A NodeRecord has only the first of a port's LIDs. */
-	ask_sa(owners, engine, &(struct sa_query){ &port_info_record.record });
+	for (unsigned lid = 0; is_quicker_to_ask_ports(table) && (lid = ownerless_lid(owners, table, lid + 1));)
+		ask_port(owners, engine, lid);
 	if (engine_run(engine, error))
 		return -1;
-	if (!lacks_owners(owners, table))
+	for (size_t at = 0; at < COUNT_OF(records) && ownerless_lid(owners, table, 0); at++) {
+		ask_sa(owners, engine, records[at]);
+		if (engine_run(engine, error))
+			return -1;
+	}
+	if (!ownerless_lid(owners, table, 0))
 		return 0;
 
 	AUTO(fabric) struct fabric *fabric = context_sweep(context, (struct sweep_options){ 0 }, error);

@@ -33,8 +33,8 @@ static inline struct lid_owner *lid_owner(const struct lid_owners *owners, unsig
 void lid_owners_from_fabric(struct lid_owners *owners, const struct fabric *fabric);
 
 /*
- * Runs the engine, which brings in a table that was submitted, and finds the owners of its LIDs: from the SA, or by a
- * sweep if the SA does not know them all.
+ * Runs the engine, which brings in a table that was submitted, and finds the owners of its LIDs: a few by asking them,
+ * many from the SA, and by a sweep if that leaves some unknown.
  */
 int lid_owners_for_table(struct lid_owners *owners, struct context *context, const struct switch_table *table,
 			 struct error *error);
