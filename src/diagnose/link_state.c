@@ -1,5 +1,6 @@
 /* Links that are not active, or run below what they should. */
 #include "diagnose/rules.h"
+#include "fabric/forwarding.h"
 
 enum { LINK_NOT_ACTIVE, LINK_NARROW, LINK_SLOW };
 
@@ -158,13 +159,6 @@ static void check_quality(const struct diagnosis *diagnosis, const struct qualit
 	}
 }
 
-static bool is_inactive(const struct port *port)
-{
-	struct value state = port_value(port, &port_info.state);
-
-	return value_known(state) && state.number != PORT_ACTIVE;
-}
-
 static const char *state_of(const struct port *port)
 {
 	struct value state = port_value(port, &port_info.state);
@@ -182,7 +176,7 @@ static bool lacks_manager(const struct findings *findings)
 
 static bool is_link_inactive(const struct port *port)
 {
-	return port->peer && (is_inactive(port) || is_inactive(port->peer));
+	return port->peer && (link_is_dead(port));
 }
 
 /* A switch that the subnet manager has not set up is one cause for all its links. */

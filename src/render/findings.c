@@ -201,6 +201,11 @@ void json_put_port(struct json *json, const char *key, uint64_t guid, unsigned n
 	json_end_object(json);
 }
 
+void json_put_fabric_port(struct json *json, const char *key, const struct port *port)
+{
+	json_put_port(json, key, port->node->guid, port->number, port->node->name);
+}
+
 static void put_summary(struct json *json, const struct findings *findings)
 {
 	json_begin_object(json, "summary");

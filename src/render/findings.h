@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "diagnose/findings.h"
+#include "fabric/fabric.h"
 
 /* The findings, the rules that could not run, and the verdict. Unless all are wanted, long groups are cut. */
 void findings_print_text(struct out *out, const struct findings *findings, bool all);
@@ -12,5 +13,6 @@ void findings_put_json(struct json *json, const struct findings *findings);
 
 /* The PORT of all native JSON. */
 void json_put_port(struct json *json, const char *key, uint64_t guid, unsigned number, const char *name);
+void json_put_fabric_port(struct json *json, const char *key, const struct port *port);
 
 const char *severity_name(enum severity severity);

@@ -105,11 +105,6 @@ void path_print_text(struct out *out, const struct path *path)
 	out_str(out, "\nThese are the routes in the forwarding tables; adaptive routing may take others.\n");
 }
 
-static void put_port(struct json *json, const char *key, const struct port *port)
-{
-	json_put_port(json, key, port->node->guid, port->number, port->node->name);
-}
-
 static void put_count(struct json *json, const char *key, struct value count)
 {
 	if (value_known(count))
@@ -124,8 +119,8 @@ static void put_hop(struct json *json, const struct path_hop *hop)
 
 	json_begin_object(json, NULL);
 	json_begin_array(json, "ports");
-	put_port(json, NULL, hop->exit);
-	put_port(json, NULL, hop->exit->peer);
+	json_put_fabric_port(json, NULL, hop->exit);
+	json_put_fabric_port(json, NULL, hop->exit->peer);
 	json_end_array(json);
 	put_count(json, "width", lanes ? value_of(lanes) : (struct value){ 0 });
 	json_put_string(json, "speed", speeds[port_speed(hop->exit)].name);
@@ -146,8 +141,8 @@ static void put_way(struct json *json, const char *key, const struct path_way *w
 
 	trace_explain(&cause, &way->trace);
 	json_begin_object(json, key);
-	put_port(json, "from", way->trace.from);
-	put_port(json, "to", way->to);
+	json_put_fabric_port(json, "from", way->trace.from);
+	json_put_fabric_port(json, "to", way->to);
 	json_put_uint(json, "lid", way->trace.lid);
 	json_put_string(json, "status", has_arrived ? "ok" : trace_is_undecided(&way->trace) ? "unknown" : "broken");
 	json_put_string(json, "message", has_arrived ? NULL : out_string(&cause));

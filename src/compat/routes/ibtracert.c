@@ -95,26 +95,21 @@ static const struct port *last_entrance(const struct trace *trace)
 	return trace->hops ? trace->exits[trace->hops - 1]->peer : trace->from;
 }
 
-static void put_port(struct json *json, const char *key, const struct port *port)
-{
-	json_put_port(json, key, port->node->guid, port->number, port->node->name);
-}
-
 static void put_trace(struct json *json, const struct trace *trace)
 {
 	json_begin_object(json, NULL);
-	put_port(json, "from", trace->from);
+	json_put_fabric_port(json, "from", trace->from);
 	json_put_uint(json, "lid", trace->lid);
 	json_begin_array(json, "hops");
 	for (unsigned hop = 0; hop < trace->hops; hop++) {
 		json_begin_object(json, NULL);
-		put_port(json, "from", trace->exits[hop]);
-		put_port(json, "to", trace->exits[hop]->peer);
+		json_put_fabric_port(json, "from", trace->exits[hop]);
+		json_put_fabric_port(json, "to", trace->exits[hop]->peer);
 		json_end_object(json);
 	}
 	json_end_array(json);
 	if (trace->end == TRACE_ARRIVED)
-		put_port(json, "to", trace->last);
+		json_put_fabric_port(json, "to", trace->last);
 	else
 		json_put_null(json, "to");
 	json_end_object(json);

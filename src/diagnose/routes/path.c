@@ -2,10 +2,9 @@
 
 #include <math.h>
 
+#include "diagnose/thresholds.h"
 #include "fabric/counter_reader.h"
 #include "fabric/load.h"
-
-#define CONGESTED_SHARE 0.1
 
 typedef VECTOR(struct port *) port_list;
 
@@ -83,7 +82,7 @@ static void mark_bottleneck(struct path_hop *hops, unsigned count)
 	double slowest = INFINITY, fastest = 0;
 
 	for (struct path_hop *hop = hops + count; hop-- > hops;) {
-		if (hop->wait_share >= CONGESTED_SHARE) {
+		if (hop->wait_share >= default_thresholds().congestion) {
 			hop->bottleneck = BOTTLENECK_CONGESTED;
 			break;
 		}

@@ -1,22 +1,18 @@
-/* Routes that lose traffic, can deadlock or crowd one uplink. */
+/* Routes that lose traffic or can deadlock. */
+#include "diagnose/routes/rules.h"
+
 #include <inttypes.h>
 
 #include "base/out.h"
-#include "diagnose/routes/survey.h"
-#include "diagnose/rules.h"
 
-enum { ROUTE_UNREACHABLE, ROUTE_LOOP, ROUTE_DEAD_PORT, CREDIT_LOOP, ROUTE_IMBALANCE };
+enum { ROUTE_UNREACHABLE, ROUTE_LOOP, ROUTE_DEAD_PORT, CREDIT_LOOP };
 
 static const struct rule rules[] = {
 	[ROUTE_UNREACHABLE] = { "route-unreachable", SEVERITY_ERROR, "Hosts have no route to each other (--routes)" },
 	[ROUTE_LOOP] = { "route-loop", SEVERITY_ERROR, "Switches pass packets round in a circle (--routes)" },
 	[ROUTE_DEAD_PORT] = { "route-dead-port", SEVERITY_ERROR, "Routes lead into a port that is down (--routes)" },
 	[CREDIT_LOOP] = { "credit-loop", SEVERITY_ERROR, "The routes can deadlock the fabric (--routes)" },
-	[ROUTE_IMBALANCE] = { "route-imbalance", SEVERITY_WARNING, "An uplink has over twice its share (--routes)" },
 };
-
-/* Below this many LIDs beyond its share, an uplink is only where the remainder fell. */
-enum { LEAST_EXCESS_LIDS = 3 };
 
 static const char reroute[] =
 	"Make the subnet manager route again (OpenSM: kill -HUP). If that does not help, read its "
@@ -175,92 +171,28 @@ static void check_credit_loop(const struct diagnosis *diagnosis)
 				 : findings_text(findings, "The cycle starts on VL %u.", first.lane));
 }
 
-/* For each node, one more than its distance from the nearest leaf; 0 for all but switches. */
-static unsigned *measure_heights(const struct walker *walker)
+static const char *why_not_run(const struct route_survey *survey)
 {
-	unsigned *heights = allocate(walker->fabric->nodes.count, sizeof(*heights));
-	AUTO(vector) VECTOR(const struct node *) queue = { 0 };
-
-	FOR_EACH(leaf, &walker->leaves) {
-		heights[leaf->entrance->node->index] = 1;
-		PUSH(&queue, leaf->entrance->node);
-	}
-	for (size_t at = 0; at < queue.count; at++) {
-		FOR_EACH_PORT(port, queue.items[at]) {
-			if (walker->passages[port->index] != FATE_ONWARD || heights[port->peer->node->index])
-				continue;
-			heights[port->peer->node->index] = heights[port->node->index] + 1;
-			PUSH(&queue, port->peer->node);
-		}
-	}
-	return heights;
-}
-
-static void check_balance(const struct diagnosis *diagnosis, const struct node *node, const unsigned *heights)
-{
-	const struct route_survey *survey = diagnosis->routes;
-	const struct port *busiest = NULL;
-	unsigned uplinks = 0, total = 0, most = 0;
-
-	FOR_EACH_PORT(port, node) {
-		unsigned lids = survey->ports[port->index].host_lids;
-
-		if (survey->walker.passages[port->index] != FATE_ONWARD ||
-		    heights[port->peer->node->index] <= heights[node->index])
-			continue;
-		uplinks++;
-		total += lids;
-		busiest = lids > most ? port : busiest;
-		most = MAX(most, lids);
-	}
-	if (uplinks < 2)
-		return;
-
-	double share = (double)(total - most) / (uplinks - 1);
-
-	if (most <= 2 * share || most < share + LEAST_EXCESS_LIDS)
-		return;
-	at_link(diagnosis, busiest,
-		findings_add(
-			diagnosis->findings, &rules[ROUTE_IMBALANCE],
-			"Without adaptive routing it will fill up first. Make the subnet manager route from scratch, "
-			"or use ftree or updn on a fat tree.",
-			"It carries the routes to %u host LIDs; the %u other uplink%s of %s, %.1f on average.", most,
-			uplinks - 1, plural(uplinks - 1), node->name, share))
-		->weight = most - share;
-}
-
-static bool has_whole_table(const struct node *node)
-{
-	for (unsigned block = 0; node->forwarding && block < node->forwarding->blocks; block++)
-		if (node->forwarding->states[block] != VALUE_READ)
-			return false;
-	return node->forwarding;
-}
-
-static const char *why_not_run(const struct diagnosis *diagnosis)
-{
-	const struct route_survey *survey = diagnosis->routes;
-
 	if (survey->routes > survey->routes_unknown)
 		return NULL;
-	if (diagnosis->fabric->is_file && (survey->routes || !survey->walker.leaves.count))
+	if (survey->walker.fabric->is_file && (survey->routes || !survey->walker.leaves.count))
 		return "no routes in the file: 'snapshot --routes' saves them";
 	return survey->routes ? "no forwarding table could be read" : "no two active hosts are joined by a switch";
 }
 
+bool route_rules_can_run(const struct diagnosis *diagnosis, const struct rule *family, size_t count)
+{
+	const char *reason = diagnosis->routes ? why_not_run(diagnosis->routes) : NULL;
+
+	for (size_t at = 0; reason && at < count; at++)
+		findings_not_run(diagnosis->findings, &family[at], reason);
+	return diagnosis->routes && !reason;
+}
+
 static void run(const struct diagnosis *diagnosis)
 {
-	if (!diagnosis->routes)
+	if (!route_rules_can_run(diagnosis, rules, COUNT_OF(rules)))
 		return;
-	if (why_not_run(diagnosis)) {
-		for (size_t at = 0; at < COUNT_OF(rules); at++)
-			findings_not_run(diagnosis->findings, &rules[at], why_not_run(diagnosis));
-		return;
-	}
-
-	AUTO(memory) unsigned *heights = measure_heights(&diagnosis->routes->walker);
-
 	check_stranded(diagnosis);
 	check_dead_ports(diagnosis);
 	check_credit_loop(diagnosis);
@@ -270,8 +202,6 @@ static void run(const struct diagnosis *diagnosis)
 		check_entries(diagnosis, node);
 		FOR_EACH_PORT(port, node)
 			check_loop(diagnosis, port);
-		if (has_whole_table(node))
-			check_balance(diagnosis, node, heights);
 	}
 }
 
