@@ -22,9 +22,21 @@ static bool read_quoted(struct csv_row *row, const char **cursor)
 	return false;
 }
 
+static void replace_no_break_spaces(char *to)
+{
+	for (const char *from = to; *from; from++) {
+		bool is_space = from[0] == '\xc2' && from[1] == '\xa0';
+
+		from += is_space;
+		*to++ = is_space ? ' ' : *from;
+	}
+	*to = '\0';
+}
+
 static void end_cell(struct csv_row *row, size_t start)
 {
 	out_char(&row->text, '\0');
+	replace_no_break_spaces(row->text.data + start);
 
 	const char *cell = trim(row->text.data + start);
 
@@ -72,20 +84,14 @@ void csv_row_cleanup(struct csv_row *row)
 
 void out_csv_text(struct out *out, const char *text)
 {
+	/* Some spreadsheets split at semicolons, which would start a new cell within the text. */
+	bool needs_quotes = strpbrk(text, "\",;") || *text == ' ' || (*text && text[strlen(text) - 1] == ' ');
 	AUTO(out) struct out safe = { 0 };
 
-	out_str(&safe, starts_formula(text) ? "'" : "");
-	out_text(&safe, text);
-
-	const char *cell = out_string(&safe);
-
-	/* Some spreadsheets split at semicolons, which would start a new cell within the text. */
-	if (!strpbrk(cell, "\",;") && *cell != ' ' && !(*cell && cell[safe.used - 1] == ' ')) {
-		out_str(out, cell);
-		return;
-	}
-	out_char(out, '"');
-	for (; *cell; cell++)
-		out_repeat(out, *cell, *cell == '"' ? 2 : 1);
-	out_char(out, '"');
+	out_str(out, needs_quotes ? "\"" : "");
+	out_str(out, starts_formula(text) ? "'" : "");
+	out_text(needs_quotes ? &safe : out, text);
+	for (size_t at = 0; at < safe.used; at++)
+		out_repeat(out, safe.data[at], safe.data[at] == '"' ? 2 : 1);
+	out_str(out, needs_quotes ? "\"" : "");
 }

@@ -13,7 +13,7 @@ struct csv_row {
 
 /*
  * Reads the row at *cursor and moves past it; false if a quote is never closed. A cell loses the white space around
- * it, and the apostrophe that out_csv_text() puts before a formula.
+ * it, and the apostrophe that out_csv_text() puts before a formula. No-break spaces become plain ones.
  */
 bool csv_read_row(struct csv_row *row, const char **cursor, char separator);
 

@@ -18,23 +18,36 @@ static const struct option_row snapshot_options[] = {
 	{ 0 },
 };
 
-/* What a sweep can do without, and perfquery and ibqueryerrors --details ask for. */
-static void ask_for_old_tools(struct fabric *fabric, struct engine *engine, struct port *port)
+/* Of all ports if one has counted any, as ibqueryerrors --details also shows a switch's sum. */
+static void ask_details(struct fabric *fabric, struct engine *engine, struct port *end, enum counter counter,
+			const struct record *details)
 {
-	if (reading_ok(port_reading(port, &port_counters_extended.record)) &&
-	    !port_reading(port, &port_counters.record))
-		port_ask(fabric, engine, port, &port_counters.record, 0, false);
-	if (port_counter(port, COUNTER_RCV_ERRORS).number || port_counter(port, COUNTER_RCV_SWITCH_RELAY_ERRORS).number)
-		port_try_asking(fabric, engine, port, &rcv_error_details.record);
-	if (port_counter(port, COUNTER_XMIT_DISCARDS).number)
-		port_try_asking(fabric, engine, port, &xmit_discard_details.record);
+	bool has_counted = false;
+
+	for (struct port *port = end; port <= last_port_of(end); port++)
+		has_counted |= port_counter(port, counter).number > 0;
+	for (struct port *port = end; has_counted && port <= last_port_of(end); port++)
+		if (value_known(port_counter(port, counter)))
+			port_try_asking(fabric, engine, port, details);
+}
+
+/* What a sweep can do without, and the replaced tools ask for. */
+static void ask_for_old_tools(struct fabric *fabric, struct engine *engine, struct port *end)
+{
+	for (struct port *port = end; port <= last_port_of(end); port++)
+		if (reading_ok(port_reading(port, &port_counters_extended.record)) &&
+		    !port_reading(port, &port_counters.record))
+			port_ask(fabric, engine, port, &port_counters.record, 0, false);
+	ask_details(fabric, engine, end, COUNTER_RCV_ERRORS, &rcv_error_details.record);
+	ask_details(fabric, engine, end, COUNTER_RCV_SWITCH_RELAY_ERRORS, &rcv_error_details.record);
+	ask_details(fabric, engine, end, COUNTER_XMIT_DISCARDS, &xmit_discard_details.record);
 }
 
 static int read_the_rest(struct fabric *fabric, struct engine *engine, bool routes, struct error *error)
 {
 	FOR_EACH_NODE(node, fabric)
-		for (unsigned number = 0; number <= node->port_count; number++)
-			ask_for_old_tools(fabric, engine, &node->ports[number]);
+		FOR_EACH_END_PORT(end, node)
+			ask_for_old_tools(fabric, engine, end);
 	return routes ? fabric_read_forwarding(fabric, engine, error) : engine_run(engine, error);
 }
 

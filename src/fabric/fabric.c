@@ -181,7 +181,7 @@ struct route island_route(uint32_t island)
 /* An adapter's port answers only by its own cable. */
 static const struct port *entrance_of(const struct port *port)
 {
-	return node_is_switch(port->node) || !port->peer ? port->node->entrance : port;
+	return node_is_switch(port->node) || !(port->peer || port->island) ? port->node->entrance : port;
 }
 
 struct route port_route(const struct fabric *fabric, const struct port *port)

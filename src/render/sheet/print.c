@@ -73,6 +73,7 @@ void sheet_print_text(struct out *out, const struct sheet *sheet, bool hide_head
 void sheet_print_csv(struct out *out, const struct sheet *sheet, bool hide_headers)
 {
 	const struct column *const *last = sheet->shown.items + sheet->shown.count - 1;
+	AUTO(out) struct out number = { 0 };
 
 	for (const struct column *const *column = sheet->shown.items; !hide_headers && column <= last; column++)
 		out_printf(out, "%s%c", (*column)->field.key, column == last ? '\n' : ',');
@@ -80,10 +81,10 @@ void sheet_print_csv(struct out *out, const struct sheet *sheet, bool hide_heade
 		FOR_EACH(column, &sheet->shown) {
 			struct cell cell = column_cell(*column, *row);
 
-			if (cell.text)
-				out_csv_text(out, cell.text);
-			else if (value_known(cell.value))
-				print_number(out, &(*column)->field, cell.value);
+			number.used = 0;
+			if (value_known(cell.value) && !cell.text)
+				print_number(&number, &(*column)->field, cell.value);
+			out_csv_text(out, cell.text ?: out_string(&number));
 			out_char(out, column == last ? '\n' : ',');
 		}
 	}

@@ -1,5 +1,6 @@
+#include <ctype.h>
+
 #include "base/csv.h"
-#include "base/escape.h"
 #include "fabric/naming.h"
 #include "fabric/node_index.h"
 #include "render/topology/topology.h"
@@ -7,12 +8,11 @@
 /* A name outlasts a replaced adapter, so the GUID is only for one that would not be read back as this node. */
 static bool is_known_by_name(const struct node_index *index, const struct node *node)
 {
-	AUTO(out) struct out printed = { 0 };
+	const node_list *called = node_index_named(index, node->name);
 
-	out_text(&printed, node->name);
-
-	const node_list *called = node_index_named(index, out_string(&printed));
-
+	for (const char *at = node->name; *at; at++)
+		if (!isprint((unsigned char)*at))
+			return false;
 	return called && called->count == 1 && called->items[0] == node && !node_is_unnamed(node) &&
 	       !strchr("#'", node->name[strspn(node->name, " ")]);
 }

@@ -269,7 +269,11 @@ static struct image_port *port_to_start_at(const struct draft_node *node, uint64
 struct image *draft_finish(struct draft *draft)
 {
 	struct image *image = draft->image;
+	struct draft_node *origin;
 
+	HASH_FIND(hh, draft->nodes, &draft->origin_guid, sizeof(draft->origin_guid), origin);
+	if (!origin && draft->origin_line)
+		draft_damage(draft, draft->origin_line, "this node has no record: the file is cut or damaged");
 	for (struct draft_node *node = draft->nodes; node; node = node->hh.next) {
 		draft_port(draft, node, 1);
 		node->made = image_add_node(image, node->type, node->top_port);
@@ -280,7 +284,7 @@ struct image *draft_finish(struct draft *draft)
 		if (node->name)
 			make_description(image, node);
 		make_ports(image, node);
-		if (node == draft->nodes || node->guid == draft->origin_guid)
+		if (node == (origin ?: draft->nodes))
 			image->local = port_to_start_at(node, draft->origin_port_guid);
 	}
 	draft->image = NULL;

@@ -46,6 +46,7 @@ struct draft {
 	struct draft_node *nodes;
 	size_t port_total;
 	uint64_t origin_guid, origin_port_guid;
+	unsigned origin_line; /* where the header names it */
 };
 
 /* One end of a cable, as a line tells of it. */

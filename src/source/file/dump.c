@@ -356,8 +356,8 @@ static void read_comment(struct reader *reader, char *at)
 	    time.tm_year + 1900 > 1970 && time.tm_year + 1900 < 2200)
 		draft->image->start_time = mktime(&time) * SECOND;
 	else if (take(&at, "Initiated from node") && take_number(&at, 16, UINT64_MAX, &draft->origin_guid) &&
-		 take(&at, "port"))
-		take_number(&at, 16, UINT64_MAX, &draft->origin_port_guid);
+		 take(&at, "port") && take_number(&at, 16, UINT64_MAX, &draft->origin_port_guid))
+		draft->origin_line = draft->file->line;
 }
 
 /* Not a shell's "[1]+ Done", nor "[10:42 root@login]#". */

@@ -1,0 +1,89 @@
+"""snapshot, and --from on what it writes."""
+
+import gzip
+import json
+import re
+
+import harness
+
+FORMAT_1 = harness.ROOT / "tests/e2e/data/format-1.snapshot"
+LEAF = "pod1-leaf01"
+
+
+class Replay(harness.TestCase):
+    def assert_replays(self, fabric, *commands):
+        path = self.folder() / "snapshot"
+        fabric.ours("snapshot", "--routes", path).ok()
+        for command in commands:
+            with self.subTest(command):
+                live, saved = fabric.ours(*command), harness.ours("--from", path, *command)
+                self.assertTrue(live.stdout, live)
+                said = re.sub("ibwarn: .*sim_connect.*\n", "", live.stderr)
+                self.assertEqual((saved.stdout, saved.stderr, saved.status), (live.stdout, said, live.status))
+        return path
+
+    def test_whole_and_then_partial(self):
+        fabric = self.use(harness.Fabric(harness.fat_tree(8, 3)))
+        fabric.set_counter(LEAF, 2, "PortCounters.SymbolErrorCounter", 412)
+        fabric.set_counter(LEAF, 5, "PortCounters.PortXmitDiscards", 7)
+        fabric.set_counter(LEAF, 5, "PortXmitDiscardDetails.PortInactiveDiscards", 7)
+        listings = ["iblinkinfo"], ["ibqueryerrors"], ["ibqueryerrors", "--details", "-r"]
+        table = ["ports", "--json", "-o", "+symbol_errors,mtu"]
+        self.assert_replays(fabric, *listings, table, ["ibroute", fabric.lid(LEAF)])
+
+        fabric.drop("gpu0002 mlx5_1", 1)
+        fabric.drop("gpu0003 mlx5_0", 1, 0x12)
+        path = self.assert_replays(fabric, table, ["iblinkinfo"], ["ibqueryerrors"])
+        self.assertFalse(harness.ours("--from", path, "check", "--json").json()["complete"])
+
+
+class Files(harness.TestCase):
+    def on(self, content):
+        return harness.ours("--from", self.file(content), "nodes")
+
+    def test_format_1_opens_whole(self):
+        def table(*arguments):
+            return harness.ours("--from", FORMAT_1, *arguments, "--csv", "-n").ok().stdout.splitlines()
+
+        self.assertEqual((len(table("nodes")), len(table("links"))), (6, 7))
+        errors = table("ports", "--where", "symbol_errors > 0", "-o", "name,port,symbol_errors,speed,state")
+        self.assertEqual(errors, [f"{LEAF},2,412,HDR,Active"])
+        check = harness.ours("--from", FORMAT_1, "check", "--routes", "--json").json()
+        self.assertIn("unresponsive", [finding["rule"] for finding in check["findings"]])
+        self.assertIn(
+            "gpu0001 mlx5_2", harness.ours("--from", FORMAT_1, "path", "gpu0001 mlx5_0", "gpu0001 mlx5_2").stdout
+        )
+        self.assertIn("SMINFO_MASTER", harness.ours("--from", FORMAT_1, "sminfo").ok().stdout)
+
+    def test_ordinary_tools_read_it(self):
+        path = self.folder() / "snapshot"
+        harness.ours("--demo", "snapshot", path).ok()
+        lines = [json.loads(line) for line in gzip.open(path)]
+        self.assertEqual((lines[0]["format"], lines[-1]), (1, {"end": True}))
+        self.assertIn("leaf01", [line.get("description") for line in lines])
+        self.assertNotIn("forwarding", {key for line in lines for key in line})
+        self.assertIn("leaf01", self.on(gzip.decompress(path.read_bytes())).ok().stdout)
+
+    def test_damaged_cut_or_later(self):
+        packed = FORMAT_1.read_bytes()
+        text = gzip.decompress(packed)
+        for content, cause in (
+            (packed[:-1], "cut short"),
+            (packed[: len(packed) // 2], "cut short"),
+            (packed[:-8] + bytes(8), "damaged"),
+            (text[: text.rindex(b'{"node"')], "cut short"),
+            (text[: len(text) // 2], "cut or damaged"),
+            (text.replace(b'"format":1', b'"format":2'), "later rdmascope"),
+            (text.replace(b'"peer":[1,', b'"peer":[2,', 1), "bad peer"),
+            (text.replace(b'"port_info"', b'"port_lore"', 1), "port_lore"),
+            (b'{"a":' + b"[" * 100000, "nested deeper"),
+            (b'{"schema":1}', "not a snapshot"),
+        ):
+            self.assert_fails(self.on(content), cause, status=3)
+
+    def test_a_failed_write_keeps_the_old_file(self):
+        path = self.file("the old one")
+        result = harness.run("sh", "-c", 'ulimit -f 8; exec "$@"', "-", harness.PROGRAM, "--demo", "snapshot", path)
+        self.assertNotEqual(result.status, 0)
+        self.assertEqual((path.read_text(), list(path.parent.iterdir())), ("the old one", [path]))
+        self.assert_fails(harness.ours("--demo", "snapshot", "/dev/full"), "No space left", status=3)
