@@ -42,6 +42,7 @@ struct field {
 	uint32_t standard;	/* if not 0, bit n is clear where the old tools call the value n an IBA extension */
 	uint64_t needs;		/* valid only with one of these capabilities (fields/capabilities.h) */
 	const char *label;	/* the old tools' */
+	const char *metric;	/* a counter's name in Prometheus, as infiniband_exporter has it; else the key serves */
 	const char *unit;
 	const struct value_name *names;
 	const struct value_name *old_names; /* the old tools' words for values that have no name */
