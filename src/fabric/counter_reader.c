@@ -10,7 +10,32 @@ static bool is_wanted(const struct counter_reader *reader, const struct port *po
 	return !port_is_down(port) || (reader->reads & READ_IDLE_PORTS && node_is_switch(port->node));
 }
 
-static void ask_counters(const struct counter_reader *reader, struct port *port)
+static void count_down(struct counter_reader *reader, struct port *end)
+{
+	if (!--end->unanswered && reader->all_read)
+		reader->all_read(reader, end);
+}
+
+static void counters_answered(void *owner, void *port, const struct mad_reply *reply)
+{
+	struct counter_reader *reader = owner;
+
+	port_store(reader->fabric, port, &reply->reading);
+	count_down(reader, end_port(port));
+}
+
+static void ask(struct counter_reader *reader, struct port *port, const struct record *record, bool optional)
+{
+	struct mad_request request = port_request(reader->fabric, port, record, 0);
+
+	request.optional = optional;
+	request.done = counters_answered;
+	request.owner = reader;
+	end_port(port)->unanswered++;
+	engine_submit(reader->engine, &request);
+}
+
+static void ask_counters(struct counter_reader *reader, struct port *port)
 {
 	uint64_t capabilities = port_agent_capabilities(port);
 	bool errors = reader->reads & READ_ERRORS, traffic = reader->reads & READ_TRAFFIC;
@@ -19,18 +44,22 @@ static void ask_counters(const struct counter_reader *reader, struct port *port)
 	const struct record *fec = reader->reads & READ_FEC ? port_fec_record(port) : NULL;
 
 	if ((errors && !wide_errors) || (traffic && !wide_traffic))
-		port_ask(reader->fabric, reader->engine, port, &port_counters.record, 0, false);
+		ask(reader, port, &port_counters.record, false);
 	if ((errors && wide_errors) || (traffic && wide_traffic))
-		port_ask(reader->fabric, reader->engine, port, &port_counters_extended.record, 0, false);
+		ask(reader, port, &port_counters_extended.record, false);
 	if (fec)
-		port_ask(reader->fabric, reader->engine, port, fec, 0, true);
+		ask(reader, port, fec, true);
+	if (reader->reads & READ_ERROR_DETAILS)
+		ask(reader, port, &rcv_error_details.record, true);
 }
 
-static void ask_all_counters(const struct counter_reader *reader, struct port *end)
+static void ask_all_counters(struct counter_reader *reader, struct port *end)
 {
+	end->unanswered++;
 	for (struct port *port = end; port <= last_port_of(end); port++)
 		if (is_wanted(reader, port))
 			ask_counters(reader, port);
+	count_down(reader, end);
 }
 
 static void agent_answered(void *owner, void *end, const struct mad_reply *reply)
@@ -65,7 +94,7 @@ static bool is_counter_reading(const struct reading *reading)
 	       reading->state != VALUE_NOT_IN_FILE;
 }
 
-static void disown_counters(struct port *end)
+void disown_counters(struct port *end)
 {
 	for (struct port *port = end; port <= last_port_of(end); port++)
 		for (struct stored_reading *stored = port->readings; stored; stored = stored->next)

@@ -14,6 +14,7 @@ enum sweep_reads {
 	READ_MANAGERS = 1 << 4,	  /* SMInfo of each port that says it has a subnet manager */
 	READ_PARTITIONS = 1 << 5, /* of the hosts' adapters */
 	READ_EVERYTHING = (1 << 6) - 1,
+	READ_ERROR_DETAILS = 1 << 6, /* PortRcvErrorDetails, which no rule needs */
 };
 
 struct sweep_options {
