@@ -17,15 +17,14 @@ static const struct rule rules[] = {
 static const struct error_counter {
 	enum counter counter;
 	const char *noun;
-	bool blames_link; /* the others count what went wrong elsewhere */
 } error_counters[] = {
-	{ COUNTER_LINK_DOWNED, "link-down", true },
-	{ COUNTER_LINK_RECOVERIES, "retraining", true },
-	{ COUNTER_SYMBOL_ERRORS, "symbol error", true },
-	{ COUNTER_FEC_UNCORRECTABLE_BLOCKS, "uncorrectable FEC block", true },
-	{ COUNTER_RCV_ERRORS, "receive error", true },
-	{ COUNTER_LINK_INTEGRITY_ERRORS, "link integrity error", true },
-	{ COUNTER_BUFFER_OVERRUNS, "buffer overrun", true },
+	{ COUNTER_LINK_DOWNED, "link-down" },
+	{ COUNTER_LINK_RECOVERIES, "retraining" },
+	{ COUNTER_SYMBOL_ERRORS, "symbol error" },
+	{ COUNTER_FEC_UNCORRECTABLE_BLOCKS, "uncorrectable FEC block" },
+	{ COUNTER_RCV_ERRORS, "receive error" },
+	{ COUNTER_LINK_INTEGRITY_ERRORS, "link integrity error" },
+	{ COUNTER_BUFFER_OVERRUNS, "buffer overrun" },
 	{ COUNTER_RCV_REMOTE_PHYSICAL_ERRORS, "remote physical error" },
 	{ COUNTER_RCV_SWITCH_RELAY_ERRORS, "relay error" },
 	{ COUNTER_XMIT_DISCARDS, "discard" },
@@ -39,14 +38,14 @@ typedef struct value measure(const struct port *port, const struct error_counter
 
 static struct value rising(const struct port *port, const struct error_counter *kind)
 {
-	return kind->blames_link ? port_counter_rise(port, kind->counter).gain : value_of(0);
+	return counter_blames_link(kind->counter) ? port_counter_rise(port, kind->counter).gain : value_of(0);
 }
 
 static struct value stuck(const struct port *port, const struct error_counter *kind)
 {
 	struct value value = port_counter(port, kind->counter);
 
-	return kind->blames_link && value.state == VALUE_SATURATED ? value : value_of(0);
+	return counter_blames_link(kind->counter) && value.state == VALUE_SATURATED ? value : value_of(0);
 }
 
 static struct value past(const struct port *port, const struct error_counter *kind)

@@ -20,6 +20,13 @@ const struct field *counter_field(enum counter counter)
 	return rows[counter].narrow ?: rows[counter].wide ?: rows[counter].fec;
 }
 
+bool counter_blames_link(enum counter counter)
+{
+	return BIT(counter) & (BIT(COUNTER_LINK_DOWNED) | BIT(COUNTER_LINK_RECOVERIES) | BIT(COUNTER_SYMBOL_ERRORS) |
+			       BIT(COUNTER_FEC_UNCORRECTABLE_BLOCKS) | BIT(COUNTER_RCV_ERRORS) |
+			       BIT(COUNTER_LINK_INTEGRITY_ERRORS) | BIT(COUNTER_BUFFER_OVERRUNS));
+}
+
 const struct record *port_fec_record(const struct port *port)
 {
 	struct value mode = port_value(port, &port_info_extended.fec_mode);

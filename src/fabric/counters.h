@@ -14,6 +14,9 @@ enum counter {
 /* The row that gives its key, label, unit, scale and help. */
 const struct field *counter_field(enum counter counter);
 
+/* The other errors count what went wrong elsewhere. */
+bool counter_blames_link(enum counter counter);
+
 /* In the attribute's own steps: data is counted in words of counter_field()->scale bytes. */
 struct value port_counter(const struct port *port, enum counter counter);
 
