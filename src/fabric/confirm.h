@@ -1,0 +1,14 @@
+/* Finds out whether a fabric is still as it was discovered, at a fraction of the cost of discovering it. */
+#pragma once
+
+#include "fabric/sweep.h"
+
+/*
+ * Reads the counters again, and then confirms each node, LID and link. If anything has changed, some counters may
+ * be another port's or not have been read.
+ */
+int fabric_read_and_confirm(struct fabric *fabric, struct engine *engine, unsigned reads, bool *has_changed,
+			    struct error *error);
+
+/* After a discovery: disowns the counters of each end port that has lost its place or its LID meanwhile. */
+int fabric_confirm_lids(struct fabric *fabric, struct engine *engine, bool *has_changed, struct error *error);

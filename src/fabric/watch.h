@@ -1,0 +1,20 @@
+/* Sweeps one fabric again and again. The cabling is kept, and found anew only when there is cause. */
+#pragma once
+
+#include "fabric/sweep.h"
+
+/* With the options and the age set and the rest zeroed, nothing is known. AUTO(fabric_watch) frees a local one. */
+struct fabric_watch {
+	struct sweep_options options;
+	int64_t oldest_cabling; /* it is found anew at this age, even without cause */
+
+	struct fabric *fabric; /* each sweep may replace it */
+	bool has_window;       /* its ports have the counters of the sweep before too */
+	bool is_stale;
+	uint64_t discoveries;
+};
+
+/* After a failure there is no fabric. */
+int fabric_watch_sweep(struct fabric_watch *watch, struct engine *engine, struct error *error);
+
+void fabric_watch_cleanup(struct fabric_watch *watch);
