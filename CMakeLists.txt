@@ -42,6 +42,21 @@ add_executable(rdmascope src/cli/main.c)
 target_link_libraries(rdmascope core)
 install(TARGETS rdmascope)
 
+# Programs of their own, so that no other command loads their libraries. rdmascope finds them from where it is.
+find_package(Threads REQUIRED)
+file(RELATIVE_PATH libexec_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/rdmascope)
+set_source_files_properties(src/commands/watching.c PROPERTIES
+                            COMPILE_DEFINITIONS RDMASCOPE_LIBEXEC_FROM_BIN="${libexec_from_bin}")
+function(add_helper command library)
+  pkg_check_modules(${library} REQUIRED IMPORTED_TARGET ${library})
+  file(GLOB sources CONFIGURE_DEPENDS src/libexec/*.c src/libexec/${command}/*.c)
+  add_executable(rdmascope-${command} ${sources})
+  target_link_libraries(rdmascope-${command} core PkgConfig::${library} Threads::Threads)
+  install(TARGETS rdmascope-${command} DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/rdmascope)
+endfunction()
+add_helper(top ncursesw)
+add_helper(serve libevent)
+
 if(RDMASCOPE_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -108,6 +108,23 @@ size_t text_width(const char *text)
 	return width;
 }
 
+void out_label_value(struct out *out, const char *text)
+{
+	out_char(out, '"');
+	for (size_t length; *text; text += MAX(length, 1)) {
+		length = printable_length(text);
+		if (!length || *text == '"' || *text == '\\')
+			out_char(out, '\\');
+		if (length) {
+			out_bytes(out, text, length);
+		} else {
+			out_str(out, "\\x");
+			out_hex(out, (uint8_t)*text, 2);
+		}
+	}
+	out_char(out, '"');
+}
+
 static size_t out_json_escape(struct out *out, const char *text)
 {
 	static const char special[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";

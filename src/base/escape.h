@@ -18,5 +18,8 @@ void unescape_text(char *text);
 /* The columns that out_text() takes. */
 size_t text_width(const char *text);
 
+/* The value of a Prometheus label, with its quotes: the text as out_text() shows it. */
+void out_label_value(struct out *out, const char *text);
+
 /* A JSON string with its quotes. Invalid UTF-8 becomes U+FFFD. */
 void out_json_string(struct out *out, const char *text);

@@ -42,12 +42,6 @@ static void describe_rules(struct out *out)
 		out_printf(out, "  %-19s %-8s %s\n", rule->name, severity_name(rule->severity), rule->summary);
 }
 
-static const char *why_no_devices(const struct host *host)
-{
-	return host->excluded ? "--exclude leaves no device"
-			      : "no RDMA device is in /sys/class/infiniband: is the adapter's driver loaded?";
-}
-
 static int parse_ignored(const struct option_list *lists, uint64_t *ignored, struct error *error)
 {
 	FOR_EACH(list, lists) {
@@ -87,7 +81,7 @@ static int find_faults(const struct host *host, const struct host_options *optio
 	if (parse_ignored(&options->ignore, &ignored, error))
 		return -1;
 	if (!host->devices.count && !options->expect.count)
-		return fail(error, "%s", why_no_devices(host));
+		return fail(error, "%s", host_why_no_devices(host));
 	host_check(host, findings);
 	FOR_EACH(text, &options->expect) {
 		struct expectation expectation;
@@ -214,7 +208,7 @@ static int run_host(struct context *context, const void *given, struct error *er
 		return check_host(context, options, host, error);
 	context_warn_of_host_gaps(context, host);
 	if (!host->devices.count)
-		context_warn(context, "%s", why_no_devices(host));
+		context_warn(context, "%s", host_why_no_devices(host));
 	if (context->global.json)
 		put_host(context, host, collector.parts);
 	else if (host->devices.count)

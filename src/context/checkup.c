@@ -4,7 +4,6 @@
 #include "context/access.h"
 #include "context/files.h"
 #include "context/sweep.h"
-#include "diagnose/accept.h"
 #include "fabric/load.h"
 
 #define CHECKUP(member) INTO(struct checkup_options, member)
@@ -28,8 +27,8 @@ const struct option_row checkup_options[] = {
 
 const struct checkup_options checkup_defaults = { .window = 1 };
 
-static int read_site_rules(const struct checkup_options *options, struct thresholds *thresholds,
-			   struct acceptance *acceptance, struct error *error)
+int checkup_read_site_rules(const struct checkup_options *options, struct thresholds *thresholds,
+			    struct acceptance *acceptance, struct error *error)
 {
 	FOR_EACH(text, &options->thresholds)
 		if (thresholds_set(thresholds, *text, error))
@@ -98,7 +97,8 @@ int checkup_run(struct checkup *checkup, struct context *context, const struct c
 	FOR_EACH(path, &options->plans)
 		if (context_read_plan(context, &plan, *path, error))
 			return -1;
-	if (read_site_rules(options, &thresholds, &acceptance, error) || look(checkup, context, options, error) ||
+	if (checkup_read_site_rules(options, &thresholds, &acceptance, error) ||
+	    look(checkup, context, options, error) ||
 	    (options->plans.count && plan_bind(&plan, checkup->fabric, error)))
 		return -1;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "context/context.h"
+#include "diagnose/accept.h"
 #include "diagnose/routes/survey.h"
 #include "diagnose/rules.h"
 
@@ -21,6 +22,10 @@ struct checkup {
 	struct route_survey *routes;
 	struct findings findings;
 };
+
+/* What --threshold, --skip and --accept say. */
+int checkup_read_site_rules(const struct checkup_options *options, struct thresholds *thresholds,
+			    struct acceptance *acceptance, struct error *error);
 
 /* Files and options are read first, so that a slip of the hand does not cost a sweep. */
 int checkup_run(struct checkup *checkup, struct context *context, const struct checkup_options *options,

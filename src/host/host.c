@@ -118,3 +118,9 @@ const char *gid_type_name(enum gid_type type)
 
 	return names[type];
 }
+
+const char *host_why_no_devices(const struct host *host)
+{
+	return host->excluded ? "--exclude leaves no device"
+			      : "no RDMA device is in /sys/class/infiniband: is the adapter's driver loaded?";
+}

@@ -89,6 +89,7 @@ struct host {
 void host_free(struct host *host);
 DEFINE_AUTO(host)
 
+const char *host_why_no_devices(const struct host *host);
 bool host_port_is_ethernet(const struct host_port *port);
 
 /* These give NULL if there is none. */

@@ -1,0 +1,83 @@
+#include "libexec/serve/page.h"
+
+#include <endian.h>
+#include <zlib.h>
+
+enum { GZIP_FRAMING = 16, MEMORY_LEVEL = 8, PIECE_SIZE = 1 << 18 };
+
+/* The stream is left open at a byte boundary, for each scrape to end it. */
+static void pack_text(struct page *page)
+{
+	z_stream stream = { .next_in = (Bytef *)page->text.data, .avail_in = page->text.used };
+
+	if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + GZIP_FRAMING, MEMORY_LEVEL, Z_DEFAULT_STRATEGY))
+		return;
+	do {
+		stream.next_out = (Bytef *)out_reserve(&page->packed, PIECE_SIZE);
+		stream.avail_out = PIECE_SIZE;
+		deflate(&stream, Z_SYNC_FLUSH);
+		page->packed.used += PIECE_SIZE - stream.avail_out;
+	} while (!stream.avail_out);
+	page->checksum = stream.adler;
+	deflateEnd(&stream);
+}
+
+struct page *page_new(const struct monitor *monitor, bool pack)
+{
+	struct page *page = NEW(struct page);
+	struct metrics metrics = metrics_begin(&page->text, false);
+
+	page->references = 1;
+	page->host_finished = monitor->host_part.finished;
+	page->fabric_finished = monitor->fabric_part.finished;
+	monitor_put_metrics(monitor, &metrics);
+	metrics_end(&metrics);
+	if (pack)
+		pack_text(page);
+	return page;
+}
+
+void page_release(void *pointer)
+{
+	struct page *page = pointer;
+
+	if (!page || --page->references)
+		return;
+	out_cleanup(&page->text);
+	out_cleanup(&page->packed);
+	free(page);
+}
+
+static void release_when_sent(UNUSED const void *data, UNUSED size_t size, void *page)
+{
+	page_release(page);
+}
+
+/* A last, stored block (RFC 1951, 3.2.4) and gzip's trailer (RFC 1952, 2.2). */
+static void end_stream(const struct page *page, struct evbuffer *body, const struct out *tail)
+{
+	const uint8_t block[] = { 1, tail->used, tail->used >> 8, ~tail->used, ~tail->used >> 8 };
+	const uint32_t trailer[] = { htole32(crc32(page->checksum, (const Bytef *)tail->data, tail->used)),
+				     htole32(page->text.used + tail->used) };
+
+	evbuffer_add(body, block, sizeof(block));
+	evbuffer_add(body, tail->data, tail->used);
+	evbuffer_add(body, trailer, sizeof(trailer));
+}
+
+void page_add_to(struct page *page, struct evbuffer *body, bool packed)
+{
+	const struct out *shared = packed ? &page->packed : &page->text;
+	AUTO(out) struct out tail = { 0 };
+	struct metrics metrics = metrics_begin(&tail, false);
+
+	monitor_put_age(&metrics, HOST_METRICS, page->host_finished);
+	monitor_put_age(&metrics, FABRIC_METRICS, page->fabric_finished);
+	metrics_end(&metrics);
+	if (evbuffer_add_reference(body, shared->data, shared->used, release_when_sent, page) == 0)
+		page->references++;
+	if (packed)
+		end_stream(page, body, &tail);
+	else
+		evbuffer_add(body, tail.data, tail.used);
+}

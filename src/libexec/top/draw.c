@@ -1,0 +1,319 @@
+#include <inttypes.h>
+#include <locale.h>
+
+#include "base/clock.h"
+#include "libexec/top/pen.h"
+#include "libexec/top/screen.h"
+#include "render/findings.h"
+
+enum { TABS_LINE, SUMMARY_LINE, HEADER_LINE, FIRST_ROW_LINE };
+enum { GAP = 2, NUMBER_WIDTH = 5, SHORTEST_NAME = 6, ESCAPE_WAIT_MS = 25 };
+
+bool screen_open(void)
+{
+	setlocale(LC_CTYPE, "");
+	if (strcmp(getenv("TERM") ?: "dumb", "dumb") == 0 || !newterm(NULL, stdout, stdin))
+		return false;
+	cbreak();
+	noecho();
+	nodelay(stdscr, true);
+	keypad(stdscr, true);
+	set_escdelay(ESCAPE_WAIT_MS);
+	curs_set(0);
+	pen_choose_colours();
+	return true;
+}
+
+void screen_close(void)
+{
+	endwin();
+}
+
+int screen_page_size(void)
+{
+	return MAX(LINES - FIRST_ROW_LINE - 1, 1);
+}
+
+static void draw_tabs(const struct screen *screen)
+{
+	time_t seconds = screen->sample->time / SECOND;
+	struct tm local;
+	char text[64];
+	int column = pen_write(TABS_LINE, 0, A_BOLD, "rdmascope ");
+
+	for (enum view view = 0; view < VIEW_COUNT; view++) {
+		snprintf(text, sizeof(text), " %u %s ", view + 1, views[view]->title);
+		column = pen_write(TABS_LINE, column, view == screen->view ? A_REVERSE : A_NORMAL, text);
+	}
+
+	size_t length = strftime(text, sizeof(text), "%T", localtime_r(&seconds, &local));
+
+	if (screen->is_paused)
+		snprintf(text + length, sizeof(text) - length, " PAUSED");
+	else
+		snprintf(text + length, sizeof(text) - length, " in %.2f s",
+			 in_seconds(screen->sample->sweep_duration));
+	pen_write(TABS_LINE, MAX(COLS - pen_width(text), column + 1), screen->is_paused ? A_BOLD : A_NORMAL, text);
+}
+
+static int natural_width(const struct screen *screen, unsigned at)
+{
+	const struct column *column = &views[screen->view]->columns[at];
+	int width = MAX(pen_width(column->header), NUMBER_WIDTH);
+	char text[CELL_TEXT_SIZE];
+
+	if (column->kind == COLUMN_TEXT || column->kind == COLUMN_COUNT || column->kind == COLUMN_BYTES) {
+		FOR_EACH(row, &screen->rows) {
+			int needed = pen_width(cell_text(column->kind, (*row)->cells[at], text));
+
+			width = MAX(width, needed);
+		}
+	}
+	return width;
+}
+
+/* Drops the column that matters least, or else narrows the widest; false if neither can be done. */
+static bool squeeze(const struct screen *screen, int widths[MOST_COLUMNS])
+{
+	const struct view_facts *view = views[screen->view];
+	unsigned least = 0, widest = 0;
+
+	for (unsigned at = 0; at < view->column_count; at++) {
+		if (widths[at] && at != screen->choices[screen->view].sort &&
+		    view->columns[at].rank >= view->columns[least].rank)
+			least = at;
+		if (view->columns[at].kind == COLUMN_TEXT && widths[at] > widths[widest])
+			widest = at;
+	}
+	if (view->columns[least].rank && widths[widest] <= COLS / 4)
+		widths[least] = 0;
+	else if (widths[widest] > SHORTEST_NAME)
+		widths[widest]--;
+	else
+		return false;
+	return true;
+}
+
+/* A column of width 0 is not shown. */
+static void lay_out(const struct screen *screen, int widths[MOST_COLUMNS])
+{
+	unsigned count = views[screen->view]->column_count;
+	int total;
+
+	for (unsigned at = 0; at < count; at++)
+		if (at == screen->choices[screen->view].sort || column_is_of_use(screen->sample, screen->view, at))
+			widths[at] = natural_width(screen, at);
+	do {
+		total = -GAP;
+		for (unsigned at = 0; at < count; at++)
+			total += widths[at] ? widths[at] + GAP : 0;
+	} while (total > COLS && squeeze(screen, widths));
+}
+
+/* Without a row, the headers. */
+static void draw_row(const struct screen *screen, const int widths[MOST_COLUMNS], int line, const struct row *row,
+		     attr_t style)
+{
+	const struct choice *choice = &screen->choices[screen->view];
+	char text[CELL_TEXT_SIZE];
+	int left = 0;
+
+	pen_fill(line, style);
+	for (unsigned at = 0; at < views[screen->view]->column_count; at++) {
+		const struct column *column = &views[screen->view]->columns[at];
+		bool is_text = column->kind == COLUMN_TEXT, is_key = !row && at == choice->sort;
+		const char *shown = row ? cell_text(column->kind, row->cells[at], text) : column->header;
+
+		if (!widths[at])
+			continue;
+		if (!row || !is_text || row->cells[at].text || !column->rank)
+			pen_put(line, left, is_text ? widths[at] : -widths[at], is_key ? style | A_REVERSE : style,
+				shown);
+		if (is_key)
+			pen_write(line, left + (is_text ? pen_width(shown) : widths[at]), style | A_REVERSE,
+				  is_text != choice->is_reversed ? "^" : "v");
+		left += widths[at] + GAP;
+	}
+}
+
+static void draw_list(struct screen *screen)
+{
+	size_t page = screen_page_size(), count = screen->rows.count;
+	int widths[MOST_COLUMNS] = { 0 };
+
+	pen_write(SUMMARY_LINE, 0, A_NORMAL, screen->sample->sheets[screen->view].summary);
+	if (!screen->sample->sheets[screen->view].rows.count)
+		return;
+	screen->first_shown = MIN(screen->first_shown, MIN(screen->cursor, count - MIN(page, count)));
+	if (screen->cursor >= screen->first_shown + page)
+		screen->first_shown = screen->cursor - page + 1;
+	lay_out(screen, widths);
+	draw_row(screen, widths, HEADER_LINE, NULL, A_BOLD);
+	for (size_t at = screen->first_shown; at < MIN(screen->first_shown + page, count); at++)
+		draw_row(screen, widths, FIRST_ROW_LINE + (int)(at - screen->first_shown), screen->rows.items[at],
+			 pen_style_of(screen->rows.items[at]->severity) | (at == screen->cursor ? A_REVERSE : 0));
+	if (!count)
+		pen_write(FIRST_ROW_LINE, 0, A_NORMAL, "No row has these words.");
+}
+
+/* A page that scrolls gives each of its lines a place; those above it get one outside the screen. */
+struct scroll {
+	int skipped, used;
+};
+
+static int next_line(struct scroll *scroll)
+{
+	int line = SUMMARY_LINE + scroll->used++ - scroll->skipped;
+
+	return line < SUMMARY_LINE ? LINES : line;
+}
+
+static void write_wrapped(struct scroll *scroll, attr_t style, const char *text)
+{
+	while (*text) {
+		size_t length = strlen(text);
+		const char *space = length > (size_t)COLS ? memrchr(text, ' ', COLS + 1) : NULL;
+		AUTO(memory) char *part = format_text("%.*s", (int)(space ? (size_t)(space - text) : length), text);
+
+		pen_write(next_line(scroll), 0, style, part);
+		text += strlen(part) + (space != NULL);
+	}
+}
+
+enum { NAME_WIDTH = 28, TOTAL_WIDTH = 18, RATE_WIDTH = 7, END_WIDTH = TOTAL_WIDTH + 1 + RATE_WIDTH };
+
+static void draw_detail(struct scroll *scroll, const struct detail *detail, int ends)
+{
+	char text[CELL_TEXT_SIZE];
+
+	if (!value_known(detail->totals[0]) && !value_known(detail->totals[1]) &&
+	    !state_is_gap(detail->totals[0].state))
+		return;
+
+	int line = next_line(scroll);
+
+	pen_put(line, 0, NAME_WIDTH - 1, A_NORMAL, detail->name);
+	for (int end = 0, left = NAME_WIDTH; end < ends; end++, left += END_WIDTH) {
+		struct value total = detail->totals[end];
+		attr_t style = detail->rates[end] > 0 ? A_BOLD : A_NORMAL;
+
+		snprintf(text, sizeof(text), "%s%" PRIu64, total.state == VALUE_SATURATED ? ">=" : "", total.number);
+		pen_put(line, left, -(TOTAL_WIDTH + 1), style, value_known(total) ? text : state_name(total.state));
+		pen_put(line, left + TOTAL_WIDTH + 1, -RATE_WIDTH, style,
+			cell_text(COLUMN_RATE, (union cell){ .number = detail->rates[end] }, text));
+	}
+}
+
+static void draw_details(const struct screen *screen, struct scroll *scroll)
+{
+	const struct row *row = screen->rows.count ? screen->rows.items[screen->cursor] : NULL;
+
+	if (!row || strcmp(row->id, screen->chosen_id) != 0) {
+		pen_write(next_line(scroll), 0, A_NORMAL, "It is gone.");
+		return;
+	}
+
+	int ends = row->ends[1] ? 2 : 1, line;
+
+	for (int end = 0; end < ends; end++) {
+		line = next_line(scroll);
+		pen_write(line, pen_write(line, 0, A_BOLD, row->ends[end]) + GAP, A_NORMAL, row->addresses[end] ?: "");
+	}
+	if (row->rule) {
+		AUTO(memory)
+		char *text = format_text("%s, %s: %s", severity_name(row->severity), row->rule->name, row->message);
+
+		write_wrapped(scroll, pen_style_of(row->severity), text);
+		write_wrapped(scroll, A_NORMAL, row->advice);
+	}
+	next_line(scroll);
+	line = next_line(scroll);
+	for (int end = 0, left = NAME_WIDTH; end < ends; end++, left += END_WIDTH) {
+		pen_put(line, left + 1, -TOTAL_WIDTH, A_BOLD, ends == 2 ? row->ends[end] : "TOTAL");
+		pen_put(line, left + TOTAL_WIDTH + 1, -RATE_WIDTH, A_BOLD, "/s");
+	}
+	for (size_t at = 0; at < row->detail_count; at++)
+		draw_detail(scroll, &row->details[at], ends);
+}
+
+static void draw_term(struct scroll *scroll, const char *term, const char *meaning)
+{
+	enum { MEANING_COLUMN = 16 };
+	int line = next_line(scroll);
+
+	pen_write(line, GAP, A_BOLD, term);
+	pen_write(line, MEANING_COLUMN, A_NORMAL, meaning);
+}
+
+static void draw_help(const struct screen *screen, struct scroll *scroll)
+{
+	static const char *const keys[][2] = {
+		{ "1-4, Tab", "Choose a view" },
+		{ "Up, Down", "Move; so do PgUp, PgDn, Home, End, j, k, g and G" },
+		{ "Enter, Esc", "Show all counters of a row, and go back" },
+		{ "t, w, e, f", "Sort by traffic, waiting, errors or finding" },
+		{ "Left, Right", "Sort by the next column; r reverses the order" },
+		{ "/", "Show only the rows that have all the words that you type" },
+		{ "Space, q", "Pause, and quit" },
+	};
+	const struct view_facts *view = views[screen->view];
+
+	pen_write(next_line(scroll), 0, A_NORMAL, "Keys");
+	for (size_t at = 0; at < COUNT_OF(keys); at++)
+		draw_term(scroll, keys[at][0], keys[at][1]);
+	next_line(scroll);
+	pen_write(next_line(scroll), 0, A_NORMAL, "Columns (a dash is unknown; a narrow screen leaves some out)");
+	for (const struct column *column = view->columns; column < view->columns + view->column_count; column++)
+		draw_term(scroll, column->header, column->help);
+}
+
+/* Gives whether there is more below. */
+static bool draw_page(struct screen *screen, void (*draw)(const struct screen *screen, struct scroll *scroll))
+{
+	struct scroll trial = { .skipped = INT32_MAX / 2 };
+
+	draw(screen, &trial);
+
+	int last_start = MAX(trial.used - (LINES - SUMMARY_LINE - 1), 0);
+
+	screen->first_line = MIN(screen->first_line, last_start);
+	draw(screen, &(struct scroll){ .skipped = screen->first_line });
+	return screen->first_line < last_start;
+}
+
+static void draw_footer(const struct screen *screen, bool has_more)
+{
+	const char *filter = screen->choices[screen->view].filter;
+	AUTO(out) struct out text = { 0 };
+
+	if (screen->mode == TYPING_FILTER)
+		out_printf(&text, "Filter: %s_", filter);
+	else if (screen->mode != SHOWING_LIST)
+		out_printf(&text, "Esc back  q quit%s", has_more ? "  Down more" : "");
+	else if (*filter)
+		out_printf(&text, "Filter: %s  Esc clear  ? help  q quit", filter);
+	else
+		out_str(&text, "Enter details  / filter  t/w/e/f sort  Space pause  ? help  q quit");
+	pen_fill(LINES - 1, A_REVERSE);
+
+	int column = pen_write(LINES - 1, 0, A_REVERSE, out_string(&text));
+
+	text.used = 0;
+	if (screen->rows.count && screen->mode != SHOWING_HELP)
+		out_printf(&text, "%zu/%zu", screen->cursor + 1, screen->rows.count);
+	pen_write(LINES - 1, MAX(COLS - (int)text.used - 1, column + GAP), A_REVERSE, out_string(&text));
+}
+
+void screen_draw(struct screen *screen)
+{
+	bool has_more = false;
+
+	erase();
+	draw_tabs(screen);
+	if (screen->mode == SHOWING_DETAILS || screen->mode == SHOWING_HELP)
+		has_more = draw_page(screen, screen->mode == SHOWING_HELP ? draw_help : draw_details);
+	else
+		draw_list(screen);
+	draw_footer(screen, has_more);
+	refresh();
+}

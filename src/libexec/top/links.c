@@ -1,0 +1,159 @@
+/* The view of the fabric: a row for each link. */
+#include <inttypes.h>
+
+#include "base/clock.h"
+#include "fabric/load.h"
+#include "libexec/top/sample.h"
+
+enum { FROM, TO, LINK, SENT, RECEIVED, LOAD, WAIT_TICKS, WAIT_SHARE, DISCARDS, ERRORS, FINDING };
+
+static const struct column columns[] = {
+	[FROM] = { "FROM", "from", COLUMN_TEXT, .help = "A node and its port" },
+	[TO] = { "TO", "to", COLUMN_TEXT, .help = "The far end" },
+	[LINK] = { "LINK", "link", COLUMN_TEXT, 4, .help = "Width and speed" },
+	[SENT] = { "TX Gb/s", "tx_gbps", COLUMN_GBPS, .help = "Data sent by FROM" },
+	[RECEIVED] = { "RX Gb/s", "rx_gbps", COLUMN_GBPS, .help = "Data sent by TO" },
+	[LOAD] = { "LOAD", "load_share", COLUMN_SHARE, 0, "traffic",
+		   "Share of the link's rate, in the busier direction" },
+	[WAIT_TICKS] = { "WAIT/s", "wait_ticks_per_second", COLUMN_RATE, 1, "waiting",
+			 "Ticks in which an end had data and no credit to send it" },
+	[WAIT_SHARE] = { "WAIT", "wait_share", COLUMN_SHARE, 5, .help = "The same as a share of the time" },
+	[DISCARDS] = { "DROP/s", "discards_per_second", COLUMN_RATE, 3, .help = "Packets that either end discarded" },
+	[ERRORS] = { "ERR/s", "errors_per_second", COLUMN_RATE, 0, "errors",
+		     "Errors of the link itself, at both ends" },
+	[FINDING] = { "FINDING", "finding", COLUMN_TEXT, 2, .help = "What 'check' would say; Enter shows it" },
+};
+
+static double rate_at(const struct port *port, enum counter counter)
+{
+	struct rise rise = port ? port_counter_rise(port, counter) : (struct rise){ 0 };
+
+	if (rise.gain.state != VALUE_READ || rise.interval <= 0)
+		return NAN;
+	return (double)rise.gain.number * (counter_field(counter)->scale ?: 1) / in_seconds(rise.interval);
+}
+
+static struct detail detail_of(const struct port *const ends[2], enum counter counter)
+{
+	const struct field *field = counter_field(counter);
+	struct detail detail = { field->key };
+
+	for (unsigned end = 0; end < 2; end++) {
+		detail.rates[end] = rate_at(ends[end], counter);
+		if (ends[end])
+			detail.totals[end] = port_counter(ends[end], counter);
+		detail.totals[end].number *= field->scale ?: 1;
+	}
+	return detail;
+}
+
+/* The far end's count serves for an end that was not read. */
+static double gbps_from(const struct detail *details, unsigned end)
+{
+	double sent = details[COUNTER_XMIT_DATA].rates[end];
+
+	return (isnan(sent) ? details[COUNTER_RCV_DATA].rates[!end] : sent) * 8 / 1e9;
+}
+
+static double rate_at_both(const struct detail *detail)
+{
+	return sum_of(detail->rates[0], detail->rates[1]);
+}
+
+static void fill_rates(struct row *row, const struct port *port)
+{
+	const struct detail *details = row->details;
+	union cell *cells = row->cells;
+
+	cells[SENT].number = gbps_from(details, 0);
+	cells[RECEIVED].number = gbps_from(details, 1);
+	cells[LOAD].number = larger_of(cells[SENT].number, cells[RECEIVED].number) / port_data_gbps(port);
+	cells[WAIT_TICKS].number = larger_of(details[COUNTER_XMIT_WAIT].rates[0], details[COUNTER_XMIT_WAIT].rates[1]);
+	cells[WAIT_SHARE].number = larger_of(port_wait_share(port), port->peer ? port_wait_share(port->peer) : NAN);
+	if (cells[WAIT_TICKS].number > 0 && !(cells[WAIT_SHARE].number > 0))
+		cells[WAIT_SHARE].number = NAN; /* the end that waits does not tell its tick */
+	cells[DISCARDS].number = rate_at_both(&details[COUNTER_XMIT_DISCARDS]);
+	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
+		if (counter_blames_link(counter))
+			cells[ERRORS].number = sum_of(cells[ERRORS].number, rate_at_both(&details[counter]));
+}
+
+static struct row *add_link(struct sample *sample, const struct port *port)
+{
+	const struct port *const ends[] = { port, port->peer };
+	const char *id = sample_text(sample, "0x%016" PRIx64 "/%u", port->node->guid, port->number);
+	struct row *row = sample_add_row(sample, VIEW_LINKS, id, COUNTER_COUNT);
+
+	for (unsigned end = 0; end < 2 && ends[end]; end++) {
+		const struct node *node = ends[end]->node;
+		struct value lid = port_lid(ends[end]);
+
+		row->ends[end] = sample_text(sample, "%s/%u", node->name, ends[end]->number);
+		row->addresses[end] =
+			sample_text(sample, lid.number ? "0x%016" PRIx64 " LID %u" : "0x%016" PRIx64 "%.0u", node->guid,
+				    (unsigned)lid.number);
+	}
+	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
+		row->details[row->detail_count++] = detail_of(ends, counter);
+	row->cells[FROM].text = row->ends[0];
+	row->cells[TO].text = row->ends[1];
+	if (port_lanes(port) && port_speed(port))
+		row->cells[LINK].text = sample_text(sample, "%ux %s", port_lanes(port), speeds[port_speed(port)].name);
+	fill_rates(row, port);
+	return row;
+}
+
+/* Those of many ports are about the fabric, and not one link. */
+static void mark_links(struct sample *sample, const struct fabric *fabric, const struct findings *findings,
+		       struct row **by_port)
+{
+	FOR_EACH(finding, &findings->list) {
+		const struct finding_port *first = (*finding)->ports.items;
+
+		if (!(*finding)->is_link && (*finding)->ports.count != 1)
+			continue;
+
+		const struct node *node = fabric_node_of_guid(fabric, first->guid);
+		struct row *row = node && !node->twin ? by_port[node->ports[first->number].index] : NULL;
+
+		if (!row)
+			continue;
+		row_add_finding(sample, row, *finding);
+		row->cells[FINDING].text = row->rule ? row->rule->name : NULL;
+	}
+}
+
+static const char *summary_of(struct sample *sample, const struct findings *findings)
+{
+	size_t unread = findings->summary.ports_unread;
+
+	return sample_text(sample, "%zu switches, %zu adapters, %zu links. Errors: %zu, warnings: %zu.%s",
+			   findings->summary.switches, findings->summary.adapters, findings->summary.links,
+			   findings_count(findings, SEVERITY_ERROR), findings_count(findings, SEVERITY_WARNING),
+			   unread ? sample_text(sample, " Ports not read: %zu.", unread) : "");
+}
+
+static void fill(struct sample *sample, const struct monitor *monitor, UNUSED const struct history *history)
+{
+	const struct fabric *fabric = monitor->watch.fabric;
+	const char *trouble = monitor->fabric_part.error.message;
+
+	if (!fabric) {
+		sample->sheets[VIEW_LINKS].summary =
+			*trouble ? sample_text(sample, "No fabric: %s", trouble) : "The fabric is not being watched.";
+		return;
+	}
+
+	AUTO(memory) struct row **by_port = allocate(fabric->port_count, sizeof(*by_port));
+	AUTO(findings) struct findings findings = { 0 };
+
+	FOR_EACH_NODE(node, fabric)
+		FOR_EACH_PORT(port, node)
+			if (port_leads_link(port) || (!port->peer && port_is_up(port)))
+				by_port[port->index] = by_port[(port->peer ?: port)->index] = add_link(sample, port);
+	monitor_check_fabric(monitor, &findings);
+	mark_links(sample, fabric, &findings, by_port);
+	sample->sheets[VIEW_LINKS].summary = summary_of(sample, &findings);
+}
+
+const struct view_facts links_view = { "links", "Links", columns, COUNT_OF(columns), LOAD, fill };

@@ -1,0 +1,200 @@
+/* `top`: on a terminal, the sampler's thread sweeps while this one draws; elsewhere, one sample follows another. */
+#include <errno.h>
+#include <poll.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "cli/dispatch.h"
+#include "commands/watching.h"
+#include "libexec/sampler.h"
+#include "libexec/top/screen.h"
+
+struct top {
+	struct monitor monitor; /* this and the next two are the sampler's thread's */
+	struct history history;
+	bool is_fresh; /* the monitor's last read has not been made a sample yet */
+	struct sampler sampler;
+	atomic_int view; /* what only one view shows is read only for that view */
+};
+
+static enum resource_parts parts_of(enum view view)
+{
+	return view == VIEW_PROCESSES ? READ_HOLDERS : view == VIEW_QPS ? READ_QP_COUNTERS : 0;
+}
+
+static void *take_sample(void *owner)
+{
+	struct top *top = owner;
+
+	if (!top->is_fresh) {
+		top->monitor.resource_parts = parts_of(top->view);
+		history_advance(&top->history, &top->monitor);
+	}
+	top->is_fresh = false;
+	return sample_new(&top->monitor, &top->history);
+}
+
+static void discard_sample(void *sample)
+{
+	sample_free(sample);
+}
+
+static void take_newest(struct top *top, struct screen *screen)
+{
+	struct sample *sample = sampler_collect(&top->sampler);
+
+	if (!sample)
+		return;
+	sample_cleanup(&screen->sample);
+	screen->sample = sample;
+	screen_arrange(screen);
+}
+
+static void wait_for_sample(struct top *top, struct screen *screen)
+{
+	while (poll(&(struct pollfd){ top->sampler.ready_fd, POLLIN }, 1, -1) < 0 && errno == EINTR)
+		continue;
+	take_newest(top, screen);
+}
+
+static void run_screen(struct top *top, struct screen *screen)
+{
+	wait_for_sample(top, screen);
+	while (screen_read_keys(screen)) {
+		struct pollfd waiting[] = { { STDIN_FILENO, POLLIN },
+					    { screen->is_paused ? -1 : top->sampler.ready_fd, POLLIN } };
+
+		if (atomic_exchange(&top->view, screen->view) != (int)screen->view && parts_of(screen->view))
+			sampler_hurry(&top->sampler);
+		screen_draw(screen);
+		if (poll(waiting, COUNT_OF(waiting), -1) > 0 && waiting[0].revents & ~POLLIN)
+			break;
+		if (waiting[1].revents)
+			take_newest(top, screen);
+	}
+	screen_close();
+}
+
+static bool is_printed(const struct watching_options *options, const struct screen *screen, enum view view)
+{
+	if (view == screen->view || options->view)
+		return view == screen->view;
+	return view == VIEW_PORTS && screen->sample->has_devices;
+}
+
+static void print_sample(struct context *context, const struct watching_options *options, const struct screen *screen)
+{
+	time_t seconds = screen->sample->time / SECOND;
+	struct tm local;
+	char text[64];
+
+	strftime(text, sizeof(text), "%F %T\n", localtime_r(&seconds, &local));
+	out_str(context->out, text);
+	for (enum view view = 0; view < VIEW_COUNT; view++)
+		if (is_printed(options, screen, view))
+			listing_print(context->out, screen->sample, view, &screen->choices[view], options->limit.value);
+}
+
+static void put_sample(struct context *context, const struct watching_options *options, const struct screen *screen)
+{
+	struct json json = json_begin_document(context->out);
+
+	json_put_uint(&json, "time_ms", screen->sample->time / MILLISECOND);
+	for (enum view view = 0; view < VIEW_COUNT; view++)
+		if (is_printed(options, screen, view))
+			listing_put_json(&json, screen->sample, view, &screen->choices[view],
+					 options->limit.given ? options->limit.value : 0);
+	json_end_document(&json);
+}
+
+/* The first sample has no rates. A file never has any, and nothing in it changes. */
+static void print_samples(struct context *context, const struct watching_options *options, struct top *top,
+			  struct screen *screen)
+{
+	uint64_t count = options->count.given ? options->count.value : context->global.from ? 1 : UINT64_MAX;
+
+	wait_for_sample(top, screen);
+	for (uint64_t printed = 0; printed < count && !context->out->write_errno; printed++) {
+		if (printed || !context->global.from)
+			wait_for_sample(top, screen);
+		(context->global.json ? put_sample : print_sample)(context, options, screen);
+		out_flush(context->out);
+	}
+}
+
+static int choose_view(const char *name, enum view *view, struct error *error)
+{
+	for (*view = 0; *view < VIEW_COUNT; ++*view)
+		if (strcmp(views[*view]->name, name) == 0)
+			return 0;
+	return fail_usage(error, "--view: '%s' is none of links, ports, processes and qps", name);
+}
+
+static int choose_order(const struct watching_options *options, struct screen *screen, struct error *error)
+{
+	bool is_known = !options->sort;
+
+	if (options->filter && strlen(options->filter) >= FILTER_SIZE)
+		return fail_usage(error, "--filter takes at most %d bytes", FILTER_SIZE - 1);
+	for (enum view view = 0; view < VIEW_COUNT; view++) {
+		int column = options->sort ? column_named(view, options->sort) : -1;
+
+		is_known |= column >= 0 && (!options->view || view == screen->view);
+		screen->choices[view].sort = column < 0 ? views[view]->first_sort : (unsigned)column;
+		snprintf(screen->choices[view].filter, FILTER_SIZE, "%s", options->filter ?: "");
+	}
+	return is_known ? 0 : fail_usage(error, "--sort: no column is named '%s'", options->sort);
+}
+
+static int start(struct context *context, const struct watching_options *options, struct top *top,
+		 struct screen *screen, struct error *error)
+{
+	if ((options->view && choose_view(options->view, &screen->view, error)) ||
+	    choose_order(options, screen, error) || monitor_open(&top->monitor, context, &options->monitor, error))
+		return -1;
+	top->monitor.resource_parts = parts_of(screen->view);
+	monitor_read(&top->monitor);
+	if (monitor_require_anything(&top->monitor, error))
+		return -1;
+	if (top->monitor.fabric_part.has_failed)
+		context_warn(context, "cannot watch the fabric: %s", top->monitor.fabric_part.error.message);
+	if (!options->view && !top->monitor.watch.fabric)
+		screen->view = VIEW_PORTS;
+	top->view = screen->view;
+	top->is_fresh = true;
+	top->sampler =
+		(struct sampler){ take_sample, discard_sample, top, (int64_t)(options->interval_seconds * SECOND) };
+	return sampler_start(&top->sampler, error);
+}
+
+static int run_top(struct context *context, const void *given, struct error *error)
+{
+	const struct watching_options *options = given;
+	struct top top = { 0 };
+	struct screen screen = { 0 };
+	int result = start(context, options, &top, &screen, error);
+
+	if (!result) {
+		if (!context->global.json && !options->count.given && context->out->is_terminal &&
+		    isatty(STDIN_FILENO) && screen_open())
+			run_screen(&top, &screen);
+		else
+			print_samples(context, options, &top, &screen);
+		sampler_stop(&top.sampler, context->out->write_errno ? EXIT_UNKNOWN : EXIT_HEALTHY);
+	}
+	free(screen.rows.items);
+	sample_cleanup(&screen.sample);
+	history_cleanup(&top.history);
+	monitor_cleanup(&top.monitor);
+	return result;
+}
+
+int main(int argc, char **argv)
+{
+	struct command command = top_command;
+
+	command.run = run_top;
+	return dispatch((const struct command *const[]){ &command, NULL }, argc, argv);
+}

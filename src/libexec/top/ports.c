@@ -1,0 +1,133 @@
+/* The view of this machine's ports. */
+#include "base/clock.h"
+#include "libexec/top/sample.h"
+
+enum {
+	PORT,
+	LAYER,
+	STATE,
+	RATE,
+	SENT,
+	RECEIVED,
+	LOAD,
+	PACKETS,
+	WAIT,
+	MARKED,
+	CNP_OUT,
+	CNP_IN,
+	RETRIES,
+	ERRORS,
+	FINDING
+};
+
+static const struct column columns[] = {
+	[PORT] = { "PORT", "port", COLUMN_TEXT, .help = "A device and its port" },
+	[LAYER] = { "LAYER", "link_layer", COLUMN_TEXT, 7, .help = "InfiniBand or Ethernet" },
+	[STATE] = { "STATE", "state", COLUMN_TEXT, .help = "Logical state" },
+	[RATE] = { "Gb/s", "rate_gbps", COLUMN_COUNT, 6, .help = "Rate of the link" },
+	[SENT] = { "TX Gb/s", "tx_gbps", COLUMN_GBPS, .help = "Data sent" },
+	[RECEIVED] = { "RX Gb/s", "rx_gbps", COLUMN_GBPS, .help = "Data received" },
+	[LOAD] = { "LOAD", "load_share", COLUMN_SHARE, 0, "traffic", "Share of the rate, in the busier direction" },
+	[PACKETS] = { "PKT/s", "packets_per_second", COLUMN_RATE, 8, .help = "Packets sent and received" },
+	[WAIT] = { "WAIT/s", "wait_ticks_per_second", COLUMN_RATE, 4, "waiting",
+		   "Ticks with data and no credit to send it" },
+	[MARKED] = { "ECN/s", "ecn_marks_per_second", COLUMN_RATE, 2,
+		     .help = "Packets received with a congestion mark" },
+	[CNP_OUT] = { "CNP>/s", "cnps_sent_per_second", COLUMN_RATE, 3, .help = "Congestion notices sent" },
+	[CNP_IN] = { "CNP</s", "cnps_handled_per_second", COLUMN_RATE, 2, .help = "Congestion notices obeyed" },
+	[RETRIES] = { "RETRY/s", "retries_per_second", COLUMN_RATE, 5,
+		      .help = "Packets out of order, timeouts and RNRs" },
+	[ERRORS] = { "ERR/s", "errors_per_second", COLUMN_RATE, 0, "errors", "Errors of the link itself" },
+	[FINDING] = { "FINDING", "finding", COLUMN_TEXT, 1, .help = "What 'host --check' would say; Enter shows it" },
+};
+
+/* The counters whose rates add up to each column. */
+static const struct value_name addends[] = {
+	{ SENT, "xmit_bytes" },
+	{ RECEIVED, "rcv_bytes" },
+	{ PACKETS, "xmit_packets" },
+	{ PACKETS, "rcv_packets" },
+	{ WAIT, "xmit_wait" },
+	{ MARKED, "np_ecn_marked_roce_packets" },
+	{ CNP_OUT, "np_cnp_sent" },
+	{ CNP_IN, "rp_cnp_handled" },
+	{ RETRIES, "out_of_sequence" },
+	{ RETRIES, "packet_seq_err" },
+	{ RETRIES, "local_ack_timeout_err" },
+	{ RETRIES, "rnr_nak_retry_err" },
+	{ ERRORS, "symbol_errors" },
+	{ ERRORS, "link_recoveries" },
+	{ ERRORS, "link_downed" },
+	{ ERRORS, "rcv_errors" },
+	{ ERRORS, "link_integrity_errors" },
+	{ ERRORS, "buffer_overruns" },
+};
+
+static void add_counter(struct sample *sample, struct row *row, const struct host_counter *counter,
+			const struct host_port *earlier, int64_t interval)
+{
+	const char *key = host_counter_key(counter);
+	double rate = earlier ? rate_between(host_port_counter(earlier, key), counter->value, interval) : NAN;
+
+	row->details[row->detail_count++] =
+		(struct detail){ sample_text(sample, "%s", key), { counter->value }, { rate } };
+	for (const struct value_name *addend = addends; addend < addends + COUNT_OF(addends); addend++)
+		if (strcmp(addend->name, key) == 0)
+			row->cells[addend->value].number = sum_of(row->cells[addend->value].number, rate);
+}
+
+static struct row *add_port(struct sample *sample, const struct host *host, const struct host *before,
+			    const struct host_device *device, const struct host_port *port)
+{
+	const struct host_device *same = before ? host_device_named(before, device->name) : NULL;
+	const struct host_port *earlier = same ? host_port_numbered(same, port->number) : NULL;
+	const char *name = sample_text(sample, "%s/%u", device->name, port->number);
+	struct row *row = sample_add_row(sample, VIEW_PORTS, name, port->counters.count);
+	union cell *cells = row->cells;
+
+	FOR_EACH(counter, &port->counters)
+		add_counter(sample, row, counter, earlier, earlier ? host->time - before->time : 0);
+	cells[PORT].text = row->ends[0] = name;
+	if (port->netdev.text)
+		row->addresses[0] = sample_text(sample, "%s", port->netdev.text);
+	if (port->link_layer.text)
+		cells[LAYER].text = sample_text(sample, "%s", port->link_layer.text);
+	if (value_known(port->state))
+		cells[STATE].text = value_name(host_state_names, port->state.number);
+	if (port->rate_mbps.number)
+		cells[RATE].number = (double)port->rate_mbps.number / 1000;
+	cells[SENT].number *= 8 / 1e9;
+	cells[RECEIVED].number *= 8 / 1e9;
+	cells[LOAD].number = larger_of(cells[SENT].number, cells[RECEIVED].number) / cells[RATE].number;
+	return row;
+}
+
+static void mark_port(struct sample *sample, struct row *row, const struct findings *findings, const char *device,
+		      unsigned number)
+{
+	FOR_EACH(finding, &findings->list)
+		FOR_EACH(at, &(*finding)->ports)
+			if (strcmp(at->name, device) == 0 && (!at->number || at->number == number))
+				row_add_finding(sample, row, *finding);
+	row->cells[FINDING].text = row->rule ? row->rule->name : NULL;
+}
+
+static void fill(struct sample *sample, const struct monitor *monitor, const struct history *history)
+{
+	const struct host *host = monitor->host;
+	AUTO(findings) struct findings findings = { 0 };
+
+	sample->sheets[VIEW_PORTS].summary = why_no_host(sample, monitor);
+	if (!sample->has_devices)
+		return;
+	monitor_check_host(monitor, &findings);
+	FOR_EACH(device, &host->devices)
+		FOR_EACH(port, &device->ports)
+			mark_port(sample, add_port(sample, host, history->host, device, port), &findings, device->name,
+				  port->number);
+	sample->sheets[VIEW_PORTS].summary =
+		sample_text(sample, "This machine's ports. Errors: %zu, warnings: %zu.",
+			    findings_count(&findings, SEVERITY_ERROR), findings_count(&findings, SEVERITY_WARNING));
+}
+
+const struct view_facts ports_view = { "ports", "Ports", columns, COUNT_OF(columns), PORT, fill };

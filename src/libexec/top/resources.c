@@ -1,0 +1,139 @@
+/* The views of what RDMA netlink knows: processes, and the counters of QPs. */
+#include "libexec/top/sample.h"
+
+enum { DEVICE, PID, PROCESS, QPS };
+enum { CQS = QPS + 1, MRS, PDS, REGISTERED };
+enum { SET = QPS + 1, QP_TYPE, EVENTS, FASTEST };
+
+/* clang-format off */
+#define OWNER_COLUMNS \
+	[PID] = { "PID", "pid", COLUMN_COUNT, .help = "Process id" }, \
+	[PROCESS] = { "PROCESS", "process", COLUMN_TEXT, .help = "Its name; a kernel module's is in brackets" }, \
+	[QPS] = { "QPS", "qps", COLUMN_COUNT, .help = "Queue pairs" }
+/* clang-format on */
+
+static const struct column process_columns[] = {
+	[DEVICE] = { "DEVICE", "device", COLUMN_TEXT, .help = "The device whose resources these are" },
+	OWNER_COLUMNS,
+	[CQS] = { "CQS", "cqs", COLUMN_COUNT, 1, .help = "Completion queues" },
+	[MRS] = { "MRS", "mrs", COLUMN_COUNT, 1, .help = "Memory regions" },
+	[PDS] = { "PDS", "pds", COLUMN_COUNT, 2, .help = "Protection domains" },
+	[REGISTERED] = { "MEMORY", "registered_bytes", COLUMN_BYTES, .help = "Memory that is registered" },
+};
+
+static const struct column qp_columns[] = {
+	[DEVICE] = { "PORT", "port", COLUMN_TEXT, .help = "A device and its port" },
+	OWNER_COLUMNS,
+	[SET] = { "SET", "id", COLUMN_COUNT, 2, .help = "The set of counters that these QPs are bound to" },
+	[QP_TYPE] = { "TYPE", "qp_type", COLUMN_TEXT, 1, .help = "Their type, if they have one" },
+	[EVENTS] = { "EVENTS/s", "events_per_second", COLUMN_RATE, 0, "traffic", "The rate of the fastest counter" },
+	[FASTEST] = { "COUNTER", "fastest_counter", COLUMN_TEXT, .help = "Its name; Enter shows them all" },
+};
+
+static void fill_owner(struct row *row, uint32_t pid, const char *name, uint64_t qps)
+{
+	row->ends[0] = row->id;
+	row->cells[PID].number = pid ? (double)pid : NAN;
+	row->cells[PROCESS].text = name;
+	row->cells[QPS].number = (double)qps;
+}
+
+static void add_holder(struct sample *sample, const struct device_resources *device,
+		       const struct resource_holder *holder)
+{
+	const char *name = sample_text(sample, holder->in_kernel ? "[%s]" : "%s", holder->name ?: "(not visible)");
+	const char *id = sample_text(sample, "%s %s %.0u", device->name, name, holder->pid);
+	struct row *row = sample_add_row(sample, VIEW_PROCESSES, id, RESOURCE_HELD_KINDS);
+
+	fill_owner(row, holder->pid, name, holder->counts[RESOURCE_QP]);
+	row->cells[DEVICE].text = sample_text(sample, "%s", device->name);
+	row->cells[CQS].number = (double)holder->counts[RESOURCE_CQ];
+	row->cells[MRS].number = (double)holder->counts[RESOURCE_MR];
+	row->cells[PDS].number = (double)holder->counts[RESOURCE_PD];
+	row->cells[REGISTERED].number = (double)holder->registered_bytes;
+	for (enum resource_kind kind = 0; kind < RESOURCE_HELD_KINDS; kind++)
+		row->details[row->detail_count++] =
+			(struct detail){ resource_facts[kind].name, { value_of(holder->counts[kind]) }, { NAN } };
+}
+
+/* NULL if they were read. */
+static const char *why_unread(struct sample *sample, const struct monitor *monitor, enum resource_parts part)
+{
+	if (!sample->has_devices)
+		return why_no_host(sample, monitor);
+	if (!monitor->resources)
+		return "The kernel cannot be asked: there is no RDMA netlink here.";
+	return monitor->resource_parts & part ? NULL : "Reading...";
+}
+
+static void fill_processes(struct sample *sample, const struct monitor *monitor, UNUSED const struct history *history)
+{
+	const char **summary = &sample->sheets[VIEW_PROCESSES].summary;
+
+	*summary = why_unread(sample, monitor, READ_HOLDERS);
+	if (*summary)
+		return;
+	*summary = "Who holds each device's resources.";
+	FOR_EACH(device, &monitor->resources->devices) {
+		if (device->holders_state != VALUE_READ)
+			*summary = sample_text(sample, "Some processes of %s may be missing.", device->name);
+		FOR_EACH(holder, &device->holders)
+			add_holder(sample, device, holder);
+	}
+}
+
+/* The kernel gives the number of a set that has gone to the next. */
+static const struct qp_counter *same_set(const struct device_resources *device, const struct qp_counter *set)
+{
+	if (device)
+		FOR_EACH(other, &device->qp_counters)
+			if (other->id == set->id && other->port == set->port && other->pid == set->pid &&
+			    other->values.count == set->values.count)
+				return other;
+	return NULL;
+}
+
+static void add_set(struct sample *sample, const char *device, const struct qp_counter *set,
+		    const struct qp_counter *earlier, int64_t interval)
+{
+	const char *port = sample_text(sample, "%s/%u", device, set->port);
+	struct row *row =
+		sample_add_row(sample, VIEW_QPS, sample_text(sample, "%s set %u", port, set->id), set->values.count);
+	union cell *cells = row->cells;
+
+	fill_owner(row, set->pid, set->name ? sample_text(sample, "%s", set->name) : NULL, set->qp_count);
+	cells[DEVICE].text = port;
+	cells[SET].number = set->id;
+	cells[QP_TYPE].text = set->qp_type ? sample_text(sample, "%s", set->qp_type) : NULL;
+	for (size_t at = 0; at < set->values.count; at++) {
+		const char *name = sample_text(sample, "%s", set->values.items[at].name);
+		struct value now = value_of(set->values.items[at].number);
+		double rate = earlier ? rate_between(value_of(earlier->values.items[at].number), now, interval) : NAN;
+
+		row->details[row->detail_count++] = (struct detail){ name, { now }, { rate } };
+		if (rate > larger_of(cells[EVENTS].number, 0))
+			cells[FASTEST].text = name;
+		cells[EVENTS].number = larger_of(cells[EVENTS].number, rate);
+	}
+}
+
+static void fill_qps(struct sample *sample, const struct monitor *monitor, const struct history *history)
+{
+	struct sheet_of_view *sheet = &sample->sheets[VIEW_QPS];
+	int64_t interval = history->host && monitor->host ? monitor->host->time - history->host->time : 0;
+
+	sheet->summary = why_unread(sample, monitor, READ_QP_COUNTERS);
+	if (sheet->summary)
+		return;
+	FOR_EACH(device, &monitor->resources->devices)
+		FOR_EACH(set, &device->qp_counters)
+			add_set(sample, device->name, set,
+				same_set(host_resources_of(history->resources, device->name), set), interval);
+	sheet->summary = sheet->rows.count
+				 ? "The counters that QPs are bound to."
+				 : "No QP is counted. To start: rdma statistic qp set link DEV/PORT auto pid on";
+}
+
+const struct view_facts processes_view = { "processes", "Processes",   process_columns, COUNT_OF(process_columns),
+					   QPS,		fill_processes };
+const struct view_facts qps_view = { "qps", "QP counters", qp_columns, COUNT_OF(qp_columns), EVENTS, fill_qps };

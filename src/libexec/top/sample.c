@@ -1,0 +1,121 @@
+#include "libexec/top/sample.h"
+
+#include "base/clock.h"
+#include "context/access.h"
+#include "fabric/load.h"
+
+const struct view_facts *const views[VIEW_COUNT] = {
+	[VIEW_LINKS] = &links_view,
+	[VIEW_PORTS] = &ports_view,
+	[VIEW_PROCESSES] = &processes_view,
+	[VIEW_QPS] = &qps_view,
+};
+
+/* False if a port that waits did not tell its tick. */
+static bool read_ticks(struct context *context, struct fabric *fabric)
+{
+	struct error error;
+	struct engine *engine = context_engine(context, &error);
+
+	FOR_EACH_NODE(node, fabric)
+		FOR_EACH_PORT(port, node)
+			port_ask_tick(fabric, engine, port);
+	if (engine_run(engine, &error))
+		return false;
+	FOR_EACH_NODE(node, fabric)
+		FOR_EACH_PORT(port, node)
+			if (port_wait_share_at(port, 0) > 0 && !port_reading(port, &samples_control.record))
+				return false;
+	return true;
+}
+
+void history_advance(struct history *history, struct monitor *monitor)
+{
+	history_cleanup(history);
+	history->host = monitor->host;
+	history->resources = monitor->resources;
+	monitor->host = NULL;
+	monitor->resources = NULL;
+	monitor_read(monitor);
+	if (monitor->watch.fabric && history->ticks_failed_at != monitor->watch.discoveries &&
+	    !read_ticks(monitor->context, monitor->watch.fabric))
+		history->ticks_failed_at = monitor->watch.discoveries;
+}
+
+void history_cleanup(struct history *history)
+{
+	host_resources_cleanup(&history->resources);
+	host_cleanup(&history->host);
+}
+
+struct sample *sample_new(const struct monitor *monitor, const struct history *history)
+{
+	struct sample *sample = NEW(struct sample);
+
+	sample->time = clock_read(CLOCK_REALTIME);
+	sample->sweep_duration = monitor->host_part.duration + monitor->fabric_part.duration;
+	sample->has_fabric = monitor->watch.fabric;
+	sample->has_devices = monitor->host && monitor->host->devices.count;
+	for (enum view view = 0; view < VIEW_COUNT; view++)
+		views[view]->fill(sample, monitor, history);
+	return sample;
+}
+
+void sample_free(struct sample *sample)
+{
+	for (enum view view = 0; view < VIEW_COUNT; view++)
+		free(sample->sheets[view].rows.items);
+	arena_cleanup(&sample->arena);
+	free(sample);
+}
+
+const char *sample_text(struct sample *sample, const char *format, ...)
+{
+	AUTO(out) struct out text = { 0 };
+	va_list values;
+
+	va_start(values, format);
+	out_vprintf(&text, format, values);
+	va_end(values);
+	return arena_text(&sample->arena, text.data, text.used);
+}
+
+struct row *sample_add_row(struct sample *sample, enum view view, const char *id, size_t most_details)
+{
+	struct row *row = arena_allocate(&sample->arena, sizeof(*row));
+
+	row->id = id;
+	row->details = arena_allocate(&sample->arena, (most_details ?: 1) * sizeof(*row->details));
+	for (unsigned at = 0; at < views[view]->column_count; at++)
+		if (views[view]->columns[at].kind != COLUMN_TEXT)
+			row->cells[at].number = NAN;
+	PUSH(&sample->sheets[view].rows, row);
+	return row;
+}
+
+void row_add_finding(struct sample *sample, struct row *row, const struct finding *finding)
+{
+	if (finding->severity <= row->severity)
+		return;
+	row->rule = finding->rule;
+	row->severity = finding->severity;
+	row->message = sample_text(sample, "%s", finding->message);
+	row->advice = sample_text(sample, "%s", finding->advice ?: "");
+}
+
+const char *why_no_host(struct sample *sample, const struct monitor *monitor)
+{
+	if (!monitor->host_part.is_watched)
+		return "This machine is not being watched.";
+	if (sample->has_devices)
+		return NULL;
+	return sample_text(sample, "No devices: %s",
+			   monitor->host ? host_why_no_devices(monitor->host) : monitor->host_part.error.message);
+}
+
+double rate_between(struct value before, struct value after, int64_t interval)
+{
+	if (before.state != VALUE_READ || after.state != VALUE_READ || after.number < before.number || interval <= 0)
+		return NAN;
+	return (double)(after.number - before.number) / in_seconds(interval);
+}

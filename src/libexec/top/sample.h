@@ -1,0 +1,105 @@
+/* What `top` shows of one moment: a table for each view. It refers to nothing that the next sweep changes. */
+#pragma once
+
+#include <math.h>
+
+#include "context/monitor.h"
+
+enum view { VIEW_LINKS, VIEW_PORTS, VIEW_PROCESSES, VIEW_QPS, VIEW_COUNT };
+enum { MOST_COLUMNS = 16 };
+
+enum column_kind { COLUMN_TEXT, COLUMN_COUNT, COLUMN_GBPS, COLUMN_SHARE, COLUMN_RATE, COLUMN_BYTES };
+
+struct column {
+	const char *header, *key;
+	enum column_kind kind;
+	unsigned rank;	   /* a narrow screen drops the highest first; those above 0 are left out if nothing is known */
+	const char *alias; /* traffic, waiting or errors */
+	const char *help;
+};
+
+struct row;
+struct sample;
+struct history;
+
+struct view_facts {
+	const char *name, *title;
+	const struct column *columns;
+	unsigned column_count, first_sort;
+	void (*fill)(struct sample *sample, const struct monitor *monitor, const struct history *history);
+};
+
+extern const struct view_facts links_view, ports_view, processes_view, qps_view;
+extern const struct view_facts *const views[VIEW_COUNT];
+
+/* What is unknown is NULL or NAN. */
+union cell {
+	const char *text;
+	double number;
+};
+
+/* One counter of a row, at each of its ends. */
+struct detail {
+	const char *name;
+	struct value totals[2];
+	double rates[2];
+};
+
+struct row {
+	const char *id; /* the same in each sample */
+	union cell cells[MOST_COLUMNS];
+	const struct rule *rule; /* of its worst finding, if it has one */
+	enum severity severity;
+	const char *message, *advice;
+
+	const char *ends[2], *addresses[2]; /* the second of each is NULL but for a link */
+	struct detail *details;
+	size_t detail_count;
+};
+
+struct sheet_of_view {
+	VECTOR(struct row *) rows;
+	const char *summary; /* or why there are no rows */
+};
+
+struct sample {
+	struct arena arena;
+	struct sheet_of_view sheets[VIEW_COUNT];
+	int64_t time, sweep_duration;
+	bool has_fabric, has_devices;
+};
+
+/* The host as it was at the sample before. */
+struct history {
+	struct host *host;
+	struct host_resources *resources;
+	uint64_t ticks_failed_at; /* until the discovery after this one, no more timeouts are spent on ticks */
+};
+
+/* Reads the monitor again. */
+void history_advance(struct history *history, struct monitor *monitor);
+void history_cleanup(struct history *history);
+
+struct sample *sample_new(const struct monitor *monitor, const struct history *history);
+void sample_free(struct sample *sample);
+DEFINE_AUTO(sample)
+
+/* For the views. A new row has room for so many details, and nothing in it is known. */
+const char *sample_text(struct sample *sample, const char *format, ...) PRINTF(2, 3);
+struct row *sample_add_row(struct sample *sample, enum view view, const char *id, size_t most_details);
+void row_add_finding(struct sample *sample, struct row *row, const struct finding *finding);
+const char *why_no_host(struct sample *sample, const struct monitor *monitor); /* NULL if it has devices */
+
+/* A second's gain of a counter; NAN unless both values are exact and it was not cleared between them. */
+double rate_between(struct value before, struct value after, int64_t interval);
+
+/* Of those that are known. */
+static inline double sum_of(double a, double b)
+{
+	return isnan(a) ? b : isnan(b) ? a : a + b;
+}
+
+static inline double larger_of(double a, double b)
+{
+	return isnan(a) || b > a ? b : a;
+}

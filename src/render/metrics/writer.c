@@ -1,0 +1,167 @@
+#include "render/metrics/writer.h"
+
+#include <math.h>
+
+#include "base/digits.h"
+#include "base/escape.h"
+
+struct metrics metrics_begin(struct out *out, bool is_json)
+{
+	struct metrics metrics = { .out = out, .is_json = is_json };
+
+	if (is_json) {
+		metrics.json = json_begin_document(out);
+		json_begin_array(&metrics.json, "metrics");
+	}
+	return metrics;
+}
+
+static void end_family(struct metrics *metrics)
+{
+	if (metrics->is_json && metrics->has_samples) {
+		json_end_array(&metrics->json);
+		json_end_object(&metrics->json);
+	}
+	metrics->has_samples = false;
+	metrics->name.used = metrics->help.used = 0;
+}
+
+void metrics_end(struct metrics *metrics)
+{
+	end_family(metrics);
+	if (metrics->is_json) {
+		json_end_array(&metrics->json);
+		json_end_document(&metrics->json);
+	}
+	out_cleanup(&metrics->name);
+	out_cleanup(&metrics->help);
+}
+
+void metrics_family(struct metrics *metrics, enum metric_type type, const char *help, const char *name_format, ...)
+{
+	va_list values;
+
+	end_family(metrics);
+	va_start(values, name_format);
+	out_vprintf(&metrics->name, name_format, values);
+	va_end(values);
+	if (type == METRIC_COUNTER)
+		out_str(&metrics->name, "_total");
+	out_str(&metrics->help, help);
+	metrics->type = type;
+}
+
+static void put_header(struct metrics *metrics)
+{
+	const char *name = out_string(&metrics->name), *help = out_string(&metrics->help);
+	const char *type = metrics->type == METRIC_COUNTER ? "counter" : "gauge";
+
+	metrics->has_samples = true;
+	if (!metrics->is_json) {
+		out_printf(metrics->out, "# HELP %s %s.\n# TYPE %s %s\n", name, help, name, type);
+		return;
+	}
+	json_begin_object(&metrics->json, NULL);
+	json_put_string(&metrics->json, "name", name);
+	json_put_string(&metrics->json, "help", help);
+	json_put_string(&metrics->json, "type", type);
+	json_begin_array(&metrics->json, "samples");
+}
+
+/* All but the value. */
+static void begin_sample(struct metrics *metrics, const struct labels *labels)
+{
+	struct out *out = metrics->out;
+
+	if (!metrics->has_samples)
+		put_header(metrics);
+	if (metrics->is_json) {
+		json_begin_value(&metrics->json, NULL);
+		out_str(out, labels ? "{\"labels\":" : "{\"labels\":{}");
+	} else {
+		out_bytes(out, metrics->name.data, metrics->name.used);
+	}
+	if (labels) {
+		out_char(out, '{');
+		out_bytes(out, labels->text.data, labels->text.used);
+		out_char(out, '}');
+	}
+	out_str(out, metrics->is_json ? ",\"value\":" : " ");
+}
+
+static void end_sample(struct metrics *metrics)
+{
+	out_char(metrics->out, metrics->is_json ? '}' : '\n');
+}
+
+void metrics_put(struct metrics *metrics, const struct labels *labels, struct value value)
+{
+	if (!value_known(value))
+		return;
+	begin_sample(metrics, labels);
+	out_uint(metrics->out, value.number);
+	end_sample(metrics);
+}
+
+void metrics_put_real(struct metrics *metrics, const struct labels *labels, double value)
+{
+	if (isnan(value))
+		return;
+	begin_sample(metrics, labels);
+	out_printf(metrics->out, "%.15g", value);
+	end_sample(metrics);
+}
+
+void metrics_put_gauge(struct metrics *metrics, const char *name, const char *help, double value)
+{
+	metrics_family(metrics, METRIC_GAUGE, help, "%s", name);
+	metrics_put_real(metrics, NULL, value);
+}
+
+struct labels labels_from(const struct metrics *metrics, const struct labels *base)
+{
+	struct labels labels = { .is_json = metrics->is_json };
+
+	if (base && base->text.used)
+		out_bytes(&labels.text, base->text.data, base->text.used);
+	return labels;
+}
+
+void labels_cleanup(struct labels *labels)
+{
+	out_cleanup(&labels->text);
+}
+
+void labels_add(struct labels *labels, const char *name, const char *text)
+{
+	struct out *out = &labels->text;
+
+	if (out->used)
+		out_char(out, ',');
+	if (labels->is_json) {
+		out_json_string(out, name);
+		out_char(out, ':');
+		out_json_string(out, text ?: "");
+	} else {
+		out_str(out, name);
+		out_char(out, '=');
+		out_label_value(out, text ?: "");
+	}
+}
+
+void labels_add_number(struct labels *labels, const char *name, struct value value)
+{
+	char text[MAX_DIGITS + 1] = "";
+
+	if (value_known(value))
+		write_decimal(text, value.number);
+	labels_add(labels, name, text);
+}
+
+void labels_add_guid(struct labels *labels, const char *name, uint64_t guid)
+{
+	char text[sizeof("0x") + 16] = "0x";
+
+	write_hex(text + 2, guid, 16, LOWER_HEX);
+	labels_add(labels, name, text);
+}
