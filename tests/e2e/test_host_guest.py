@@ -24,7 +24,7 @@ class InGuest(harness.TestCase):
         return [found["rule"] for found in self.guest.ours("host", "--check", "--json").ok(status).json()["findings"]]
 
     def test_view_needs_no_root(self):
-        pid = self.guest.start(harness.OPTIMISED_BUILD / "tests/rigs/hold-qps", 5)
+        pid = self.guest.start(harness.built_rig("hold-qps"), 5)
         self.addCleanup(self.guest.stop, pid)
         (device,) = self.guest.run(*AS_NOBODY, "/run/rdmascope", "host", "--json").ok().json()["devices"]
         port, (process,) = device["ports"][0], device["processes"]

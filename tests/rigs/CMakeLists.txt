@@ -29,6 +29,19 @@ target_compile_options(verbs-stand-in PRIVATE -fno-sanitize=all)
 target_link_options(verbs-stand-in PRIVATE -fno-sanitize=all LINKER:-soname,libibverbs.so.1
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/verbs-stand-in.map)
 
+# These run in a guest, or in a program with a C library of its own, so they do without sanitizers.
+file(GLOB netlink_image_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/source/netlink/*.c
+     ${PROJECT_SOURCE_DIR}/src/fields/nldev*.c)
+list(FILTER netlink_image_sources EXCLUDE REGEX "/live\\.c$")
+add_preload(netlink-stand-in netlink-stand-in.c ${netlink_image_sources} ${PROJECT_SOURCE_DIR}/src/base/memory.c
+            ${PROJECT_SOURCE_DIR}/src/fields/field.c)
+set_target_properties(netlink-stand-in PROPERTIES C_VISIBILITY_PRESET hidden)
+target_include_directories(netlink-stand-in PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/third_party)
+add_preload(netlink-killer netlink-killer.c)
 add_executable(hold-qps hold-qps.c)
-target_link_libraries(hold-qps ibverbs)
+target_link_libraries(hold-qps ibverbs rdmacm Threads::Threads)
 add_dependencies(rigs hold-qps)
+foreach(name netlink-stand-in netlink-killer hold-qps)
+  target_compile_options(${name} PRIVATE -fno-sanitize=all)
+  target_link_options(${name} PRIVATE -fno-sanitize=all)
+endforeach()

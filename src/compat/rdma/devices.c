@@ -87,8 +87,7 @@ static int set_name(struct rdma *rdma, const struct scope *scope, struct nlmsghd
 static int open_namespace(const char *name, struct error *error)
 {
 	AUTO(memory)
-	char *named = format_text("/var/run/netns/%s", name),
-	     *of_process = format_text("/proc/%s/ns/net", name);
+	char *named = format_text("/var/run/netns/%s", name), *of_process = format_text("/proc/%s/ns/net", name);
 	int fd = open(named, O_RDONLY | O_CLOEXEC);
 	uint64_t pid;
 
@@ -202,7 +201,8 @@ static int add_link(struct rdma *rdma, struct error *error)
 	if (rdma_change(rdma, &request.header,
 			REFUSALS({ ENODEV, "there is no such network interface" }, { ENFILE, NAME_TAKEN },
 				 { EEXIST, "the name is taken, or the interface has such a device already" },
-				 { ENOENT, "this kernel has no driver for that type; rxe and siw are the usual ones" }),
+				 { EINVAL,
+				   "this kernel has no driver for that type (try rxe or siw), or the driver refuses" }),
 			error))
 		return fail_within(error, "cannot add %s of type %s on %s", name, type, interface);
 	return 0;

@@ -178,7 +178,7 @@ int image_change(struct netlink_image *image, unsigned command, const struct att
 	if (command == CMD(SYS_SET))
 		return set_system(image, request);
 	if (command == CMD(NEWLINK) || command == CMD(DELLINK))
-		return command == CMD(NEWLINK) ? ENOENT : EINVAL; /* it has no software driver */
+		return EINVAL; /* it has no software driver */
 	if (command >= COUNT_OF(changes) || !changes[command])
 		return -1;
 	return device ? changes[command](image, device, request) : EINVAL;
