@@ -18,7 +18,7 @@ void image_unplug(struct image *image, struct image_port *port);
 void image_train(struct image *image, struct image_port *port, unsigned lanes, enum speed speed);
 
 /* Starts a master at this end port: it takes LID 1, gives a LID to each port without, and activates all links. */
-void image_start_sm(struct image *image, struct image_port *port);
+void image_start_sm(struct image *image, struct image_port *master);
 void image_add_sm(struct image *image, struct image_port *port, unsigned priority, enum sm_state state);
 
 /* Gives each switch that has no forwarding table shortest routes, spread evenly. The first request for one does too. */

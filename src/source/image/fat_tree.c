@@ -31,7 +31,7 @@ static void add_row(const struct tree *tree, const char *role, size_t first, siz
 		    unsigned ports_down, bool in_turn)
 {
 	struct image *image = tree->image;
-	size_t row = image->nodes.count, count = howmany(below * cables_each, ports_down);
+	size_t row = image->nodes.count, count = MAX(howmany(below * cables_each, MAX(ports_down, 1)), 1);
 
 	for (size_t at = 0; at < count; at++) {
 		char name[DESCRIPTION_SIZE];
