@@ -18,7 +18,7 @@ struct topology_options {
 #define TOPOLOGY(member) INTO(struct topology_options, member)
 
 static const struct option_row topology_options[] = {
-	{ "format", 'f', "FORMAT", TOPOLOGY(format), .help = "slurm (topology.conf), dot (Graphviz) or plan (CSV)" },
+	{ "format", 'f', "slurm|dot|plan", TOPOLOGY(format), .help = "Write topology.conf, Graphviz or CSV" },
 	{ "adapters", 0, "PATTERN", TOPOLOGY(adapters),
 	  .help = "Keep only adapters whose names match this regular expression" },
 	{ 0 },
