@@ -57,6 +57,8 @@ endfunction()
 add_helper(top ncursesw)
 add_helper(serve libevent)
 
+add_subdirectory(packaging)
+
 if(RDMASCOPE_TESTS)
   enable_testing()
   add_subdirectory(tests)

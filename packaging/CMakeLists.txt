@@ -1,0 +1,29 @@
+# All that is installed beside the programs. Paths between the parts are relative, so a prefix can be moved.
+set(RDMASCOPE_ZSH_DIR ${CMAKE_INSTALL_DATADIR}/zsh/site-functions CACHE STRING "Where zsh looks for completions")
+set(links_dir ${CMAKE_INSTALL_LIBEXECDIR}/rdmascope/bin)
+file(RELATIVE_PATH link_target ${CMAKE_INSTALL_FULL_LIBEXECDIR}/rdmascope/bin ${CMAKE_INSTALL_FULL_BINDIR}/rdmascope)
+
+file(GLOB generator_sources CONFIGURE_DEPENDS generate/*.c)
+add_executable(generator ${generator_sources})
+target_link_libraries(generator core)
+
+find_program(SCDOC scdoc)
+add_custom_command(
+  OUTPUT generated
+  COMMAND ${CMAKE_COMMAND} -DGENERATOR=$<TARGET_FILE:generator> -DSOURCES=${PROJECT_SOURCE_DIR} -DSCDOC=${SCDOC}
+          -DLINK_TARGET=${link_target} -P ${CMAKE_CURRENT_SOURCE_DIR}/generate.cmake
+  DEPENDS generator generate.cmake completion/rdmascope.bash completion/rdmascope.zsh ../man/rdmascope.1.scd
+  COMMENT "Generating manuals, completions and links"
+  VERBATIM)
+add_custom_target(manuals ALL DEPENDS generated)
+
+set(made ${CMAKE_CURRENT_BINARY_DIR})
+install(DIRECTORY ${made}/links/ DESTINATION ${links_dir})
+install(FILES ${made}/completion/bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME rdmascope)
+install(FILES ${made}/completion/zsh DESTINATION ${RDMASCOPE_ZSH_DIR} RENAME _rdmascope)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
+if(SCDOC)
+  install(DIRECTORY ${made}/man1 DESTINATION ${CMAKE_INSTALL_MANDIR})
+else()
+  install(CODE [[message("No man pages: install scdoc, then configure and build again.")]])
+endif()

@@ -1,0 +1,21 @@
+# Runs the generator in the current folder, then scdoc, if there is one, on each page.
+set(folders scd man1 links completion)
+file(REMOVE_RECURSE ${folders})
+file(MAKE_DIRECTORY ${folders})
+
+function(run)
+  execute_process(COMMAND ${ARGV} RESULT_VARIABLE status)
+  if(NOT status EQUAL 0)
+    message(FATAL_ERROR "${ARGV}: ${status}")
+  endif()
+endfunction()
+
+run(${GENERATOR} ${SOURCES} ${LINK_TARGET})
+if(SCDOC)
+  file(GLOB pages scd/*.scd)
+  foreach(page ${pages})
+    get_filename_component(name ${page} NAME_WLE)
+    run(${SCDOC} INPUT_FILE ${page} OUTPUT_FILE man1/${name})
+  endforeach()
+endif()
+file(TOUCH generated)
