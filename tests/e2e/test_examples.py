@@ -19,7 +19,7 @@ PLACEHOLDER = re.compile(r"\.\.\.|^\[|^(?:FILE|DIR|FROM|TO|OLD|NEW|COMMAND|SNAPS
 MAKERS = {
     r"\.(snap|snapshot)": ["snapshot", "--routes", "-"],
     r"\.(topo|txt|ibnetdiscover)": ["ibnetdiscover"],
-    r"\.csv": ["topology", "--format", "plan"],
+    r"\.(csv|ndt)": ["topology", "--format", "plan"],
 }
 
 

@@ -62,7 +62,9 @@ def _scrape(place, argv):
 def run_example(place, arguments, program=PROGRAM):
     """Runs it on the demo, unless it names a file to read instead. It may find faults, but must not fail."""
     command = next((word for word in arguments if word in commands()), None)
-    argv = [str(program), *([] if {"--demo", "--from"} & set(arguments) else ["--demo"]), *arguments]
+    compares_files = command == "diff" and len([word for word in arguments if not word.startswith("-")]) == 3
+    has_fabric = compares_files or {"--demo", "--from"} & set(arguments)
+    argv = [str(program), *([] if has_fabric else ["--demo"]), *arguments]
     if command == "serve" and "--help" not in argv:
         return _scrape(place, argv).ok()
     if command == "top":
