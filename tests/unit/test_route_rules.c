@@ -42,9 +42,12 @@ static struct swept check_routes(struct image *image)
 
 	assert_non_null(survey);
 	diagnose(&(struct diagnosis){ .fabric = swept.fabric, .findings = &swept.findings, .routes = survey });
-	FOR_EACH(finding, &swept.findings.list)
+	FOR_EACH(finding, &swept.findings.list) {
 		if (is_about_routes(*finding))
 			swept.findings.list.items[kept++] = *finding;
+		else
+			free((*finding)->ports.items);
+	}
 	swept.findings.list.count = kept;
 	return swept;
 }
