@@ -30,16 +30,20 @@ const char *attribute_text(const struct nlattr *attribute)
 static void add_to_index(struct attributes *attributes, struct attribute_span span)
 {
 	for (const struct nlattr *attribute; (attribute = span_next(&span));) {
-		size_t at = span_of(attribute).bytes - attributes->bytes;
+		size_t at = (const uint8_t *)attribute - attributes->bytes;
+		unsigned type = attribute_type(attribute);
 
-		if (attribute_type(attribute) < RDMA_NLDEV_ATTR_MAX && at <= UINT16_MAX)
-			attributes->payload_at[attribute_type(attribute)] = at;
+		if (type < RDMA_NLDEV_ATTR_MAX && at <= UINT16_MAX) {
+			attributes->present[type / 64] |= BIT(type % 64);
+			attributes->at[type] = at;
+		}
 	}
 }
 
 void attributes_index(struct attributes *attributes, struct attribute_span span)
 {
-	*attributes = (struct attributes){ .bytes = span.bytes };
+	attributes->bytes = span.bytes;
+	memset(attributes->present, 0, sizeof(attributes->present));
 	add_to_index(attributes, span);
 	/* The parts of a pool's key are fields of the pool. */
 	add_to_index(attributes, attributes_nest(attributes, ATTR(FRMR_POOL_KEY)));

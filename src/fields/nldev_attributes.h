@@ -18,7 +18,8 @@ struct attribute_span {
 /* An index of a span by attribute type. Of repeats, the last wins. */
 struct attributes {
 	const uint8_t *bytes;
-	uint16_t payload_at[RDMA_NLDEV_ATTR_MAX]; /* 0 if absent */
+	uint64_t present[howmany(RDMA_NLDEV_ATTR_MAX, 64)]; /* so that the rest need not be cleared for each row */
+	uint16_t at[RDMA_NLDEV_ATTR_MAX];
 };
 
 static inline struct attribute_span span_of_message(const struct nlmsghdr *message)
@@ -64,9 +65,9 @@ bool attributes_next_entry(struct attribute_span *table, struct attributes *entr
 
 static inline const struct nlattr *attributes_get(const struct attributes *attributes, unsigned type)
 {
-	unsigned at = attributes->payload_at[type];
-
-	return at ? (const struct nlattr *)(attributes->bytes + at - NLA_HDRLEN) : NULL;
+	if (!(attributes->present[type / 64] & BIT(type % 64)))
+		return NULL;
+	return (const struct nlattr *)(attributes->bytes + attributes->at[type]);
 }
 
 static inline struct value attributes_number(const struct attributes *attributes, unsigned type)

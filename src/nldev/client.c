@@ -52,6 +52,7 @@ int nldev_send(struct nldev *nldev, void *requests, size_t size)
 	int left = size;
 
 	nldev->oldest_awaited = nldev->sequence + 1;
+	nldev->unread_size = 0;
 	nldev->remark[0] = '\0';
 	for (struct nlmsghdr *request = requests; left > 0; request = mnl_nlmsg_next(request, &left))
 		request->nlmsg_seq = ++nldev->sequence;
@@ -62,6 +63,14 @@ int nldev_start_dump(struct nldev *nldev, struct nlmsghdr *request)
 {
 	request->nlmsg_flags |= NLM_F_DUMP;
 	return nldev_send(nldev, request, request->nlmsg_len);
+}
+
+void *nldev_take_datagram(struct nldev *nldev)
+{
+	void *datagram = nldev->datagram;
+
+	nldev->datagram = reallocate(NULL, 1, NETLINK_LARGEST_PART);
+	return datagram;
 }
 
 int nldev_reset(struct nldev *nldev)

@@ -52,6 +52,9 @@ int nldev_start_dump(struct nldev *nldev, struct nlmsghdr *request);
 /* The next reply, part of a dump or event. It is NULL on an error, an acknowledgement or the end of a dump. */
 int nldev_next(struct nldev *nldev, const struct nlmsghdr **message);
 
+/* Hands over the memory of the latest message, for the caller to free once the dump has ended. */
+void *nldev_take_datagram(struct nldev *nldev);
+
 /* Drops a dump under way. The parts of the next dump end at other rows than they would have. */
 int nldev_reset(struct nldev *nldev);
 

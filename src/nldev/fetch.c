@@ -26,13 +26,6 @@ struct nlmsghdr *fetch_request(const struct fetch *fetch, void *room, uint32_t p
 	return request;
 }
 
-static struct attribute_span keep(struct fetch *fetch, struct attribute_span span)
-{
-	if (span.size)
-		span.bytes = memcpy(arena_allocate(&fetch->listing->arena, span.size), span.bytes, span.size);
-	return span;
-}
-
 /* Finds the row's id and port; false if it has no id. */
 static bool identify(const struct fetch *fetch, struct listed *row)
 {
@@ -74,7 +67,7 @@ static size_t take_part(struct fetch *fetch, const struct nlmsghdr *message, str
 
 	attributes_index(&part, span_of_message(message));
 
-	struct attribute_span table = keep(fetch, attributes_nest(&part, resource_facts[fetch->query->kind].table));
+	struct attribute_span table = attributes_nest(&part, resource_facts[fetch->query->kind].table);
 
 	for (const struct nlattr *entry; (entry = span_next(&table)); result->rows++) {
 		struct listed row = { .attributes = span_of(entry) };
@@ -89,6 +82,7 @@ static size_t take_part(struct fetch *fetch, const struct nlmsghdr *message, str
 		PUSH(&fetch->listing->rows, row);
 	}
 	if (result->rows > before) {
+		PUSH(&fetch->listing->parts, nldev_take_datagram(fetch->nldev));
 		result->ended_free = has_room(message->nlmsg_len, largest);
 		if (ids.first <= ids.last)
 			PUSH(&fetch->covered, ids);
@@ -167,7 +161,8 @@ static int take_reply(struct fetch *fetch, uint32_t id, struct scan_result *resu
 		return EAGAIN; /* how some kernels say it */
 	if (is_hidden(fetch, &row))
 		return 0;
-	row.attributes = keep(fetch, row.attributes);
+	row.attributes.bytes = memcpy(arena_allocate(&fetch->listing->arena, row.attributes.size), row.attributes.bytes,
+				      row.attributes.size);
 	PUSH(&fetch->listing->rows, row);
 	result->existing++;
 	return 0;

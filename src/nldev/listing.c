@@ -256,6 +256,9 @@ int nldev_get_raw(struct nldev *nldev, const struct nldev_query *query, const st
 
 void nldev_listing_cleanup(struct nldev_listing *listing)
 {
+	FOR_EACH(part, &listing->parts)
+		free(*part);
+	free(listing->parts.items);
 	free(listing->rows.items);
 	free(listing->too_large.items);
 	arena_cleanup(&listing->arena);

@@ -21,6 +21,7 @@ struct nldev_listing {
 	VECTOR(struct listed) rows; /* in the order of ids */
 	VECTOR(uint32_t) too_large; /* the ids of those that the kernel cannot describe in one message */
 	bool unsure;		    /* more may be missing */
+	VECTOR(void *) parts;	    /* these two hold the rows' bytes */
 	struct arena arena;
 };
 
