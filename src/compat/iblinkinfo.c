@@ -155,6 +155,19 @@ static void print_node(const void *owner, const struct node *node, const char *p
 	}
 }
 
+/* The output of ibnetdiscover lists only cables, so silence from --down must not pass for "none". */
+static void warn_of_unknown_states(const struct census *census)
+{
+	size_t count = 0;
+
+	FOR_EACH_LISTED(node, census)
+		FOR_EACH_PORT(port, node)
+			count += !port->peer && port_value(port, &port_info.state).state == VALUE_NOT_IN_FILE;
+	if (count)
+		context_warn(census->context, "the file does not hold the state of %zu port%s without a cable", count,
+			     count == 1 ? "" : "s");
+}
+
 static const struct diff_layout layout = { print_node, print_heading, print_changed_heading, print_port };
 
 static int run(struct context *context, const void *given, struct error *error)
@@ -184,6 +197,7 @@ static int run(struct context *context, const void *given, struct error *error)
 			print_node(&printer, node, "");
 	}
 	census_warn(&census);
+	warn_of_unknown_states(&census);
 	return 0;
 }
 

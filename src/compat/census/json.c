@@ -35,7 +35,7 @@ struct json census_begin_json(struct out *out, const struct census *census)
 	AUTO(vector) gap_list gaps = fabric_gaps(census->fabric);
 
 	json_put_port(&json, "origin", origin->node->guid, origin->number, origin->node->name);
-	json_put_bool(&json, "complete", !gaps.count);
+	json_put_bool(&json, "complete", !gaps.count && !census->fabric->damage_count);
 	json_begin_array(&json, "gaps");
 	FOR_EACH(gap, &gaps) {
 		AUTO(out) struct out text = { 0 };

@@ -100,12 +100,18 @@ struct clearing {
 	size_t failures;
 };
 
+static bool is_optional(const struct record *record)
+{
+	return record != &port_counters.record && record != &port_counters_extended.record;
+}
+
 static void cleared(void *owner, void *subject, const struct mad_reply *reply)
 {
 	struct clearing *clearing = owner;
 	const struct port *port = subject;
 
-	if (reading_ok(&reply->reading))
+	if (reading_ok(&reply->reading) ||
+	    (reply->reading.state == VALUE_UNSUPPORTED && is_optional(reply->reading.record)))
 		return;
 	clearing->failures++;
 	context_warn(clearing->query->census.context, "cannot clear %s of %s port %u: %s", reply->reading.record->name,
@@ -122,6 +128,7 @@ static void clear(struct clearing *clearing, struct port *port, const struct rec
 		return;
 	pma_put_selection(record, payload, selection);
 	request.method = METHOD_SET;
+	request.optional = is_optional(record);
 	request.payload = payload;
 	request.done = cleared;
 	request.owner = clearing;
@@ -155,7 +162,7 @@ int query_clear(struct query *query, struct error *error)
 			if (port_agent_capabilities(port) & PMA_HAS_EXTENDED)
 				clear(&clearing, port, &port_counters_extended.record, wide);
 			FOR_EACH_COUNTER_IN(counter, counters)
-				if (details_of(counter) && reading_ok(port_reading(port, details_of(counter))))
+				if (query->with_details && details_of(counter))
 					clear(&clearing, port, details_of(counter), UINT64_MAX);
 		}
 	}

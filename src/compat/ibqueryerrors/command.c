@@ -59,7 +59,7 @@ static bool may_hide_nodes(const struct fabric *fabric)
 		FOR_EACH_PORT(port, node)
 			if (!port->peer && state_is_gap(port->far_end))
 				return true;
-	return false;
+	return fabric->damage_count;
 }
 
 /* "No errors" is a verdict only if all that was asked about was read. */
@@ -77,7 +77,7 @@ static int verdict(const struct query *query, const struct summary *summary, str
 			return fail(error, "%s",
 				    census->fabric->is_file ? "the file holds no counters" : "no port has counters");
 	if (!query->traffic_only && !census->target && may_hide_nodes(census->fabric))
-		return fail(error, "part of the fabric did not answer, and was not checked");
+		return fail(error, "part of the fabric is missing, and was not checked");
 	return 0;
 }
 
