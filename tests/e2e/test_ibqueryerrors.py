@@ -201,6 +201,12 @@ class Images(Comparison):
         self.assertIn("3 ports have errors", result.stdout)
         self.assertEqual({sent.timeout_ms for sent in result.sent if sent.mad[1] == PMA}, {50})
 
+    def test_service_levels_come_from_the_sa(self):
+        host = self.host("busy_sa")
+        for arguments, levels in (([], {0, 5}), (["-D", "0,1,5,3"], {5}), (["--skip-sl"], {0})):
+            result = host.ours("ibqueryerrors", *arguments).ok(1)
+            self.assertEqual({sent.sl for sent in result.sent if sent.mad[1] == PMA}, levels)
+
     def test_one_in_a_hundred_mads_lost(self):
         result = self.host("large_and_lossy").ours("ibqueryerrors", "-t", 20).ok()
         self.assertRegex(result.stdout, r" 560 nodes checked.*\n.* 2048 ports checked")

@@ -29,6 +29,7 @@ struct image_faults {
 	bool pma_silent;       /* its performance agent does not answer */
 	unsigned busy_replies; /* this many more GMPs get BUSY */
 	uint32_t redirect_qp;  /* GMPs sent to any other QP are redirected here */
+	uint8_t path_sl;       /* the SA gives this service level for the paths to it */
 	uint64_t m_key;	       /* SMPs without it are dropped */
 };
 

@@ -122,6 +122,7 @@ static void offer_path(struct sa_table *table, const struct path_end *from, cons
 	if (!table->image->is_file) {
 		sa_table_put(table, &path_record.service_id, field_get(&path_record.service_id, table->wanted));
 		sa_table_put(table, &path_record.reversible, true);
+		sa_table_put(table, &path_record.sl, to->port->node->faults.path_sl);
 		sa_table_put(table, &path_record.pkey, UINT16_MAX);
 		put_exactly(table, &path_record.packet_lifetime, from->port == to->port ? 0 : DEFAULT_LIFETIME);
 	}

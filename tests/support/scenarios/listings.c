@@ -76,6 +76,16 @@ SCENARIO(assorted_nodes)
 	return image;
 }
 
+/* 256 pairs of adapters, each with a system image GUID of its own. */
+SCENARIO(many_chassis)
+{
+	struct image *image = image_fat_tree(32, 32, 1, SPEED_NDR);
+
+	for (unsigned at = 0; at < 512; at++)
+		image_put(image, image->nodes.items[at]->ports, &node_info.system_guid, 1 + at / 2);
+	return image;
+}
+
 SCENARIO(awkward_name)
 {
 	struct image *image = image_fat_tree(RADIX, LEAVES, 1, SPEED_NDR);
@@ -95,11 +105,13 @@ SCENARIO(lost_replies)
 	return image;
 }
 
+/* Paths to leaf02 are on service level 5. */
 SCENARIO(busy_sa)
 {
 	struct image *image = worn_tree(SPEED_NDR);
 
 	image->local->node->faults.busy_replies = 1;
+	ports_of_leaf(image, 2)->node->faults.path_sl = 5;
 	return image;
 }
 
