@@ -38,6 +38,11 @@ target_include_directories(core SYSTEM PUBLIC third_party)
 target_compile_definitions(core PUBLIC RDMASCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(core PUBLIC PkgConfig::LIBRARIES ${CMAKE_DL_LIBS})
 
+file(GLOB page_sources CONFIGURE_DEPENDS src/render/report/*)
+add_custom_command(OUTPUT report_page.c DEPENDS ${page_sources} VERBATIM
+                   COMMAND ${CMAKE_COMMAND} -DOUTPUT=report_page.c -P ${PROJECT_SOURCE_DIR}/src/render/report/embed.cmake)
+target_sources(core PRIVATE ${PROJECT_BINARY_DIR}/report_page.c)
+
 add_executable(rdmascope src/cli/main.c)
 target_link_libraries(rdmascope core)
 install(TARGETS rdmascope)

@@ -1,0 +1,99 @@
+#include "render/report.h"
+
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "context/checkup.h"
+#include "context/command.h"
+#include "render/findings.h"
+
+/* "report today.snapshot" is an easy slip for "--from today.snapshot report ...". */
+static bool holds_something_else(const char *path)
+{
+	const char *ending = strrchr(path, '.') ?: "";
+	struct stat old;
+
+	return strcasecmp(ending, ".html") != 0 && strcasecmp(ending, ".htm") != 0 && !stat(path, &old) &&
+	       S_ISREG(old.st_mode) && old.st_size;
+}
+
+static int check_destination(const struct context *context, const char *path, struct error *error)
+{
+	if (strcmp(path, "-") == 0) {
+		if (context->global.json || context->out->is_terminal)
+			return fail_usage(error, "a report on standard output needs a pipe or a file, and no --json");
+	} else if (holds_something_else(path)) {
+		return fail(error,
+			    "%s exists and is not named .html, so it stays as it is; --from reads a fabric's file",
+			    path);
+	}
+	return 0;
+}
+
+static char *title_of(const struct context *context, const struct fabric *fabric)
+{
+	const char *from = context->global.from;
+
+	if (from)
+		return format_text("%s", strcmp(from, "-") == 0 ? "Standard input" : basename(from));
+	return context->global.demo ? format_text("Demo fabric")
+				    : format_text("Fabric of %s", fabric->origin->node->name);
+}
+
+static void announce(struct context *context, const struct findings *findings, size_t size)
+{
+	if (context->global.json) {
+		struct json json = json_begin_document(context->out);
+
+		json_put_string(&json, "file", context->operands[0]);
+		json_put_uint(&json, "size_bytes", size);
+		findings_put_json(&json, findings);
+		json_end_document(&json);
+	} else if (findings->incomplete) {
+		context_warn(context, "wrote %s, of an incomplete check: not everything could be read",
+			     context->operands[0]);
+	} else if (context->err->is_terminal) {
+		context_warn(context, "wrote %s", context->operands[0]);
+	}
+}
+
+static int run_report(struct context *context, const void *given, struct error *error)
+{
+	const struct checkup_options *options = given;
+	const char *path = context->operands[0];
+	AUTO(checkup) struct checkup checkup = { 0 };
+
+	if (check_destination(context, path, error) || checkup_run(&checkup, context, options, error))
+		return -1;
+
+	AUTO(memory) char *title = title_of(context, checkup.fabric);
+	AUTO(out) struct out page = { 0 };
+
+	report_print_html(&page,
+			  &(struct report){ title, checkup.fabric, &checkup.findings, checkup.routes, options->all });
+	if (file_replace(path, page.data, page.used, error))
+		return -1;
+	announce(context, &checkup.findings, page.used);
+	return 0;
+}
+
+static void describe_report(struct out *out)
+{
+	out_str(out, "The page has the findings of 'check' and a map, and needs no network. Exit status: 0 if it was\n"
+		     "written, whatever it found; else 3.\n");
+}
+
+const struct command report_command = {
+	.name = "report",
+	.family = NATIVE_FABRIC,
+	.operands = "FILE.html",
+	.min_operands = 1,
+	.max_operands = 1,
+	.summary = "write the findings and a map of the fabric as one web page",
+	.example = "fabric.html",
+	.describe = describe_report,
+	OPTIONS(checkup_options, struct checkup_options),
+	.defaults = &checkup_defaults,
+	.run = run_report,
+};
