@@ -188,7 +188,7 @@ void report_print_html(struct out *out, const struct report *report)
 	summary_print_text(&text, report->findings, report->routes);
 	put_data(&data, report, out_string(&text));
 	out_char(&text, '\n');
-	findings_print_text(&text, report->findings, report->all);
+	findings_print_text(&text, report->findings, true);
 
 	out_str(out, page_before_text);
 	out_without_markup(out, out_string(&text), "&lt;", "&amp;");

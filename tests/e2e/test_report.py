@@ -5,6 +5,7 @@ import re
 
 import harness
 from harness.browser import DOWN, ENTER, ESCAPE, LEFT, TAB, Browser, centre
+from test_check import with_rate
 
 TREE = harness.fat_tree(8, 4)
 
@@ -35,11 +36,11 @@ class File(harness.TestCase):
         self.assertEqual(list(path.parent.iterdir()), [path])
 
     def test_without_scripts_it_shows_the_text_of_check(self):
-        source = self.file(TREE.replace("gpu0001", "<b>&amp;").replace("4xHDR", "1xHDR", 1))
+        source = self.file(with_rate(TREE, "gpu0002 mlx5_1", "1xHDR").replace("gpu0002", "<b>&amp;"))
         page = harness.ours("--from", source, "report", "-").ok().stdout
         text = re.search(r"<pre>([^<]*)</pre></noscript>", page)[1]
         self.assertIn("<b>&amp;", html.unescape(text))
-        self.assertEqual(html.unescape(text), harness.ours("--from", source, "check").stdout)
+        self.assertEqual(html.unescape(text), harness.ours("--from", source, "check", "--all").stdout)
 
     def test_a_failed_check_leaves_the_old_report(self):
         path = self.file("old", "fabric.html")
@@ -67,9 +68,9 @@ class Page(harness.TestCase):
     def tearDown(self):
         self.assertEqual(self.browser.complaints(), [])
 
-    def open(self, *arguments, address="", **options):
+    def open(self, *arguments, place=harness, address="", **options):
         self.path = self.folder() / "fabric.html"
-        self.report = harness.ours(*arguments, "report", self.path, "--json", **options).ok().json()
+        self.report = place.ours(*arguments, "report", self.path, "--json", **options).ok().json()
         self.browser.open(self.path, address)
         return self.browser
 
@@ -104,6 +105,15 @@ class Page(harness.TestCase):
         page.call("/back")
         page.settle()
         self.assertEqual(page.texts("#details h2"), ["leaf07 port 39 ↔ spine02 port 27"])
+
+    def test_on_ibsim_a_saturated_counter_is_at_least_so_much(self):
+        fabric = self.use(harness.Fabric(TREE))
+        fabric.set_counter("pod1-leaf03", 1, "PortCounters.SymbolErrorCounter", 65535)
+        page = self.open(place=fabric, address="#finding-1")
+        table = self.table()
+        self.assertEqual(table["Symbol errors"], ["≥ 65,535", "0"])
+        self.assertEqual(table["LID"], [str(fabric.lid(name)) for name in ("pod1-leaf03", "gpu0003 mlx5_0")])
+        self.assertRegex(page.texts("#details .rest")[-1], "^Unknown: .*FEC correctable blocks")
 
     def test_search_and_keyboard(self):
         page = self.open("--demo")
@@ -180,7 +190,7 @@ class Page(harness.TestCase):
     def test_5000_nodes_fit_and_their_pods_show(self):
         # Names do not give the pods away, and one cable is narrow.
         topology = re.sub(r"pod(\d+)-(leaf|spine)(\d+)", r"\2\3-\1", harness.fat_tree(40, 20, 12))
-        page = self.open("--from", self.file(topology.replace("4xHDR", "1xHDR", 1)), optimised=True)
+        page = self.open("--from", self.file(with_rate(topology, "gpu0500 mlx5_1", "1xHDR")), optimised=True)
         tiles, pods, (frame,) = self.tiles(), page.boxes(".pod"), page.boxes("#frame")
         self.assertGreater(self.report["summary"]["adapters"] + len(tiles), 5000)
         self.assertEqual(page.texts(".tier"), ["Leaf240", "Spine240", "Core120"])
@@ -191,7 +201,7 @@ class Page(harness.TestCase):
         self.assertEqual(len(page.boxes(".pin.warning")), 1)
 
         page.click(".pin.warning")
-        self.assertEqual(page.texts("#details .note > a"), ["link-narrow"])
+        self.assertEqual(page.texts("#details .note.warning > a"), ["link-narrow"])
         page.type("/gpu1200 mlx5_3" + ENTER)
         leaf, (cell,) = self.tiles()["leaf20-12"], page.boxes("#chosen .is-main")
         self.assertTrue(holds(leaf, centre(cell)) and holds(frame, centre(cell)) and leaf["width"] > 100)

@@ -56,19 +56,27 @@ function edgeTowards(tile, pull) {
 }
 
 /**
+ * Across a ring. The longer it is the more it bends to the centre, and cables between the same two fan out.
+ * @param {Layout} layout
+ * @param {Port & {peer: Port}} port
+ */
+function chord(layout, port) {
+    const near = layout.tileOf(port.node), far = layout.tileOf(port.peer.node);
+    const a = centreOf(near), b = centreOf(far), length = Math.hypot(a.x - b.x, a.y - b.y);
+    const parallel = port.node.ports.filter(other => other.peer?.node === far.node);
+    const aside = GAP * (parallel.indexOf(port) - (parallel.length - 1) / 2) / length;
+    const share = (0.95 - length / layout.bounds.width / 2) / 2;
+    const pull = {x: share * (a.x + b.x) + aside * (a.y - b.y), y: share * (a.y + b.y) - aside * (a.x - b.x)};
+
+    return bezier(edgeTowards(near, pull), pull, pull, edgeTowards(far, pull));
+}
+
+/**
  * @param {Layout} layout
  * @param {Port & {peer: Port}} port
  */
 function cableCurve(layout, port) {
-    const near = layout.tileOf(port.node), far = layout.tileOf(port.peer.node);
-
-    if (!layout.tiers.length && near !== far) {
-        const a = centreOf(near), b = centreOf(far);
-        const before = port.node.ports.slice(0, port.number).filter(other => other.peer?.node === far.node).length;
-        const inwards = Math.max(0.92 - Math.hypot(a.x - b.x, a.y - b.y) / layout.bounds.width / 2 - before / 16, 0);
-        const pull = {x: inwards * (a.x + b.x) / 2, y: inwards * (a.y + b.y) / 2};
-        return bezier(edgeTowards(near, pull), pull, pull, edgeTowards(far, pull));
-    }
+    if (!layout.tiers.length && port.node !== port.peer.node) return chord(layout, port);
 
     const from = socketOf(layout, port), to = socketOf(layout, {...port.peer, peer: port});
     const arch = Math.min(from.y, to.y) - 30 - Math.min(Math.abs(from.x - to.x) / 4, 80);

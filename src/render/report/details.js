@@ -107,17 +107,16 @@ function nodeTables(node) {
     /** @type {(heading: string, text: string | undefined) => Child} */
     const row = (heading, text) => !!text && tableRow(heading, [[text]]);
     const ports = node.ports.slice(1), linked = ports.filter(port => port.peer || port.is_far_end_unknown);
+    const identity = [
+        row("Name", node.short_name && node.name),
+        row("Description", node.description),
+        row("GUID", node.guid),
+        row("Port GUID", ofPorts(node, "guid")),
+        row("LID", ofPorts(node, "lid") || "unknown"),
+    ];
 
     return [
-        fill(
-            html("table"),
-            [
-                row("Name", node.short_name && node.name),
-                row("Description", node.description),
-                row("GUID", node.guid),
-                row("Port GUID", ofPorts(node, "guid")),
-                row("LID", ofPorts(node, "lid") || "unknown"),
-            ]),
+        html("table", {}, ...identity),
         html("h3", {}, "Ports ", html("small", {}, `${linked.length} of ${ports.length} with a link`)),
         html("table", {class: "ports"}, ...ports.map(portRow)),
     ];
