@@ -7,23 +7,21 @@ file(GLOB generator_sources CONFIGURE_DEPENDS generate/*.c)
 add_executable(generator ${generator_sources})
 target_link_libraries(generator core)
 
-find_program(SCDOC scdoc)
 add_custom_command(
-  OUTPUT generated
-  COMMAND ${CMAKE_COMMAND} -DGENERATOR=$<TARGET_FILE:generator> -DSOURCES=${PROJECT_SOURCE_DIR} -DSCDOC=${SCDOC}
-          -DLINK_TARGET=${link_target} -P ${CMAKE_CURRENT_SOURCE_DIR}/generate.cmake
-  DEPENDS generator generate.cmake completion/rdmascope.bash completion/rdmascope.zsh ../man/rdmascope.1.scd
+  OUTPUT completion/bash
+  COMMAND ${CMAKE_COMMAND} -E remove_directory man links completion
+  COMMAND ${CMAKE_COMMAND} -E make_directory man links completion
+  COMMAND generator ${PROJECT_SOURCE_DIR} ${link_target}
+  DEPENDS generator completion/rdmascope.bash completion/rdmascope.zsh ../man/rdmascope.1.scd
   COMMENT "Generating manuals, completions and links"
   VERBATIM)
-add_custom_target(manuals ALL DEPENDS generated)
+add_custom_target(manuals ALL DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/completion/bash)
 
 set(made ${CMAKE_CURRENT_BINARY_DIR})
 install(DIRECTORY ${made}/links/ DESTINATION ${links_dir})
 install(FILES ${made}/completion/bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME rdmascope)
 install(FILES ${made}/completion/zsh DESTINATION ${RDMASCOPE_ZSH_DIR} RENAME _rdmascope)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
-if(SCDOC)
-  install(DIRECTORY ${made}/man1 DESTINATION ${CMAKE_INSTALL_MANDIR})
-else()
-  install(CODE [[message("No man pages: install scdoc, then configure and build again.")]])
-endif()
+install(CODE "set(pages [[${made}/man]])")
+install(SCRIPT install-pages.cmake)
+install(DIRECTORY ${made}/man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 FILES_MATCHING PATTERN *.1)

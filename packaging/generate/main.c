@@ -1,6 +1,6 @@
 /*
  * generate SOURCE_FOLDER LINK_TARGET
- * Fills the folders scd, links and completion of the current one.
+ * Fills the folders man, links and completion of the current one.
  */
 #include <errno.h>
 #include <stdio.h>
@@ -25,12 +25,12 @@ static int write_program_page(const char *sources, struct error *error)
 	if (read_source(&outline, sources, "man/rdmascope.1.scd", error))
 		return -1;
 	put_program_page(&page, outline.data);
-	return file_replace("scd/rdmascope.1.scd", page.data, page.used, error);
+	return file_replace("man/rdmascope.1.scd", page.data, page.used, error);
 }
 
 static int write_command_page(const struct command *command, struct error *error)
 {
-	AUTO(memory) char *path = format_text("scd/rdmascope-%s.1.scd", command->name);
+	AUTO(memory) char *path = format_text("man/rdmascope-%s.1.scd", command->name);
 	AUTO(out) struct out page = { 0 };
 
 	put_command_page(&page, command);
