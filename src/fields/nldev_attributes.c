@@ -43,7 +43,8 @@ static void add_to_index(struct attributes *attributes, struct attribute_span sp
 void attributes_index(struct attributes *attributes, struct attribute_span span)
 {
 	attributes->bytes = span.bytes;
-	memset(attributes->present, 0, sizeof(attributes->present));
+	for (size_t word = 0; word < COUNT_OF(attributes->present); word++)
+		attributes->present[word] = 0;
 	add_to_index(attributes, span);
 	/* The parts of a pool's key are fields of the pool. */
 	add_to_index(attributes, attributes_nest(attributes, ATTR(FRMR_POOL_KEY)));

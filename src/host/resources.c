@@ -5,11 +5,11 @@
 
 #include "nldev/owners.h"
 
+/* A pid, and then a kernel module's name. */
+enum { HOLDER_KEY_SIZE = sizeof(uint32_t) + PROCESS_NAME_SIZE };
+
 struct holder_place {
-	struct holder_key {
-		uint32_t pid;
-		char module[PROCESS_NAME_SIZE];
-	} key;
+	char key[HOLDER_KEY_SIZE];
 	size_t index;
 	UT_hash_handle hh;
 };
@@ -57,15 +57,17 @@ static void read_totals(struct collector *collector)
 static struct resource_holder *holder_of(struct collector *collector, const struct attributes *row)
 {
 	struct owner owner = owner_process(collector->owners, owner_of(collector->owners, row));
-	struct holder_key key = { owner.thread };
+	char key[HOLDER_KEY_SIZE] = { 0 };
 	struct holder_place *place;
 
+	memcpy(key, &owner.thread, sizeof(owner.thread));
 	if (owner.in_kernel)
-		strncpy(key.module, owner.name, sizeof(key.module) - 1);
-	HASH_FIND(hh, collector->places, &key, sizeof(key), place);
+		strncpy(key + sizeof(owner.thread), owner.name, PROCESS_NAME_SIZE - 1);
+	HASH_FIND(hh, collector->places, key, sizeof(key), place);
 	if (!place) {
 		place = arena_allocate(collector->arena, sizeof(*place));
-		*place = (struct holder_place){ key, collector->device->holders.count };
+		memcpy(place->key, key, sizeof(key));
+		place->index = collector->device->holders.count;
 		HASH_ADD(hh, collector->places, key, sizeof(key), place);
 		PUSH(&collector->device->holders,
 		     (struct resource_holder){ owner.thread, keep_text(collector, owner.name), owner.in_kernel });

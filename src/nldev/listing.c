@@ -76,11 +76,6 @@ static size_t tidy(struct nldev_listing *listing)
 	return listing->rows.count + kept;
 }
 
-static bool counts_agree(struct fetch *fetch, struct value before)
-{
-	return value_is(before, tidy(fetch->listing)) && value_is(count_rows(fetch), before.number);
-}
-
 /* Asks for QPs 0 and 1 of each port; with a known number, only for that one. */
 static int fetch_special_qps(struct fetch *fetch, struct value number, struct scan_result *result)
 {
@@ -140,7 +135,7 @@ static bool fetch_dense(struct fetch *fetch, struct value count)
 		    fetch_ids(fetch, (struct number_range){ id, id + SMALL_GAP - 1 }, &scan))
 			return false;
 	}
-	return counts_agree(fetch, count);
+	return tidy(fetch->listing) == count.number && value_is(count_rows(fetch), count.number);
 }
 
 /* The dump cannot get past a row that fits in no part, so that one and the rest are asked for by id. */
@@ -202,10 +197,14 @@ static int fetch_all(struct fetch *fetch, struct value count)
 
 		if (!gaps && ranges_meet(&fetch->covered, UINT32_MAX, UINT32_MAX))
 			return 0;
-		/* Large rows can end parts at the same place each time. A second look that adds nothing settles it. */
-		if (pass ? found == known : !gaps && counts_agree(fetch, count))
+
+		/* Large rows can end parts at the same place each time. That is harmless while nothing changes. */
+		struct value count_after = count_rows(fetch);
+
+		if (count_after.number == count.number && (pass ? found == known : !gaps && value_is(count, found)))
 			return 0;
 		known = found;
+		count = count_after;
 		if ((code = nldev_reset(fetch->nldev)))
 			return code;
 	}

@@ -225,3 +225,23 @@ class Newest(OnAKernel, harness.TestCase):
         self.assertEqual(said["ours"], said["old"])
         self.assertEqual(said["ours.json"], said["old.json"] + "]\n")
         self.assertIn("[RENAME]", [event["event_type"] for event in json.loads(said["ours.json"])])
+
+    def test_monitor_outlasts_an_overrun(self):
+        ours = f"{shlex.quote(str(harness.OPTIMISED_PROGRAM))} rdma"
+        renames = "dev set rxe0 name other\ndev set other name rxe0\n" * 50
+        result = self.guest.shell(
+            f"""
+            limit=$(</proc/sys/net/core/rmem_max); echo 8192 >/proc/sys/net/core/rmem_max
+            {shlex.join(UNPRIVILEGED)} {ours} -j monitor >events 2>said &
+            until awk '$2 == 20 && $4 == "00000008"' /proc/net/netlink | grep -q .; do sleep 0.1; done
+            echo $limit >/proc/sys/net/core/rmem_max
+            kill -STOP $!; {ours} -b -; kill -CONT $!
+            until [[ -s events ]]; do sleep 0.1; done
+            {ours} -b - <<<$'dev set rxe0 name last\\ndev set last name rxe0'
+            until grep -q last events; do sleep 0.1; done
+            kill $!; wait $!; cat events; cat said >&2
+            """,
+            stdin=renames,
+        ).ok()
+        self.assertIn("some events were lost", result.stderr)
+        self.assertIn("last", [event["rdma_dev"] for event in result.json()])
