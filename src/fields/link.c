@@ -14,6 +14,9 @@ const struct speed_facts speeds[SPEED_COUNT] = {
 	[SPEED_XDR] = { "XDR", 212.5, 200, 200 },
 };
 
+/* In LinkSpeedExtEnabled, this is a code and no mask. */
+enum { EXTENDED_SPEEDS_DISABLED = 30 };
+
 /* The lanes that each bit of a width field stands for. */
 static const uint8_t lanes_of_bit[] = { 1, 4, 8, 12, 2 };
 
@@ -87,6 +90,10 @@ uint64_t link_speeds(const struct reading *info, const struct reading *mlnx_info
 
 	for (const struct generation *at = generations; at < generations + COUNT_OF(generations); at++)
 		set |= (field_read(at->fields[aspect], info, capabilities).number & bits_in_use(at)) << at->first;
+
+	if (aspect == LINK_ENABLED &&
+	    value_is(field_read(&port_info.speed_ext_enabled, info, capabilities), EXTENDED_SPEEDS_DISABLED))
+		set &= ~(BIT(SPEED_NDR + 1) - BIT(SPEED_FDR));
 
 	/* The older fields of a running link keep a value too; the newest one counts. */
 	return aspect == LINK_ACTIVE && set ? BIT(best_of(set)) : set;

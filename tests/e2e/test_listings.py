@@ -294,6 +294,10 @@ class Images(Comparison):
         self.assertRegex(leaf[1], r"\( 2X +106.25 Gbps Active.*\(Could be 4X \)$")
         self.assertRegex(leaf[2], r"\( 4X +53.125 Gbps Active.*\( Could be 106.25 Gbps\)$")
 
+    def test_no_advice_where_extended_speeds_are_disabled(self):
+        text = self.host("held_back").ours("iblinkinfo").ok().stdout
+        self.assertEqual((text.count(" 10.0 Gbps Active"), text.count("Could be")), (2, 0))
+
     def test_xdr_without_lid_routed_smps(self):
         host = self.host("worn_xdr_without_lid_routed_smps")
         topology = host.ours("ibnetdiscover").ok().stdout

@@ -61,13 +61,14 @@ static void write_port(struct out *out, const struct fabric *fabric, const struc
 		.lid = htole16(port_lid(port).number),
 		.lmc = port_value(end_port(port), &port_info.lmc).number,
 		.node_guid = htole64(port->node->guid),
-		.has_peer = port->peer && node_fits(fabric, port->peer->node),
 	};
 
 	copy_attribute(cached.port_info, port, &port_info.record);
 	field_put(&port_info.m_key, cached.port_info, 0);
-	if (cached.has_peer)
+	if (port->peer && node_fits(fabric, port->peer->node)) {
+		cached.has_peer = true;
 		cached.peer = key_of(port->peer);
+	}
 	out_bytes(out, &cached, sizeof(cached));
 }
 

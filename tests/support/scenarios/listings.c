@@ -50,6 +50,17 @@ SCENARIO(worn_xdr_without_lid_routed_smps)
 	return image;
 }
 
+/* Port 2 of leaf02 runs at QDR because its extended speeds were disabled. */
+SCENARIO(held_back)
+{
+	struct image *image = image_fat_tree(RADIX, LEAVES, 1, SPEED_NDR);
+	struct image_port *port = &ports_of_leaf(image, 2)[2];
+
+	image_train(image, port, 4, SPEED_QDR);
+	image_put(image, port, &port_info.speed_ext_enabled, 30);
+	return image;
+}
+
 /* 512 adapters and 48 switches. */
 SCENARIO(large_and_lossy)
 {
