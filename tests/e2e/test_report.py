@@ -70,7 +70,7 @@ class Page(harness.TestCase):
 
     def open(self, *arguments, place=harness, address="", **options):
         self.path = self.folder() / "fabric.html"
-        self.report = place.ours(*arguments, "report", self.path, "--json", **options).ok().json()
+        self.report = place.ours("report", self.path, "--json", *arguments, **options).ok().json()
         self.browser.open(self.path, address)
         return self.browser
 
@@ -155,6 +155,17 @@ class Page(harness.TestCase):
         self.assertEqual(page.texts("#details h2"), ["pod1-leaf02"])
         page.click("#details td a", "gpu0002 mlx5_1")
         self.assertEqual(page.texts("#details .rest"), ["No counters were read."])
+
+    def test_a_long_group_unfolds(self):
+        topology = harness.fat_tree(16, 8)
+        for host in range(1, 16, 2):
+            topology = with_rate(topology, f"gpu{host:04} mlx5_0", "1xHDR")
+        source = ["--from", self.file(topology), "--skip", "no-lid"]
+        page = self.open(*source)
+        self.assertEqual((len(page.texts(".finding")), len(page.boxes(".pin"))), (5, 8))
+        page.click(".more", "Show all 8")
+        self.assertEqual(len(page.texts(".finding")), 8)
+        self.assertEqual(len(self.open(*source, "--all").texts(".finding")), 8)
 
     def test_names_stay_text(self):
         names = {
