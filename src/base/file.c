@@ -13,6 +13,7 @@
 #include "base/out.h"
 
 enum { READ_SIZE = 64 * 1024 };
+enum { MOST_RETURNS = 8 }; /* before one LF: each terminal on the way to a log may add one */
 
 static int read_all(int fd, struct out *bytes)
 {
@@ -110,7 +111,10 @@ char *file_next_line(struct file *file)
 		return NULL;
 
 	char *line = file->data + file->read_to, *end = line + strcspn(line, "\r\n");
-	size_t returns = strspn(end, "\r"); /* a terminal's log may double them */
+	size_t returns = 0;
+
+	while (returns < MOST_RETURNS && end[returns] == '\r')
+		returns++;
 
 	file->read_to = end - file->data + (end[returns] == '\n' ? returns + 1 : 1);
 	file->line++;

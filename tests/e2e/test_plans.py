@@ -89,6 +89,15 @@ class Plans(harness.TestCase):
         dump.nodes["gpu02"].guid = 0xABC0
         self.assertEqual(self.findings(dump, two_leaves().text()), [])
 
+    def test_factory_names_do_not_stand_in_for_guids(self):
+        here, elsewhere = two_leaves(), two_leaves()
+        for node, other in zip(here.nodes.values(), elsewhere.nodes.values()):
+            node.name = other.name = "Mellanox Technologies"
+            other.guid += 0x1000
+        self.assertEqual(
+            {finding[0] for finding in self.findings(here, elsewhere.text())}, {"plan-missing", "plan-extra"}
+        )
+
     def test_an_export_names_any_node(self):
         dump = two_leaves()
         for node, name in zip(dump.nodes.values(), ["=1+1", "#top", 'a,"b";c', "twin", "twin", "", "\x1b[m"]):

@@ -18,13 +18,16 @@ void plan_add_fabric(struct plan *plan, const struct fabric *fabric, const char 
 			     (struct plan_link){ { end_at(plan, port), end_at(plan, port->peer) }, path });
 }
 
-static void bind_end(const struct node_index *index, struct plan_end *end)
+/* Gives whether its name fits several nodes. */
+static bool bind_end(const struct node_index *index, struct plan_end *end)
 {
 	const node_list *nodes = end->guid ? node_index_with_guid(index, end->guid) : NULL;
+	bool goes_by_name = !nodes;
 
 	nodes = nodes ?: node_index_named(index, end->name);
 	end->nodes = nodes ? nodes->items : NULL;
 	end->node_count = nodes ? nodes->count : 0;
+	return goes_by_name && end->node_count > 1;
 }
 
 /* A node may be named in several ways. */
@@ -74,16 +77,19 @@ int plan_bind(struct plan *plan, const struct fabric *fabric, struct error *erro
 	plan->index = node_index_of(fabric);
 	FOR_EACH(link, &plan->links) {
 		struct plan_end *ends = link->ends;
+		bool first_is_vague = bind_end(&plan->index, &ends[0]);
+		bool second_is_vague = bind_end(&plan->index, &ends[1]);
 
 		link->order = link - plan->links.items;
-		bind_end(&plan->index, &ends[0]);
-		bind_end(&plan->index, &ends[1]);
-		if (ends[0].node_count > 1 && ends[1].node_count > 1 && link->line && !ends[0].guid && !ends[1].guid)
+		if (!first_is_vague || !second_is_vague)
+			continue;
+		if (!ends[0].guid && !ends[1].guid)
 			return fail(error,
 				    "%s line %u: %zu nodes are called '%s' and %zu '%s': give one end's GUID, or a "
 				    "name map",
 				    link->path, link->line, ends[0].node_count, ends[0].name, ends[1].node_count,
 				    ends[1].name);
+		ends[0].node_count = ends[1].node_count = 0; /* two factory names cannot stand in for GUIDs */
 	}
 	drop_repeats(plan);
 	return 0;

@@ -200,7 +200,6 @@ static int parse_comparison(struct parser *parser, struct term *term)
 
 static int parse_list(struct parser *parser, struct term *term, enum term_kind kind);
 
-/* NOLINTBEGIN(misc-no-recursion): the depth is limited */
 static int parse_part(struct parser *parser, struct term *term)
 {
 	bool is_negated = false;
@@ -236,7 +235,6 @@ static int parse_list(struct parser *parser, struct term *term, enum term_kind k
 	} while (take(parser, is_any ? "or" : "and") || take(parser, is_any ? "||" : "&&"));
 	return 0;
 }
-/* NOLINTEND(misc-no-recursion) */
 
 struct filter *filter_parse(const struct columns *columns, const char *text, struct error *error)
 {
@@ -302,7 +300,6 @@ static enum truth test_cells(const struct term *term, const struct port *port, u
 	return truth_of(text && regexec(term->pattern, text, 0, NULL, 0) == 0);
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion) */
 static enum truth test(const struct term *term, const struct port *port, unsigned *states)
 {
 	enum truth truth = term->first ? truth_of(term->kind == TERM_ALL) : test_cells(term, port, states);
