@@ -1,6 +1,7 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_program(PYTHON python3)
 
+add_subdirectory(fuzz)
 add_subdirectory(rigs)
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)

@@ -1,0 +1,23 @@
+# Each fuzz_NAME.c is a target, and inputs/NAME holds its seeds and past finds. With RDMASCOPE_FUZZ, which scripts/fuzz
+# sets, it is linked to libFuzzer. Otherwise it is a test that replays those inputs.
+add_library(fuzz_support OBJECT run.c corrupt.c small_demo.c)
+target_link_libraries(fuzz_support PUBLIC core)
+foreach(function demo_image file_replace image_source netlink_demo_source out_to_fd)
+  target_link_options(fuzz_support INTERFACE LINKER:--wrap=${function})
+endforeach()
+target_compile_definitions(fuzz_support PRIVATE IS_REPLAY=$<NOT:$<BOOL:${RDMASCOPE_FUZZ}>>)
+if(RDMASCOPE_FUZZ)
+  target_link_options(fuzz_support INTERFACE -fsanitize=fuzzer)
+else()
+  target_sources(fuzz_support PRIVATE replay.c)
+endif()
+
+add_custom_target(fuzzers)
+file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source ${targets})
+  string(REGEX REPLACE ".*/fuzz_(.*)\\.c$" "\\1" name ${source})
+  add_executable(fuzz_${name} ${source})
+  target_link_libraries(fuzz_${name} fuzz_support)
+  add_dependencies(fuzzers fuzz_${name})
+  add_test(NAME fuzz/${name} COMMAND fuzz_${name} ${CMAKE_CURRENT_SOURCE_DIR}/inputs/${name})
+endforeach()

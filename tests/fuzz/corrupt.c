@@ -1,0 +1,126 @@
+/* The sources of --demo, with their replies edited on the way. */
+#include <string.h>
+
+#include "fuzz.h"
+#include "source/image/image.h"
+#include "source/netlink/source.h"
+
+enum action { SET, FLIP, FILL, SET_IN_EACH_RECORD, CUT, LOSE, ACTION_COUNT };
+enum { BY_KIND = 0x80, LONGEST_FILL = 64 };
+
+/* It applies to the reply with this number, or with BY_KIND in its action to each reply of this kind. */
+struct edit {
+	uint8_t action, reply, offset_high, offset_low, value, length;
+};
+
+static struct {
+	const struct edit *edits;
+	size_t count;
+	uint8_t replies;
+	uint8_t *edited;
+	const struct source_operations *mads;
+	const struct netlink_operations *datagrams;
+} script;
+
+/* Returns the new size, which is 0 for a reply that is lost. */
+static size_t apply(const struct edit *edit, uint8_t *bytes, size_t size)
+{
+	size_t offset = (edit->offset_high << 8 | edit->offset_low) % size;
+
+	switch ((enum action)(edit->action % BY_KIND % ACTION_COUNT)) {
+	case SET:
+		bytes[offset] = edit->value;
+		return size;
+	case FLIP:
+		bytes[offset] ^= edit->value;
+		return size;
+	case FILL:
+		memset(bytes + offset, edit->value, MIN(edit->length % LONGEST_FILL + 1U, size - offset));
+		return size;
+	case SET_IN_EACH_RECORD:
+		for (; offset < size; offset += 4 * (edit->length + 1))
+			bytes[offset] = edit->value;
+		return size;
+	case CUT:
+		return offset;
+	default:
+		return 0;
+	}
+}
+
+static size_t corrupt(uint8_t *bytes, size_t size, uint8_t kind)
+{
+	for (size_t at = 0; size && at < script.count; at++) {
+		const struct edit *edit = &script.edits[at];
+
+		if (edit->reply == (edit->action & BY_KIND ? kind : script.replies))
+			size = apply(edit, bytes, size);
+	}
+	script.replies++;
+	return size;
+}
+
+static int receive_mad(struct source *source, int64_t longest_wait, struct delivery *delivery, struct error *error)
+{
+	int result = script.mads->receive(source, longest_wait, delivery, error);
+
+	if (result || delivery->kind != DELIVERY_REPLY)
+		return result;
+	free(script.edited);
+	script.edited = copy_bytes(delivery->mad, delivery->size);
+
+	size_t size = corrupt(script.edited, delivery->size, field_get(&mad_header.attribute, delivery->mad));
+
+	/* The kernel passes on nothing shorter than a header. An exact fit lets ASan see a read past the end. */
+	delivery->kind = size < MAD_HEADER_SIZE ? DELIVERY_TIMEOUT : DELIVERY_REPLY;
+	delivery->size = MAX(size, MAD_HEADER_SIZE);
+	delivery->mad = script.edited = reallocate(script.edited, delivery->size, 1);
+	return 0;
+}
+
+static int receive_datagram(struct netlink_source *source, void *buffer, size_t *size)
+{
+	enum { COMMAND_OFFSET = 4 };
+	int cause = script.datagrams->receive(source, buffer, size);
+
+	if (!cause)
+		*size = corrupt(buffer, *size, ((uint8_t *)buffer)[COMMAND_OFFSET]);
+	return cause;
+}
+
+DECLARE_WRAPPED(image_source);
+DECLARE_WRAPPED(netlink_demo_source);
+
+struct source *WRAPPED(image_source)(struct image *image, bool keep_up)
+{
+	static struct source_operations operations;
+	struct source *source = REAL(image_source)(image, keep_up);
+
+	script.replies = 0;
+	script.mads = source->operations;
+	operations = *source->operations;
+	operations.receive = receive_mad;
+	if (script.count)
+		source->operations = &operations;
+	return source;
+}
+
+struct netlink_source *WRAPPED(netlink_demo_source)(void)
+{
+	static struct netlink_operations operations;
+	struct netlink_source *source = REAL(netlink_demo_source)();
+
+	script.replies = 0;
+	script.datagrams = source->operations;
+	operations = *source->operations;
+	operations.receive = receive_datagram;
+	source->operations = &operations;
+	return source;
+}
+
+int fuzz_replies(const char *const *lines, const uint8_t *data, size_t size)
+{
+	script.edits = (const struct edit *)data;
+	script.count = size / sizeof(struct edit);
+	return fuzz_commands(lines, data, size);
+}
