@@ -1,5 +1,6 @@
 #include "cli/dispatch.h"
 
+#include <signal.h>
 #include <unistd.h>
 
 #include "cli/help.h"
@@ -127,6 +128,7 @@ int dispatch(const struct command *const *known, int argc, char **argv)
 	struct error error;
 	int status;
 
+	signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a failed write, like a full disk */
 	if (command && !command_is_native(command)) {
 		context.name = command->name;
 		status = run_command(command, &context, argc, words, &error);
