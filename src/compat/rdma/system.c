@@ -1,12 +1,10 @@
 /* rdma system and rdma monitor. */
 #include <errno.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdio.h>
-#include <sys/signalfd.h>
-#include <unistd.h>
 
 #include "base/escape.h"
+#include "base/stop_signals.h"
 #include "compat/rdma/rdma.h"
 
 #define SETTING(name) RDMA_NLDEV_SYS_ATTR_##name
@@ -178,49 +176,27 @@ static int print_queued_events(struct rdma *rdma, struct error *error)
 }
 
 /* Until a signal to stop comes, which is taken so that the JSON array can be closed. */
-static int follow_events(struct rdma *rdma, int events, int signals, struct error *error)
+static int follow_events(struct rdma *rdma, int events, struct error *error)
 {
-	struct pollfd awaited[] = { { events, POLLIN }, { signals, POLLIN } };
-	struct signalfd_siginfo signal;
+	struct stop_signals signals;
+
+	if (stop_signals_open(&signals, error))
+		return -1;
+
+	struct pollfd awaited[] = { { events, POLLIN }, { signals.fd, POLLIN } };
 	int status = 0;
 
 	printer_begin_rows(&rdma->printer);
-	for (bool stopped = false; !stopped && !status && !rdma->printer.out->write_errno;) {
+	while (!awaited[1].revents && !status && !rdma->printer.out->write_errno) {
 		if (poll(awaited, COUNT_OF(awaited), -1) < 0 && errno != EINTR)
 			status = fail(error, "cannot wait for events: %s", strerror(errno));
 		else
 			status = print_queued_events(rdma, error);
-		stopped = read(signals, &signal, sizeof(signal)) > 0;
 		out_flush(rdma->printer.out);
 	}
 	printer_end_rows(&rdma->printer);
 	out_flush(rdma->printer.out);
-	return status;
-}
-
-static int follow_until_stopped(struct rdma *rdma, int events, struct error *error)
-{
-	static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP };
-	sigset_t taken, before;
-
-	sigemptyset(&taken);
-	for (size_t at = 0; at < COUNT_OF(stop_signals); at++) {
-		struct sigaction action;
-
-		if (!sigaction(stop_signals[at], NULL, &action) && action.sa_handler != SIG_IGN) /* as under nohup */
-			sigaddset(&taken, stop_signals[at]);
-	}
-
-	int signals = signalfd(-1, &taken, SFD_CLOEXEC | SFD_NONBLOCK);
-
-	if (signals < 0)
-		return fail(error, "cannot wait for signals: %s", strerror(errno));
-	sigprocmask(SIG_BLOCK, &taken, &before);
-
-	int status = follow_events(rdma, events, signals, error);
-
-	sigprocmask(SIG_SETMASK, &before, NULL);
-	close(signals);
+	stop_signals_close(&signals);
 	return status;
 }
 
@@ -242,7 +218,7 @@ int rdma_monitor(struct rdma *rdma, struct error *error)
 		return fail_within(error, "cannot listen for events");
 	out_flush(rdma->printer.out);
 
-	int status = follow_until_stopped(rdma, events, error);
+	int status = follow_events(rdma, events, error);
 
 	rdma->has_devices = false;
 	return status ?: nldev_check(rdma->nldev, nldev_reset(rdma->nldev), NULL, error);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/stop_signals.h"
 #include "cli/dispatch.h"
 #include "commands/watching.h"
 #include "libexec/sampler.h"
@@ -59,22 +60,37 @@ static void wait_for_sample(struct top *top, struct screen *screen)
 	take_newest(top, screen);
 }
 
-static void run_screen(struct top *top, struct screen *screen)
+static void follow_keys(struct top *top, struct screen *screen, int stop_fd)
 {
 	wait_for_sample(top, screen);
 	while (screen_read_keys(screen)) {
 		struct pollfd waiting[] = { { STDIN_FILENO, POLLIN },
-					    { screen->is_paused ? -1 : top->sampler.ready_fd, POLLIN } };
+					    { screen->is_paused ? -1 : top->sampler.ready_fd, POLLIN },
+					    { stop_fd, POLLIN } };
 
 		if (atomic_exchange(&top->view, screen->view) != (int)screen->view && parts_of(screen->view))
 			sampler_hurry(&top->sampler);
 		screen_draw(screen);
-		if (poll(waiting, COUNT_OF(waiting), -1) > 0 && waiting[0].revents & ~POLLIN)
+		if (poll(waiting, COUNT_OF(waiting), -1) > 0 && (waiting[0].revents & ~POLLIN || waiting[2].revents))
 			break;
 		if (waiting[1].revents)
 			take_newest(top, screen);
 	}
+}
+
+/* Left to ncurses, Ctrl-C would exit 1, which means warnings. */
+static int run_screen(struct top *top, struct screen *screen, struct error *error)
+{
+	struct stop_signals signals;
+
+	if (stop_signals_open(&signals, error)) {
+		screen_close();
+		return -1;
+	}
+	follow_keys(top, screen, signals.fd);
 	screen_close();
+	stop_signals_close(&signals);
+	return 0;
 }
 
 static bool is_printed(const struct watching_options *options, const struct screen *screen, enum view view)
@@ -179,7 +195,7 @@ static int run_top(struct context *context, const void *given, struct error *err
 	if (!result) {
 		if (!context->global.json && !options->count.given && context->out->is_terminal &&
 		    isatty(STDIN_FILENO) && screen_open())
-			run_screen(&top, &screen);
+			result = run_screen(&top, &screen, error);
 		else
 			print_samples(context, options, &top, &screen);
 		sampler_stop(&top.sampler, context->out->write_errno ? EXIT_UNKNOWN : EXIT_HEALTHY);
