@@ -10,6 +10,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#ifndef SYS_pidfd_open /* older kernel headers lack it */
+#define SYS_pidfd_open 434
+#endif
+
 static void end_process(pid_t pid)
 {
 	struct pollfd ended = { syscall(SYS_pidfd_open, pid, 0), POLLIN };
