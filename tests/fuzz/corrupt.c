@@ -1,4 +1,5 @@
 /* The sources of --demo, with their replies edited on the way. */
+#include <errno.h>
 #include <string.h>
 
 #include "fuzz.h"
@@ -88,6 +89,12 @@ static int receive_datagram(struct netlink_source *source, void *buffer, size_t 
 	return cause;
 }
 
+/* Or "monitor" in a batch would wait for ever, as it should. */
+static int refuse_events(UNUSED struct netlink_source *source, UNUSED int *fd)
+{
+	return EOPNOTSUPP;
+}
+
 DECLARE_WRAPPED(image_source);
 DECLARE_WRAPPED(netlink_demo_source);
 
@@ -114,6 +121,7 @@ struct netlink_source *WRAPPED(netlink_demo_source)(void)
 	script.datagrams = source->operations;
 	operations = *source->operations;
 	operations.receive = receive_datagram;
+	operations.subscribe = refuse_events;
 	source->operations = &operations;
 	return source;
 }
