@@ -130,8 +130,8 @@ static void draw_row(const struct screen *screen, const int widths[MOST_COLUMNS]
 			pen_put(line, left, is_text ? widths[at] : -widths[at], is_key ? style | A_REVERSE : style,
 				shown);
 		if (is_key)
-			pen_write(line, left + (is_text ? pen_width(shown) : widths[at]), style | A_REVERSE,
-				  is_text != choice->is_reversed ? "^" : "v");
+			mvaddch(line, left + (is_text ? pen_width(shown) : widths[at]),
+				(is_text != choice->is_reversed ? ACS_UARROW : ACS_DARROW) | style | A_REVERSE);
 		left += widths[at] + GAP;
 	}
 }
@@ -193,6 +193,8 @@ static void draw_detail(struct scroll *scroll, const struct detail *detail, int 
 	int line = next_line(scroll);
 
 	pen_put(line, 0, NAME_WIDTH - 1, A_NORMAL, detail->name);
+	if (detail->unit)
+		pen_write(line, pen_width(detail->name) + 1, A_DIM, detail->unit);
 	for (int end = 0, left = NAME_WIDTH; end < ends; end++, left += END_WIDTH) {
 		struct value total = detail->totals[end];
 		attr_t style = detail->rates[end] > 0 ? A_BOLD : A_NORMAL;

@@ -10,18 +10,18 @@ enum { FROM, TO, LINK, SENT, RECEIVED, LOAD, WAIT_TICKS, WAIT_SHARE, DISCARDS, E
 static const struct column columns[] = {
 	[FROM] = { "FROM", "from", COLUMN_TEXT, .help = "A node and its port" },
 	[TO] = { "TO", "to", COLUMN_TEXT, .help = "The far end" },
-	[LINK] = { "LINK", "link", COLUMN_TEXT, 4, .help = "Width and speed" },
+	[LINK] = { "LINK", "link", COLUMN_TEXT, 5, .help = "Width and speed" },
 	[SENT] = { "TX Gb/s", "tx_gbps", COLUMN_GBPS, .help = "Data sent by FROM" },
 	[RECEIVED] = { "RX Gb/s", "rx_gbps", COLUMN_GBPS, .help = "Data sent by TO" },
 	[LOAD] = { "LOAD", "load_share", COLUMN_SHARE, 0, "traffic",
 		   "Share of the link's rate, in the busier direction" },
-	[WAIT_TICKS] = { "WAIT/s", "wait_ticks_per_second", COLUMN_RATE, 1, "waiting",
+	[WAIT_TICKS] = { "WAIT/s", "wait_ticks_per_second", COLUMN_RATE, 3, "waiting",
 			 "Ticks in which an end had data and no credit to send it" },
-	[WAIT_SHARE] = { "WAIT", "wait_share", COLUMN_SHARE, 5, .help = "The same as a share of the time" },
-	[DISCARDS] = { "DROP/s", "discards_per_second", COLUMN_RATE, 3, .help = "Packets that either end discarded" },
+	[WAIT_SHARE] = { "WAIT", "wait_share", COLUMN_SHARE, 2, .help = "The same as a share of the time" },
+	[DISCARDS] = { "DROP/s", "discards_per_second", COLUMN_RATE, 4, .help = "Packets that either end discarded" },
 	[ERRORS] = { "ERR/s", "errors_per_second", COLUMN_RATE, 0, "errors",
 		     "Errors of the link itself, at both ends" },
-	[FINDING] = { "FINDING", "finding", COLUMN_TEXT, 2, .help = "What 'check' would say; Enter shows it" },
+	[FINDING] = { "FINDING", "finding", COLUMN_TEXT, 1, .help = "What 'check' would say; Enter shows it" },
 };
 
 static double rate_at(const struct port *port, enum counter counter)
@@ -36,7 +36,7 @@ static double rate_at(const struct port *port, enum counter counter)
 static struct detail detail_of(const struct port *const ends[2], enum counter counter)
 {
 	const struct field *field = counter_field(counter);
-	struct detail detail = { field->key };
+	struct detail detail = { field->key, field->unit };
 
 	for (unsigned end = 0; end < 2; end++) {
 		detail.rates[end] = rate_at(ends[end], counter);

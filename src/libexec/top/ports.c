@@ -70,7 +70,7 @@ static void add_counter(struct sample *sample, struct row *row, const struct hos
 	double rate = earlier ? rate_between(host_port_counter(earlier, key), counter->value, interval) : NAN;
 
 	row->details[row->detail_count++] =
-		(struct detail){ sample_text(sample, "%s", key), { counter->value }, { rate } };
+		(struct detail){ sample_text(sample, "%s", key), NULL, { counter->value }, { rate } };
 	for (const struct value_name *addend = addends; addend < addends + COUNT_OF(addends); addend++)
 		if (strcmp(addend->name, key) == 0)
 			row->cells[addend->value].number = sum_of(row->cells[addend->value].number, rate);

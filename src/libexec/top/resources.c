@@ -53,7 +53,7 @@ static void add_holder(struct sample *sample, const struct device_resources *dev
 	row->cells[REGISTERED].number = (double)holder->registered_bytes;
 	for (enum resource_kind kind = 0; kind < RESOURCE_HELD_KINDS; kind++)
 		row->details[row->detail_count++] =
-			(struct detail){ resource_facts[kind].name, { value_of(holder->counts[kind]) }, { NAN } };
+			(struct detail){ resource_facts[kind].name, NULL, { value_of(holder->counts[kind]) }, { NAN } };
 }
 
 /* NULL if they were read. */
@@ -110,7 +110,7 @@ static void add_set(struct sample *sample, const char *device, const struct qp_c
 		struct value now = value_of(set->values.items[at].number);
 		double rate = earlier ? rate_between(value_of(earlier->values.items[at].number), now, interval) : NAN;
 
-		row->details[row->detail_count++] = (struct detail){ name, { now }, { rate } };
+		row->details[row->detail_count++] = (struct detail){ name, NULL, { now }, { rate } };
 		if (rate > larger_of(cells[EVENTS].number, 0))
 			cells[FASTEST].text = name;
 		cells[EVENTS].number = larger_of(cells[EVENTS].number, rate);

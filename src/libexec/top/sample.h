@@ -40,7 +40,7 @@ union cell {
 
 /* One counter of a row, at each of its ends. */
 struct detail {
-	const char *name;
+	const char *name, *unit; /* the second may be NULL */
 	struct value totals[2];
 	double rates[2];
 };

@@ -88,7 +88,7 @@ static void add_traffic(const struct cluster *cluster, struct image_port *port)
 	enum { WORDS_IN_PACKET = 1000 };
 	bool is_service = port->node == cluster->leaves[RAILS] || port->peer->node == cluster->leaves[RAILS];
 	double spread = (port->node->index * 37 + port->number * 11) % 29 / 29.0;
-	double gbps = is_service ? 4 + 40 * spread : 150 + 90 * spread, words = gbps * 1e9 / 32;
+	double gbps = is_service ? 4 + 40 * spread : 110 + 85 * spread, words = gbps * 1e9 / 32;
 
 	image_put(cluster->image, port, &samples_control.tick, TICK);
 	count_since_boot(cluster, port, "xmit_data", words);
