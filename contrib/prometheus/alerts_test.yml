@@ -1,0 +1,157 @@
+# promtool test rules alerts_test.yml
+rule_files: [alerts.yml]
+tests:
+  - interval: 1m
+    input_series:
+      - series: 'infiniband_port_findings{rule="link-errors", severity="error", name="leaf07", port="23", peer_name="spine02", peer_port="7"}'
+        values: _ _ 1 stale
+    alert_rule_test:
+      - {eval_time: 1m, alertname: InfinibandLinkErrors}
+      - eval_time: 10m
+        alertname: InfinibandLinkErrors
+        exp_alerts:
+          - exp_labels: {rule: "link-errors", severity: "critical", name: "leaf07", port: "23", peer_name: "spine02", peer_port: "7"}
+            exp_annotations: {summary: "Errors on leaf07 port 23 <-> spine02 port 7"}
+      - {eval_time: 20m, alertname: InfinibandLinkErrors}
+
+  - interval: 1m
+    input_series:
+      - series: 'infiniband_switch_port_link_downed_total{guid="0x1", port="3"}'
+        values: 5x9 6x9 7x90
+    alert_rule_test:
+      - {eval_time: 15m, alertname: InfinibandLinkFlapping}
+      - eval_time: 25m
+        alertname: InfinibandLinkFlapping
+        exp_alerts:
+          - exp_labels: {guid: "0x1", port: "3", severity: "warning"}
+            exp_annotations: {summary: "Port 3 of switch 0x1 keeps going down"}
+      - {eval_time: 90m, alertname: InfinibandLinkFlapping}
+
+  - interval: 1m
+    input_series:
+      - series: 'infiniband_switch_uplink_info{guid="0x1", port="3", switch="leaf07", uplink="spine02", uplink_port="7", uplink_type="SW"}'
+        values: 1x4 stale
+      - series: 'infiniband_switch_port_state_id{guid="0x1", port="3"}'
+        values: 4x4 1x9 4x9
+      - series: 'infiniband_switch_port_state_id{guid="0x1", port="4"}'
+        values: 1x25
+    alert_rule_test:
+      - {eval_time: 4m, alertname: InfinibandSwitchLinkDown}
+      - eval_time: 10m
+        alertname: InfinibandSwitchLinkDown
+        exp_alerts:
+          - exp_labels: {guid: "0x1", port: "3", switch: "leaf07", uplink: "spine02", uplink_port: "7", severity: "warning"}
+            exp_annotations: {summary: "leaf07 port 3 has lost its link to spine02 port 7"}
+      - {eval_time: 20m, alertname: InfinibandSwitchLinkDown}
+
+  - interval: 1m
+    input_series:
+      - series: 'infiniband_port_findings{rule="no-sm", severity="error"}'
+        values: 1x5
+    alert_rule_test:
+      - {eval_time: 1m, alertname: InfinibandFault}
+      - eval_time: 3m
+        alertname: InfinibandFault
+        exp_alerts:
+          - exp_labels: {rule: "no-sm", severity: "critical"}
+            exp_annotations: {summary: "no-sm"}
+
+  - interval: 1m
+    input_series:
+      - series: 'infiniband_port_findings{rule="link-narrow", severity="warning", name="leaf07", port="23"}'
+        values: 1x20
+    alert_rule_test:
+      - {eval_time: 10m, alertname: InfinibandDegraded}
+      - eval_time: 16m
+        alertname: InfinibandDegraded
+        exp_alerts:
+          - exp_labels: {rule: "link-narrow", severity: "warning", name: "leaf07", port: "23"}
+            exp_annotations: {summary: "link-narrow at leaf07 port 23"}
+
+  - interval: 1m
+    input_series:
+      - series: 'infiniband_sm_activity_total{name="manager01"}'
+        values: 900+10x4 5+10x30
+    alert_rule_test:
+      - {eval_time: 4m, alertname: InfinibandSubnetManagerRestarted}
+      - eval_time: 6m
+        alertname: InfinibandSubnetManagerRestarted
+        exp_alerts:
+          - exp_labels: {name: "manager01", severity: "warning"}
+            exp_annotations: {summary: "The subnet manager at manager01 has restarted"}
+      - {eval_time: 25m, alertname: InfinibandSubnetManagerRestarted}
+
+  - interval: 1m
+    input_series:
+      - series: 'infiniband_sweep_success{instance="a"}'
+        values: 1x20
+      - series: 'infiniband_sweep_timestamp_seconds{instance="a"}'
+        values: 0+60x5 300x15
+    alert_rule_test:
+      - {eval_time: 9m, alertname: InfinibandNotWatched}
+      - eval_time: 14m
+        alertname: InfinibandNotWatched
+        exp_alerts:
+          - exp_labels: {instance: "a", severity: "critical"}
+            exp_annotations: {summary: "a cannot sweep its fabric"}
+
+  - interval: 1m
+    input_series:
+      - series: 'rdma_port_findings{instance="a", rule="port-not-active", severity="error", name="mlx5_0"}'
+        values: 1x5
+    alert_rule_test:
+      - {eval_time: 1m, alertname: RdmaHostFault}
+      - eval_time: 3m
+        alertname: RdmaHostFault
+        exp_alerts:
+          - exp_labels: {instance: "a", rule: "port-not-active", severity: "critical", name: "mlx5_0"}
+            exp_annotations: {summary: "port-not-active on a mlx5_0"}
+
+  - interval: 1m
+    input_series:
+      - series: 'rdma_port_findings{instance="a", rule="pcie-degraded", severity="warning", name="mlx5_0"}'
+        values: 1x20
+    alert_rule_test:
+      - {eval_time: 10m, alertname: RdmaHostDegraded}
+      - eval_time: 16m
+        alertname: RdmaHostDegraded
+        exp_alerts:
+          - exp_labels: {instance: "a", rule: "pcie-degraded", severity: "warning", name: "mlx5_0"}
+            exp_annotations: {summary: "pcie-degraded on a mlx5_0"}
+
+  - interval: 1m
+    input_series:
+      - series: 'rdma_port_link_downed_total{instance="a", device="mlx5_0", port="1"}'
+        values: 0x9 1x9 2x90
+    alert_rule_test:
+      - {eval_time: 15m, alertname: RdmaPortFlapping}
+      - eval_time: 25m
+        alertname: RdmaPortFlapping
+        exp_alerts:
+          - exp_labels: {instance: "a", device: "mlx5_0", port: "1", severity: "warning"}
+            exp_annotations: {summary: "mlx5_0 port 1 on a keeps going down"}
+      - {eval_time: 90m, alertname: RdmaPortFlapping}
+
+  - interval: 1m
+    input_series:
+      - series: 'rdma_devices{instance="a"}'
+        values: 8x4 7x10
+    alert_rule_test:
+      - {eval_time: 6m, alertname: RdmaDeviceLost}
+      - eval_time: 11m
+        alertname: RdmaDeviceLost
+        exp_alerts:
+          - exp_labels: {instance: "a", severity: "critical"}
+            exp_annotations: {summary: "a has fewer RDMA devices than before"}
+
+  - interval: 1m
+    input_series:
+      - series: 'up{instance="a", job="rdmascope-hosts"}'
+        values: 1x4 0x10
+    alert_rule_test:
+      - {eval_time: 6m, alertname: RdmaHostNotWatched}
+      - eval_time: 11m
+        alertname: RdmaHostNotWatched
+        exp_alerts:
+          - exp_labels: {instance: "a", job: "rdmascope-hosts", severity: "warning"}
+            exp_annotations: {summary: "No fresh metrics come from a"}
