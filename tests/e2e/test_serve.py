@@ -1,0 +1,164 @@
+"""`serve`: on a fabric that changes, under Prometheus, and with bad clients."""
+
+import gzip
+import json
+import re
+import signal
+import socket
+import urllib.error
+import urllib.parse
+from pathlib import Path
+
+import harness
+from harness.exporter import Daemon, Exporter, Metrics, fetch
+from harness.ibsim import wait_until
+
+CONTRIB = harness.ROOT / "contrib"
+LEAF, ONE, OTHER = "pod1-leaf02", "gpu0002 mlx5_0", "gpu0002 mlx5_1"
+ERRORS = "infiniband_hca_port_symbol_error_total"
+
+
+class OnFabric(harness.TestCase):
+    def setUp(self):
+        self.fabric = self.use(harness.Fabric(harness.fat_tree(8, 4)))
+        self.leaf = f"{self.fabric.guid(LEAF):#018x}"
+
+    def serve(self, **options):
+        exporter = self.use(Exporter(self.fabric, "--fabric", **options))
+        exporter.fresh()
+        return exporter
+
+    def guid(self, adapter):
+        return f"{self.fabric.guid(adapter) + 1:#018x}"
+
+    def test_changes_are_noticed_and_counters_stay_with_their_port(self):
+        fabric, exporter, at = self.fabric, self.serve(), self.fabric.at
+        fabric.set_counter(ONE, 1, "PortCounters.SymbolErrorCounter", 11)
+        fabric.set_counter(OTHER, 1, "PortCounters.SymbolErrorCounter", 22)
+        discoveries = exporter.fresh().value("infiniband_discoveries_total")
+        self.assertEqual(exporter.fresh(3).value("infiniband_discoveries_total"), discoveries)
+
+        def settle(condition):
+            def holds(page):
+                self.assertIn(page.value(ERRORS, guid=self.guid(ONE)), (11, None))
+                self.assertIn(page.value(ERRORS, guid=self.guid(OTHER)), (22, None))
+                return condition(page) and len(page.samples(ERRORS)) == 16
+
+            exporter.when(holds)
+
+        fabric.console(f"Unlink {at(LEAF, 1)}", f"Unlink {at(LEAF, 2)}")
+        fabric.console(f"Link {at(LEAF, 1)} {at(OTHER, 1)}", f"Link {at(LEAF, 2)} {at(ONE, 1)}")
+        fabric.resweep()
+        settle(lambda page: page.value("infiniband_switch_uplink_info", guid=self.leaf, port=2, uplink=ONE))
+
+        fabric.console(f"Unlink {at(LEAF, 8)}")
+        fabric.resweep()
+        settle(lambda page: page.value("infiniband_switch_port_state_id", guid=self.leaf, port=8) == 1)
+
+        one, other = fabric.lid(ONE), fabric.lid(OTHER)
+        fabric.signal_sm(signal.SIGKILL)
+        exporter.when(lambda page: page.value("infiniband_findings", rule="no-sm"))
+        fabric.console(f"Baselid {at(ONE, 1)} {other}", f"Baselid {at(OTHER, 1)} {one}")
+        page = exporter.fresh(3)
+        self.assertEqual(page.labels("infiniband_hca_info", hca=ONE)["lid"], str(other))
+        self.assertIn(page.value(ERRORS, guid=self.guid(ONE)), (11, None))
+
+    def test_prometheus_fires_an_alert_and_answers_the_dashboard(self):
+        exporter, folder = self.serve(interval=0.5), self.folder()
+        job = {"job_name": "rdmascope", "static_configs": [{"targets": [exporter.address]}]}
+        pace = {"scrape_interval": "200ms", "evaluation_interval": "200ms"}
+        config = {"global": pace, "rule_files": [str(CONTRIB / "prometheus/alerts.yml")], "scrape_configs": [job]}
+        (folder / "config").write_text(json.dumps(config))
+        argv = [harness.need("prometheus"), f"--config.file={folder}/config", f"--storage.tsdb.path={folder}/data"]
+        listening = r'msg="Listening on" address=(\S+)'
+        server = self.use(Daemon([*argv, "--web.listen-address=127.0.0.1:0"], harness.HERE.env, listening))
+        wait_until(lambda: "Server is ready" in server.log(), "Prometheus")
+
+        def query(text):
+            with fetch(f"http://{server.address}/api/v1/query?{urllib.parse.urlencode({'query': text})}") as response:
+                return json.load(response)["data"]["result"]
+
+        def fires():
+            self.fabric.set_counter(LEAF, 5, "PortCounters.SymbolErrorCounter", next(errors))
+            exporter.fresh(1)
+            return query('ALERTS{alertstate="firing"}')
+
+        wait_until(lambda: query("count_over_time(infiniband_sweeps_total[1m]) > 3"), "scrapes")
+        self.assertEqual(query('ALERTS{alertstate="firing"}'), [])
+        errors = iter(range(100, 65000, 100))
+        wait_until(fires, "the alert")
+        (alert,) = (result["metric"] for result in query('ALERTS{alertstate="firing"}'))
+        self.assertEqual((alert["alertname"], alert["name"], alert["port"]), ("InfinibandLinkErrors", LEAF, "5"))
+
+        demo = harness.ours("--demo", "metrics").ok().stdout + exporter.scrape().text
+        for panel in json.loads((CONTRIB / "grafana/rdmascope.json").read_text())["panels"]:
+            text = re.sub(r"\$(fabric|host)", ".*", panel["targets"][0]["expr"]).replace("$__rate_interval", "1m")
+            if not query(text) and "findings" not in text:
+                self.assertRegex(text, "rdma_|fec_", "only these are not in ibsim")
+            for name in set(re.findall(r"(?:infiniband|rdma)_\w+", text)) - {"rdma_port_findings"}:
+                self.assertIn(f"# TYPE {name} ", demo)
+
+    def test_memory_is_flat_while_links_come_and_go(self):
+        exporter, link = self.serve(interval=0, program=harness.OPTIMISED_PROGRAM), self.fabric.at(LEAF, 2)
+
+        def resident_kib_after(rounds):
+            for _ in range(rounds):
+                for command in ("Unlink", "ReLink"):
+                    self.fabric.console(f"{command} {link}")
+                    exporter.fresh(25)
+            return int(re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{exporter.process.pid}/status").read_text())[1])
+
+        before = resident_kib_after(4)
+        self.assertLess(resident_kib_after(20) - before, 1500)
+        self.assertGreater(exporter.scrape().value("infiniband_discoveries_total"), 40)
+
+
+class Http(harness.TestCase):
+    def connect(self, exporter, request=b""):
+        host, port = exporter.address.split(":")
+        client = self.use(socket.create_connection((host, int(port)), timeout=60))
+        client.sendall(request)
+        return client
+
+    def test_a_scrape_causes_no_sweep(self):
+        exporter = self.use(Exporter(harness.HERE, "--demo", interval=3600))
+        pages = [exporter.when(lambda page: True) for _ in range(3)]
+        self.assertEqual([page.value("infiniband_sweeps_total") for page in pages], [1, 1, 1])
+        self.assertLess(*(page.value("infiniband_sweep_age_seconds") for page in pages[:2]))
+        with self.assertRaisesRegex(urllib.error.HTTPError, "404"):
+            fetch(f"http://{exporter.address}/other")
+        self.assert_fails(harness.ours("--demo", "serve", "--listen", exporter.address), "already in use", status=3)
+        self.assert_fails(harness.ours("--demo", "serve", "--listen", "localhost:70000"), "is not like", status=3)
+
+    def test_gzip(self):
+        exporter = self.use(Exporter(harness.HERE, "--demo", "--host"))
+        for _ in range(2):
+            exporter.fresh(counter="rdma_sweeps_total")
+            with fetch(exporter.url, {"Accept-Encoding": "deflate, gzip"}) as response:
+                body = response.read()
+        self.assertIsNotNone(Metrics(gzip.decompress(body).decode()).value("rdma_sweep_age_seconds"))
+
+    def test_bad_clients_hold_up_nothing(self):
+        exporter = self.use(Exporter(harness.HERE, "--demo", interval=0.1))
+        exporter.fresh(1)
+        for request in (b"\0\xff junk\r\n\r\n", b"GET /metrics HTTP/1.1\r\nA: " + b"a" * 9000 + b"\r\n\r\n"):
+            self.assertRegex(self.connect(exporter, request).recv(100), b"^HTTP/1.[01] 4")
+        stalled = [self.connect(exporter, b"GET /metr") for _ in range(200)]
+        for _ in range(6):
+            self.connect(exporter, b"GET /metrics HTTP/1.1\r\n\r\n")
+            exporter.fresh(1)
+        self.assertEqual(stalled[0].recv(1), b"")
+        self.assertLess(len(list(Path(f"/proc/{exporter.process.pid}/fd").iterdir())), 128 + 16)
+
+
+class Shipped(harness.TestCase):
+    def test_alert_rules(self):
+        harness.run(harness.need("promtool"), "test", "rules", CONTRIB / "prometheus/alerts_test.yml").ok()
+        rules, tests = ((CONTRIB / "prometheus" / name).read_text() for name in ("alerts.yml", "alerts_test.yml"))
+        self.assertEqual(set(re.findall(r"alert: (\w+)", rules)), set(re.findall(r"alertname: (\w+)", tests)))
+
+    def test_only_the_helpers_load_their_libraries(self):
+        self.assertNotRegex(harness.run("ldd", harness.PROGRAM).ok().stdout, "ncurses|libevent")
+        program = self.folder() / "rdmascope"
+        harness.run("cp", harness.PROGRAM, program).ok()
+        self.assert_fails(harness.run(program, "--demo", "top"), "cannot run", "rdmascope-top", status=3)
