@@ -16,6 +16,8 @@ struct responder {
 	size_t delivered, room;
 	struct nlmsghdr *dump; /* the request under way */
 	size_t position;
+	void *draft; /* the reply being written */
+	size_t draft_size;
 };
 
 struct question {
@@ -45,24 +47,32 @@ static void read_question(struct question *question, const struct netlink_image 
 }
 
 /* With room for any one thing past the largest part, so that it can be written first and measured after. */
-static struct nlmsghdr *new_reply(const struct question *question, uint16_t type)
+static struct nlmsghdr *new_reply(struct responder *responder, const struct question *question, uint16_t type)
 {
 	size_t qps = question->device ? question->device->resources[RESOURCE_QP].count : 0;
-	struct nlmsghdr *reply = mnl_nlmsg_put_header(allocate(1, 2 * NETLINK_LARGEST_PART + qps * ROOM_FOR_A_QP));
+	size_t size = 2 * NETLINK_LARGEST_PART + qps * ROOM_FOR_A_QP;
+
+	if (size > responder->draft_size) {
+		free(responder->draft);
+		responder->draft = allocate(1, size);
+		responder->draft_size = size;
+	}
+
+	struct nlmsghdr *reply = mnl_nlmsg_put_header(responder->draft);
 
 	reply->nlmsg_type = type;
 	reply->nlmsg_seq = question->header->nlmsg_seq;
 	return reply;
 }
 
-static void enqueue(struct responder *responder, struct nlmsghdr *reply)
+static void enqueue(struct responder *responder, const struct nlmsghdr *reply)
 {
-	PUSH(&responder->queue, reallocate(reply, 1, reply->nlmsg_len));
+	PUSH(&responder->queue, copy_bytes(reply, reply->nlmsg_len));
 }
 
 static void enqueue_status(struct responder *responder, const struct question *question, uint16_t type, int code)
 {
-	struct nlmsghdr *reply = new_reply(question, type);
+	struct nlmsghdr *reply = new_reply(responder, question, type);
 	struct nlmsgerr status = { -code, *question->header };
 	size_t size = type == NLMSG_DONE ? sizeof(status.error) : sizeof(status);
 
@@ -134,12 +144,10 @@ static void serve(struct responder *responder, const struct question *question)
 	int code = image_change(responder->image, question->command, &question->attributes);
 
 	if (code < 0) {
-		struct nlmsghdr *reply = new_reply(question, question->header->nlmsg_type);
+		struct nlmsghdr *reply = new_reply(responder, question, question->header->nlmsg_type);
 
 		code = answer(reply, responder->image, question);
-		if (code)
-			free(reply);
-		else
+		if (!code)
 			enqueue(responder, reply);
 	}
 	if (code || question->header->nlmsg_flags & NLM_F_ACK)
@@ -187,7 +195,7 @@ static void continue_dump(struct responder *responder)
 
 	read_question(&question, responder->image, responder->dump);
 
-	struct nlmsghdr *reply = new_reply(&question, responder->dump->nlmsg_type);
+	struct nlmsghdr *reply = new_reply(responder, &question, responder->dump->nlmsg_type);
 	int port = question.device ? image_find_port(question.device, &question.attributes) : -1;
 
 	reply->nlmsg_flags = NLM_F_MULTI;
@@ -205,7 +213,6 @@ static void continue_dump(struct responder *responder)
 		return;
 	}
 	enqueue_status(responder, &question, NLMSG_DONE, code);
-	free(reply);
 	free(responder->dump);
 	responder->dump = NULL;
 }
@@ -261,6 +268,7 @@ static int responder_reset(struct netlink_source *source)
 	while (responder->delivered < responder->queue.count)
 		free(responder->queue.items[responder->delivered++]);
 	free(responder->queue.items);
+	free(responder->draft);
 	free(responder->dump);
 	*responder = (struct responder){ *source, responder->image, responder->owns_image, .room = PAGE_ROOM };
 	return 0;
