@@ -34,6 +34,7 @@ DESTDIR=%{buildroot} cmake --install build
 %{_bindir}/rdmascope
 %{_prefix}/libexec/rdmascope
 %{_datadir}/bash-completion
+%{_datadir}/rdmascope
 %{_datadir}/zsh
 %doc %{_datadir}/doc/rdmascope
 %{_mandir}/man1/rdmascope*

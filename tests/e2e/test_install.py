@@ -32,6 +32,12 @@ class Installed(harness.TestCase):
     def test_only_the_program_is_in_bin(self):
         self.assertEqual(os.listdir(self.prefix / "bin"), ["rdmascope"])
 
+    def test_the_files_that_the_manual_names_are_there(self):
+        named = set(re.findall(r"contrib/[\w/-]+\.\w+", (harness.ROOT / "docs/monitoring.md").read_text()))
+        self.assertIn("contrib/systemd/rdmascope.service", named)
+        missing = [name for name in named if not (self.prefix / "share/rdmascope" / name).exists()]
+        self.assertEqual([name for name in missing if "_test." not in name], [])
+
     def test_each_link_is_its_tool(self):
         self.assertCountEqual(os.listdir(self.links), examples.replaced_tools())
         for tool in examples.replaced_tools():
