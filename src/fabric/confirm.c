@@ -13,9 +13,16 @@
 /* Enough to keep the window full. After a change the rest are not asked, as many routes may then lead nowhere. */
 enum { QUESTIONS_AT_ONCE = 128 };
 
+/*
+ * In a large fabric the switches take turns to have their ports looked at. No counter can go to the wrong port for it,
+ * and a link that fails still shows at once, in its link-down counter.
+ */
+enum { PORTS_IN_TURN = 8192, MOST_TURNS = 4 };
+
 struct confirmation {
 	struct counter_reader reader;
 	bool is_of_lids_only, has_changed;
+	uint64_t sweep;
 	VECTOR(struct port *) ends; /* those whose counters are in */
 	size_t next_end;
 	unsigned questions_out;
@@ -143,13 +150,26 @@ static bool far_end_speaks_for(const struct port *port)
 	       (!node_is_switch(port->peer->node) || !port_leads_link(port));
 }
 
+static bool has_turn(const struct confirmation *confirmation, const struct node *node)
+{
+	size_t turns = MIN(howmany(confirmation->reader.fabric->port_count, PORTS_IN_TURN), MOST_TURNS);
+
+	return (node->index + confirmation->sweep) % turns == 0;
+}
+
 static void confirm_link(struct confirmation *confirmation, struct port *port)
 {
+	/* Its counters were not read, so their last rise is over. */
+	if (port_is_down(port))
+		port->earlier = NULL;
+
 	struct rise downs = port_counter_rise(port, COUNTER_LINK_DOWNED);
+	bool could_fail_unseen = !port_is_down(port) && downs.gain.state != VALUE_READ;
 
 	/* It may have come back with another far end. */
 	confirmation->has_changed |= downs.gain.number || downs.was_cleared;
-	if (port != end_port(port) && !far_end_speaks_for(port))
+	if (port != end_port(port) && !far_end_speaks_for(port) &&
+	    (could_fail_unseen || has_turn(confirmation, port->node)))
 		ask_port(confirmation, port, &port_info.record, port_info_answered);
 	if (port_has_silent_peer(port))
 		ask_silent_peer(confirmation, port);
@@ -191,10 +211,11 @@ static int finish(struct confirmation *confirmation, bool *has_changed, struct e
 	return result;
 }
 
-int fabric_read_and_confirm(struct fabric *fabric, struct engine *engine, unsigned reads, bool *has_changed,
-			    struct error *error)
+int fabric_read_and_confirm(struct fabric *fabric, struct engine *engine, unsigned reads, uint64_t sweep,
+			    bool *has_changed, struct error *error)
 {
-	struct confirmation confirmation = { .reader = { fabric, engine, reads, add_end } };
+	struct confirmation confirmation = { .reader = { fabric, engine, reads & ~READ_IDLE_PORTS, add_end },
+					     .sweep = sweep };
 
 	/* Without the local link, every request would have to time out. */
 	ask_port(&confirmation, end_port(fabric->origin), &port_info.record, port_info_answered);

@@ -66,7 +66,8 @@ static int sweep(struct fabric_watch *watch, struct engine *engine, struct error
 	watch->has_window = true;
 	watch->is_stale |= engine_now(engine) - fabric->started >= watch->oldest_cabling;
 	engine_forget_silence(engine);
-	if (!watch->is_stale && fabric_read_and_confirm(fabric, engine, watch->options.reads, &watch->is_stale, error))
+	if (!watch->is_stale &&
+	    fabric_read_and_confirm(fabric, engine, watch->options.reads, watch->repeats++, &watch->is_stale, error))
 		return -1;
 	return watch->is_stale ? discover(watch, engine, confirmed_at, error) : 0;
 }

@@ -11,7 +11,7 @@ struct fabric_watch {
 	struct fabric *fabric; /* each sweep may replace it */
 	bool has_window;       /* its ports have the counters of the sweep before too */
 	bool is_stale;
-	uint64_t discoveries;
+	uint64_t discoveries, repeats;
 };
 
 /* After a failure there is no fabric. */

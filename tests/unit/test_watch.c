@@ -12,9 +12,9 @@ struct scene {
 	struct image_port *one, *other; /* adapters with 11 and 22 symbol errors */
 };
 
-static struct scene scene_new(void)
+static struct scene scene_of(struct image *image)
 {
-	struct scene scene = { .image = image_fat_tree(8, 4, 1, SPEED_NDR) };
+	struct scene scene = { .image = image };
 
 	scene.one = &scene.image->nodes.items[5]->ports[1];
 	scene.other = &scene.image->nodes.items[6]->ports[1];
@@ -60,7 +60,7 @@ static void swap_lids(struct scene *scene)
 
 TEST(swapped_lids_give_no_port_the_others_counters)
 {
-	AUTO(scene) struct scene scene = scene_new();
+	AUTO(scene) struct scene scene = scene_of(image_fat_tree(8, 4, 1, SPEED_NDR));
 
 	sweep(&scene);
 	assert_false(sweep(&scene));
@@ -81,7 +81,7 @@ static void swap_at_last_node(void *owner, const struct fabric *so_far)
 
 TEST(lids_that_move_during_a_discovery_lose_their_counters)
 {
-	AUTO(scene) struct scene scene = scene_new();
+	AUTO(scene) struct scene scene = scene_of(image_fat_tree(8, 4, 1, SPEED_NDR));
 
 	scene.one = &scene.image->nodes.items[1]->ports[1];
 	scene.watch.options.progress = swap_at_last_node;
@@ -95,7 +95,7 @@ TEST(lids_that_move_during_a_discovery_lose_their_counters)
 
 TEST(each_change_costs_one_discovery)
 {
-	AUTO(scene) struct scene scene = scene_new();
+	AUTO(scene) struct scene scene = scene_of(image_fat_tree(8, 4, 1, SPEED_NDR));
 	struct image *image = scene.image;
 	struct image_port *uplink = &scene.one->peer->node->ports[8], *spine = uplink->peer;
 
@@ -118,12 +118,25 @@ TEST(each_change_costs_one_discovery)
 	NOTICED(engine_sleep(scene.engine, 300 * SECOND));
 }
 
+TEST(a_large_fabric_shows_a_disabled_link_within_its_turns)
+{
+	AUTO(scene) struct scene scene = scene_of(image_fat_tree(24, 12, 12, SPEED_NDR));
+	unsigned discoveries = 0;
+
+	sweep(&scene);
+	image_unplug(scene.image, &scene.image->nodes.items[scene.image->nodes.count - 1]->ports[24]);
+	for (unsigned turn = 0; turn < 4; turn++)
+		discoveries += sweep(&scene);
+	assert_int_equal(discoveries, 1);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(swapped_lids_give_no_port_the_others_counters),
 		cmocka_unit_test(lids_that_move_during_a_discovery_lose_their_counters),
 		cmocka_unit_test(each_change_costs_one_discovery),
+		cmocka_unit_test(a_large_fabric_shows_a_disabled_link_within_its_turns),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -15,7 +15,7 @@ struct page {
 };
 
 struct page *page_new(const struct monitor *monitor, bool pack);
-void page_release(void *page);
+void page_release(void *pointer);
 
 /* The body keeps the page for as long as it needs it. */
 void page_add_to(struct page *page, struct evbuffer *body, bool packed);
