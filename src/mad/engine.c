@@ -12,7 +12,7 @@
 #include "mad/wire.h"
 
 enum { DEFAULT_TIMEOUT_MS = 500, TRIES = 3, BUSY_TRIES = 8, REDIRECTS = 3 };
-enum { OVERDUE_SMPS = 64, OVERDUE_GMPS = 256, SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS };
+enum { MOST_OVERDUE = 64, SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS };
 
 #define OVERDUE_AFTER (50 * MILLISECOND)
 #define FIRST_BUSY_PAUSE (10 * MILLISECOND)
@@ -59,7 +59,7 @@ struct slot {
 /* SMPs and GMPs each have one. */
 struct lane {
 	struct destination *idle, *busy; /* those that can take a request: with none in flight, and with some */
-	unsigned window, at_node, overdue_limit;
+	unsigned window, at_node;
 	unsigned fresh, overdue;
 };
 
@@ -80,14 +80,12 @@ struct engine {
 struct engine *engine_new(struct source *source, const struct engine_settings *settings)
 {
 	struct engine *engine = NEW(struct engine);
-	unsigned smp_window = MIN(settings->smp_window ?: SMP_WINDOW, SLOTS - GMP_WINDOW - OVERDUE_SMPS - OVERDUE_GMPS);
+	unsigned smp_window = MIN(settings->smp_window ?: SMP_WINDOW, SLOTS - GMP_WINDOW - 2 * MOST_OVERDUE);
 
 	engine->source = source;
 	engine->settings = *settings;
-	engine->lanes[true] =
-		(struct lane){ .window = smp_window, .at_node = SMPS_AT_NODE, .overdue_limit = OVERDUE_SMPS };
-	engine->lanes[false] =
-		(struct lane){ .window = GMP_WINDOW, .at_node = GMPS_AT_NODE, .overdue_limit = OVERDUE_GMPS };
+	engine->lanes[true] = (struct lane){ .window = smp_window, .at_node = SMPS_AT_NODE };
+	engine->lanes[false] = (struct lane){ .window = GMP_WINDOW, .at_node = GMPS_AT_NODE };
 	engine->serial = engine_now(engine) / MICROSECOND;
 	engine->slots = reallocate(NULL, SLOTS, sizeof(*engine->slots));
 	return engine;
@@ -355,7 +353,7 @@ static int finish(struct engine *engine, struct slot *slot, struct mad_reply rep
 	struct job *job = slot->job;
 
 	trace(engine, slot, state_name(reply.reading.state));
-	if (slot->overdue && lane->overdue-- == lane->overdue_limit)
+	if (slot->overdue && lane->overdue-- == MOST_OVERDUE)
 		engine->next_timer = engine->now; /* another may have been waiting to step aside */
 	lane->fresh -= !slot->overdue;
 	slot->job = NULL;
@@ -430,7 +428,7 @@ static void step_aside_if_overdue(struct engine *engine, struct slot *slot)
 	struct lane *lane = lane_of(engine, slot->destination);
 	int64_t due = slot->first_sent + OVERDUE_AFTER;
 
-	if (slot->overdue || lane->overdue == lane->overdue_limit)
+	if (slot->overdue || lane->overdue == MOST_OVERDUE)
 		return;
 	if (engine->now < due) {
 		engine->next_timer = MIN(engine->next_timer, due);
