@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Callable, Sequence
 
 from . import jobs
+from .exporter import measure_serve
 from .rig import PROGRAM, Place, Run, fat_tree, ibsim, image
 
 SHAPES = {"small": (8, 4), "two-level": (40, 40), "three-level": (24, 12, 12)}
@@ -103,6 +104,10 @@ def bench_fabric(folder: Path, settings: Settings, title: str, topology: Path) -
         place.console([f"PerformanceSet {switches_of(topology)[0][1]}[1] PortCounters.SymbolErrorCounter=77"])
         at = jobs.landmarks(place)
         measure_all(place, settings, title, [*jobs.sweeps(at), *jobs.queries(at), *jobs.natives(at)])
+        if re.search(settings.only, "serve"):
+            served = measure_serve(place)
+            print(f"\n`serve` sweeps again in {duration(served.sweep_seconds)}.", end=" ")
+            print(f"Its slowest scrape of 20, during sweeps, took {duration(served.scrape_seconds)}.", flush=True)
 
 
 def bench_dead_switch(folder: Path, settings: Settings) -> None:
