@@ -1,25 +1,5 @@
 #include "fields/nldev_attributes.h"
 
-#include <string.h>
-
-struct value attribute_number(const struct nlattr *attribute)
-{
-	struct attribute_span payload = span_of(attribute);
-	uint64_t wide;
-
-	switch (payload.size) {
-	case sizeof(uint8_t):
-		return value_of(*payload.bytes);
-	case sizeof(uint32_t):
-		return value_of(*(const uint32_t *)payload.bytes);
-	case sizeof(uint64_t):
-		memcpy(&wide, payload.bytes, sizeof(wide)); /* aligned to 4 only */
-		return value_of(wide);
-	default:
-		return (struct value){ attribute ? VALUE_FAILED : VALUE_UNSUPPORTED };
-	}
-}
-
 const char *attribute_text(const struct nlattr *attribute)
 {
 	struct attribute_span payload = span_of(attribute);
@@ -27,7 +7,7 @@ const char *attribute_text(const struct nlattr *attribute)
 	return payload.size && !payload.bytes[payload.size - 1] ? (const char *)payload.bytes : NULL;
 }
 
-static void add_to_index(struct attributes *attributes, struct attribute_span span)
+static inline void add_to_index(struct attributes *attributes, struct attribute_span span)
 {
 	for (const struct nlattr *attribute; (attribute = span_next(&span));) {
 		size_t at = (const uint8_t *)attribute - attributes->bytes;

@@ -3,6 +3,7 @@
 
 #include <libmnl/libmnl.h>
 #include <rdma/rdma_netlink.h>
+#include <string.h>
 
 #include "base/value.h"
 
@@ -55,8 +56,26 @@ static inline unsigned attribute_type(const struct nlattr *attribute)
 	return attribute->nla_type & NLA_TYPE_MASK;
 }
 
-struct value attribute_number(const struct nlattr *attribute); /* of any width */
-const char *attribute_text(const struct nlattr *attribute);    /* NULL if it is no string */
+/* Of any width. */
+static inline struct value attribute_number(const struct nlattr *attribute)
+{
+	struct attribute_span payload = span_of(attribute);
+	uint64_t wide;
+
+	switch (payload.size) {
+	case sizeof(uint8_t):
+		return value_of(*payload.bytes);
+	case sizeof(uint32_t):
+		return value_of(*(const uint32_t *)payload.bytes);
+	case sizeof(uint64_t):
+		memcpy(&wide, payload.bytes, sizeof(wide)); /* aligned to 4 only */
+		return value_of(wide);
+	default:
+		return (struct value){ attribute ? VALUE_FAILED : VALUE_UNSUPPORTED };
+	}
+}
+
+const char *attribute_text(const struct nlattr *attribute); /* NULL if it is no string */
 
 void attributes_index(struct attributes *attributes, struct attribute_span span);
 

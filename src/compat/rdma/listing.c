@@ -7,6 +7,7 @@
 struct request {
 	enum resource_kind kind;
 	struct row_filters filters;
+	const struct ranges *wanted_qps;
 	struct scope scope;
 	bool raw;
 };
@@ -82,9 +83,9 @@ static int print_row(struct job *job, const struct listed *listed, struct error 
 
 	attributes_index(&row.attributes, listed->attributes);
 	row.owner = owner_of(&job->owners, &row.attributes);
-	row.wanted_qps = row_filters_numbers(filters, ATTR(RES_QP));
+	row.wanted_qps = job->request->wanted_qps;
 
-	int passes = row_filters_pass(filters, &row, &job->owners, error);
+	int passes = filters->count ? row_filters_pass(filters, &row, &job->owners, error) : 1;
 
 	if (passes <= 0)
 		return passes;
@@ -193,6 +194,7 @@ int rdma_list(struct rdma *rdma, enum resource_kind kind, struct error *error)
 	enum scope_form form = facts->on_port ? SCOPE_OR_PORTLESS : SCOPE_DEVICE;
 	int status = row_filters_take(&request.filters, rdma, kind, error);
 
+	request.wanted_qps = row_filters_numbers(&request.filters, ATTR(RES_QP));
 	if (!status)
 		status = rdma_scope(rdma, request.filters.scope, form, &request.scope, error);
 	if (!status)
