@@ -2,6 +2,7 @@
 #include "diagnose/rules.h"
 
 #include "base/out.h"
+#include "fabric/load.h"
 
 enum { UPLINK_MISSING, LOOPED_CABLE, LINK_WITHIN_TIER };
 
@@ -11,14 +12,23 @@ static const struct rule rules[] = {
 	[LINK_WITHIN_TIER] = { "link-within-tier", SEVERITY_INFO, "A cable joins two switches of one tier of a tree" },
 };
 
+enum { FEWEST_IN_MESH = 6 };
+
 /* Siblings are switches of one model and tier that are joined through the switches above them. */
 struct sibling {
 	const struct node *node;
-	uint64_t family;
+	uint32_t sort, family; /* its tier and model; then its part of the fabric */
 	unsigned uplinks, downlinks, unknown_links;
+	double gbps_down, gbps_up;
 };
 
 typedef VECTOR(struct sibling) sibling_list;
+
+struct family {
+	const struct sibling *members;
+	size_t count;
+	const struct sibling *model; /* the fullest of those with the usual number of uplinks */
+};
 
 /* For each node, the first node of its family; 0 if it has no uplink. The index of a node counts from 1 here. */
 static uint32_t *find_families(const struct diagnosis *diagnosis)
@@ -59,7 +69,7 @@ static int compare_siblings(const void *left, const void *right)
 {
 	const struct sibling *a = left, *b = right;
 
-	return COMPARE(a->family, b->family) ?: COMPARE(a->node->index, b->node->index);
+	return COMPARE(a->sort, b->sort) ?: COMPARE(a->family, b->family) ?: COMPARE(a->node->index, b->node->index);
 }
 
 static sibling_list list_siblings(const struct diagnosis *diagnosis)
@@ -68,12 +78,16 @@ static sibling_list list_siblings(const struct diagnosis *diagnosis)
 	sibling_list siblings = { 0 };
 
 	FOR_EACH_NODE(node, diagnosis->fabric) {
-		struct sibling sibling = { node, (uint64_t)families[node->index] << 16 |
-							 node_value(node, &node_info.device_id).number };
+		struct sibling sibling = { node,
+					   tier_of(diagnosis->shape, node) << 16 |
+						   node_value(node, &node_info.device_id).number,
+					   families[node->index] };
 
 		FOR_EACH_PORT(port, node) {
 			sibling.uplinks += leads_up(diagnosis->shape, port);
 			sibling.downlinks += leads_down(diagnosis->shape, port);
+			sibling.gbps_up += leads_up(diagnosis->shape, port) ? port_data_gbps(port) : 0;
+			sibling.gbps_down += leads_down(diagnosis->shape, port) ? port_data_gbps(port) : 0;
 			sibling.unknown_links += !port->peer && state_is_gap(port->far_end);
 		}
 		if (node_is_switch(node) && sibling.uplinks)
@@ -109,6 +123,35 @@ static bool has_all_uplinks_of(const struct shape *shape, const struct node *mod
 	return true;
 }
 
+/* How many switches it has uplinks to; 0 unless each has as many as the others. */
+static unsigned even_parents(const struct shape *shape, const struct sibling *sibling)
+{
+	unsigned parents = 0, most = 0;
+
+	FOR_EACH_PORT(port, sibling->node) {
+		if (!leads_up(shape, port) || !is_first_link_to_peer(port))
+			continue;
+		parents++;
+		most = MAX(most, links_between(sibling->node, port->peer->node));
+	}
+	return parents * most == sibling->uplinks ? parents : 0;
+}
+
+/* Where the model has an uplink, if the switch has as many such ports free as it lacks uplinks. */
+static void describe_free_ports(struct out *text, const struct shape *shape, const struct sibling *sibling,
+				const struct sibling *model)
+{
+	const struct node *node = sibling->node;
+	size_t start = text->used;
+	unsigned count = 0;
+
+	FOR_EACH_PORT(port, model->node)
+		if (leads_up(shape, port) && port->number <= node->port_count && !node->ports[port->number].peer)
+			out_printf(text, "%s%u", count++ ? ", " : "; no link at port ", port->number);
+	if (count != model->uplinks - sibling->uplinks)
+		text->used = start;
+}
+
 /* A whole sibling that is cabled alike shows where the missing cables should go. */
 static void describe_missing(struct out *text, const struct shape *shape, const struct node *node,
 			     const struct node *model)
@@ -125,21 +168,22 @@ static void describe_missing(struct out *text, const struct shape *shape, const 
 			out_printf(text, "%s%u to %s", text->used > start ? ", " : " It lacks ", lacking,
 				   port->peer->node->name);
 	}
-	start = text->used;
-	FOR_EACH_PORT(port, model)
-		if (leads_up(shape, port) && port->number <= node->port_count && !node->ports[port->number].peer)
-			out_printf(text, "%s%u", text->used > start ? ", " : "; no link at port ", port->number);
-	out_char(text, '.');
 }
 
 static void report_missing(const struct diagnosis *diagnosis, const struct sibling *sibling,
-			   const struct sibling *family, size_t count, unsigned usual)
+			   const struct family *family)
 {
+	unsigned usual = family->model->uplinks;
 	AUTO(out) struct out detail = { 0 };
 
-	for (const struct sibling *model = family; model < family + count && !detail.used; model++)
-		if (model->uplinks == usual && has_all_uplinks_of(diagnosis->shape, model->node, sibling->node))
-			describe_missing(&detail, diagnosis->shape, sibling->node, model->node);
+	for (const struct sibling *model = family->members; model < family->members + family->count; model++) {
+		if (model->uplinks != usual || !has_all_uplinks_of(diagnosis->shape, model->node, sibling->node))
+			continue;
+		describe_missing(&detail, diagnosis->shape, sibling->node, model->node);
+		describe_free_ports(&detail, diagnosis->shape, sibling, model);
+		out_char(&detail, '.');
+		break;
+	}
 	at_node(diagnosis, sibling->node,
 		findings_add(diagnosis->findings, &rules[UPLINK_MISSING],
 			     "Traffic shares the uplinks that are left. Reseat or replace the missing cables.",
@@ -148,28 +192,97 @@ static void report_missing(const struct diagnosis *diagnosis, const struct sibli
 		->weight = (double)usual / sibling->uplinks;
 }
 
-static void check_family(const struct diagnosis *diagnosis, const struct sibling *family, size_t count)
+/* Counts into with_uplinks[], which starts at zero. Of two numbers that are as common, the greater is the usual. */
+static struct family family_of(const struct sibling *members, size_t count, size_t *with_uplinks)
 {
-	size_t with_uplinks[ALL_PORTS + 1] = { 0 }, downlinks = 0;
-	unsigned usual = 0;
+	const struct sibling *model = members;
 
 	for (size_t at = 0; at < count; at++)
-		with_uplinks[family[at].uplinks]++;
-	for (unsigned uplinks = 1; uplinks <= ALL_PORTS; uplinks++)
-		if (with_uplinks[uplinks] >= with_uplinks[usual])
-			usual = with_uplinks[uplinks] ? uplinks : usual;
-	for (size_t at = 0; at < count; at++)
-		if (family[at].uplinks == usual)
-			downlinks = MAX(downlinks, family[at].downlinks);
+		with_uplinks[members[at].uplinks]++;
+	for (const struct sibling *other = members; other < members + count; other++)
+		if ((COMPARE(with_uplinks[other->uplinks], with_uplinks[model->uplinks]) ?: COMPARE(other->uplinks, model->uplinks) ?: COMPARE(other->downlinks, model->downlinks)) > 0)
+			model = other;
+	return (struct family){ members, count, model };
+}
 
-	for (const struct sibling *sibling = family; sibling < family + count; sibling++) {
-		bool lacks_many = 4 * sibling->uplinks < 3 * usual;
-		bool is_smaller = 4 * sibling->downlinks < 3 * downlinks;
-		bool is_a_class = with_uplinks[sibling->uplinks] >= MAX(3, count / 5);
+/* Cables fail one by one. So a switch that has fewer to each of several switches was built so, given any reason. */
+static bool is_design(const struct shape *shape, const struct sibling *sibling, const struct family *family,
+		      const size_t *with_uplinks)
+{
+	const struct sibling *model = family->model;
+	size_t alike = with_uplinks[sibling->uplinks];
+	unsigned parents = even_parents(shape, sibling);
+	bool lacks_many = 4 * sibling->uplinks < 3 * model->uplinks;
+	bool is_smaller = 4 * sibling->downlinks < 3 * model->downlinks;
+	bool needs_less = sibling->gbps_down * model->gbps_up <= 1.1 * model->gbps_down * sibling->gbps_up;
+	bool has_no_like = with_uplinks[model->uplinks] == 1 && sibling->downlinks != model->downlinks;
 
-		if (sibling->uplinks + sibling->unknown_links < usual && !(lacks_many && (is_smaller || is_a_class)))
-			report_missing(diagnosis, sibling, family, count, usual);
+	if (parents > 1 && parents == even_parents(shape, model) && (alike > 1 || needs_less || has_no_like))
+		return true;
+	return lacks_many && (is_smaller || alike >= MAX(3, family->count / 5));
+}
+
+static struct family check_family(const struct diagnosis *diagnosis, const struct sibling *members, size_t count)
+{
+	size_t with_uplinks[ALL_PORTS + 1] = { 0 };
+	struct family family = family_of(members, count, with_uplinks);
+
+	for (const struct sibling *sibling = members; sibling < members + count; sibling++)
+		if (sibling->uplinks + sibling->unknown_links < family.model->uplinks &&
+		    !is_design(diagnosis->shape, sibling, &family, with_uplinks))
+			report_missing(diagnosis, sibling, &family);
+	return family;
+}
+
+/* Siblings that have all lost one switch above are alike again, but unlike those of the other pods or planes. */
+static void check_parents(const struct diagnosis *diagnosis, const struct family *family, const struct sibling *usual)
+{
+	const struct sibling *model = family->model;
+	unsigned parents = even_parents(diagnosis->shape, usual);
+
+	if (family->count < 2 || parents < 2 || model->unknown_links || model->downlinks < usual->downlinks ||
+	    even_parents(diagnosis->shape, model) != parents - 1 ||
+	    model->uplinks != usual->uplinks - usual->uplinks / parents)
+		return;
+
+	AUTO(out) struct out detail = { 0 };
+
+	describe_free_ports(&detail, diagnosis->shape, model, usual);
+
+	struct finding *finding = findings_add(
+		diagnosis->findings, &rules[UPLINK_MISSING], "Look for a switch above them that has no power.",
+		"These %zu switches have %u above them, where most of their tier have %u%s.", family->count,
+		parents - 1, parents, out_string(&detail));
+
+	finding->weight = (double)family->count;
+	for (size_t at = 0; at < family->count; at++)
+		at_node(diagnosis, family->members[at].node, finding);
+}
+
+static void check_sort(const struct diagnosis *diagnosis, const struct sibling *members, size_t total)
+{
+	size_t with_uplinks[ALL_PORTS + 1] = { 0 };
+	const struct sibling *usual = family_of(members, total, with_uplinks).model;
+
+	for (size_t first = 0, count; first < total; first += count) {
+		for (count = 1; first + count < total; count++)
+			if (members[first + count].family != members[first].family)
+				break;
+
+		struct family family = check_family(diagnosis, members + first, count);
+
+		check_parents(diagnosis, &family, usual);
 	}
+}
+
+/* A cable is in a dump at both its ends, so only a switch without a record can hide one. */
+static bool lacks_a_switch_record(const struct fabric *fabric)
+{
+	FOR_EACH_NODE(node, fabric)
+		if (fabric->damage_count && node_is_switch(node) &&
+		    !value_known(node_value(node, &node_info.port_count)))
+			return true;
+	return false;
 }
 
 static void check_uplinks(const struct diagnosis *diagnosis)
@@ -178,13 +291,29 @@ static void check_uplinks(const struct diagnosis *diagnosis)
 
 	for (size_t first = 0, count; first < siblings.count; first += count) {
 		for (count = 1; first + count < siblings.count; count++)
-			if (siblings.items[first + count].family != siblings.items[first].family)
+			if (siblings.items[first + count].sort != siblings.items[first].sort)
 				break;
-		check_family(diagnosis, siblings.items + first, count);
+		check_sort(diagnosis, siblings.items + first, count);
 	}
 }
 
-static void check_link(const struct diagnosis *diagnosis, const struct port *port)
+/* As in Dragonfly+, where the spines join the groups. */
+static bool has_meshed_top(const struct diagnosis *diagnosis)
+{
+	const struct shape *shape = diagnosis->shape;
+	size_t meshed = 0;
+
+	FOR_EACH_NODE(node, diagnosis->fabric) {
+		bool is_meshed = false;
+
+		FOR_EACH_PORT(port, node)
+			is_meshed |= leads_to_switch(port) && tier_of(shape, port->peer->node) == shape->tier_count;
+		meshed += is_meshed && tier_of(shape, node) == shape->tier_count;
+	}
+	return meshed >= FEWEST_IN_MESH && 4 * meshed >= 3 * shape->switches_in_tier[shape->tier_count];
+}
+
+static void check_link(const struct diagnosis *diagnosis, const struct port *port, unsigned meshed_tier)
 {
 	const struct shape *shape = diagnosis->shape;
 	unsigned tier = tier_of(shape, port->node);
@@ -194,7 +323,7 @@ static void check_link(const struct diagnosis *diagnosis, const struct port *por
 			findings_add(diagnosis->findings, &rules[LOOPED_CABLE],
 				     "It carries nothing. Remove it, or move one end.",
 				     "Both ends are in one switch."));
-	} else if (shape->tier_count > 1 && tier && tier == tier_of(shape, port->peer->node) &&
+	} else if (shape->tier_count > 1 && tier && tier != meshed_tier && tier == tier_of(shape, port->peer->node) &&
 		   is_first_link_to_peer(port)) {
 		unsigned cables = links_between(port->node, port->peer->node);
 
@@ -208,11 +337,17 @@ static void check_link(const struct diagnosis *diagnosis, const struct port *por
 
 static void run(const struct diagnosis *diagnosis)
 {
-	if (diagnosis->shape->tier_count)
+	unsigned meshed_tier = has_meshed_top(diagnosis) ? diagnosis->shape->tier_count : 0;
+
+	if (lacks_a_switch_record(diagnosis->fabric))
+		findings_not_run(diagnosis->findings, &rules[UPLINK_MISSING], "the file has lost records of switches");
+	else if (diagnosis->shape->tier_count)
 		check_uplinks(diagnosis);
+	else if (diagnosis->findings->summary.switches > 2)
+		findings_not_run(diagnosis->findings, &rules[UPLINK_MISSING], "the cabling is no tree");
 	FOR_EACH_LINK(port, diagnosis->fabric)
 		if (leads_to_switch(port))
-			check_link(diagnosis, port);
+			check_link(diagnosis, port, meshed_tier);
 }
 
 RULE_FAMILY(cabling, rules, run);

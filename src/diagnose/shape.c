@@ -15,6 +15,51 @@ static unsigned count_hosts(const struct node *node)
 	return hosts;
 }
 
+static bool are_neighbours(const struct node *a, const struct node *b)
+{
+	FOR_EACH_PORT(port, a)
+		if (port->peer && port->peer->node == b)
+			return true;
+	return false;
+}
+
+static bool is_cabled_like(const struct node *node, const struct node *other)
+{
+	unsigned links = 0, shared = 0;
+
+	FOR_EACH_PORT(port, node) {
+		links += leads_to_switch(port);
+		shared += leads_to_switch(port) && are_neighbours(other, port->peer->node);
+	}
+	return 4 * shared >= 3 * links;
+}
+
+static const struct node *first_neighbour(const struct node *node)
+{
+	FOR_EACH_PORT(port, node)
+		if (leads_to_switch(port) && port->peer->node != node)
+			return port->peer->node;
+	return NULL;
+}
+
+/* A core switch with a service host is two hops from much fuller switches, and cabled like none of them. */
+static bool joins_pods(const struct node *node, const uint8_t *hosts)
+{
+	const struct node *neighbour = first_neighbour(node);
+	bool is_near_fuller = false;
+
+	if (!neighbour || hosts[neighbour->index] > hosts[node->index])
+		return false;
+	FOR_EACH_PORT(port, neighbour) {
+		if (!leads_to_switch(port) || hosts[port->peer->node->index] < 4 * hosts[node->index])
+			continue;
+		if (is_cabled_like(node, port->peer->node))
+			return false;
+		is_near_fuller = true;
+	}
+	return is_near_fuller;
+}
+
 /* Sites hang a few service hosts on a spine. It is still a spine if it mostly serves several fuller switches. */
 static bool is_leaf(const struct node *node, const uint8_t *hosts)
 {
@@ -29,7 +74,8 @@ static bool is_leaf(const struct node *node, const uint8_t *hosts)
 		first = first ?: port->peer->node;
 		serves_several |= port->peer->node != first;
 	}
-	return hosts[node->index] && !(serves_several && links_to_fuller >= 2u * hosts[node->index]);
+	return hosts[node->index] && !(serves_several && links_to_fuller >= hosts[node->index]) &&
+	       !joins_pods(node, hosts);
 }
 
 /* Breadth first from the leaves. */
@@ -54,14 +100,6 @@ static void climb(const struct fabric *fabric, struct shape *shape, node_list *o
 			PUSH(order, port->peer->node);
 		}
 	}
-}
-
-static bool are_neighbours(const struct node *a, const struct node *b)
-{
-	FOR_EACH_PORT(port, a)
-		if (port->peer && port->peer->node == b)
-			return true;
-	return false;
 }
 
 /* Whether the other switch hangs below every switch that this one seems to stand on. */
@@ -98,6 +136,30 @@ static unsigned true_tier(const struct shape *shape, const uint8_t *heights, con
 	return height;
 }
 
+static bool has_twin(const struct shape *shape, const struct node *leaf)
+{
+	const struct node *parent = first_neighbour(leaf);
+
+	if (parent)
+		FOR_EACH_PORT(port, parent)
+			if (leads_to_switch(port) && port->peer->node != leaf &&
+			    tier_of(shape, port->peer->node) == 1 && is_cabled_like(leaf, port->peer->node))
+				return true;
+	return false;
+}
+
+static bool are_leaves_alike(const struct fabric *fabric, const struct shape *shape)
+{
+	size_t leaves = 0, twins = 0;
+
+	FOR_EACH_NODE(node, fabric) {
+		leaves += tier_of(shape, node) == 1;
+		twins += tier_of(shape, node) == 1 && has_twin(shape, node);
+	}
+	return 2 * twins >= leaves;
+}
+
+/* A torus or a dragonfly with unequal numbers of hosts seems to have tiers, but no two switches are cabled alike. */
 static bool is_tree(const struct fabric *fabric, const struct shape *shape)
 {
 	size_t between = 0, within = 0;
@@ -113,7 +175,7 @@ static bool is_tree(const struct fabric *fabric, const struct shape *shape)
 		else
 			between++;
 	}
-	return within <= between;
+	return 16 * within <= between || (within <= between && are_leaves_alike(fabric, shape));
 }
 
 static void measure(const struct fabric *fabric, struct shape *shape)
