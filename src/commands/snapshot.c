@@ -5,9 +5,9 @@
 #include "context/access.h"
 #include "context/command.h"
 #include "context/sweep.h"
+#include "diagnose/routes/survey.h"
 #include "fabric/ask.h"
 #include "fabric/counters.h"
-#include "fabric/forwarding.h"
 
 struct snapshot_options {
 	bool routes;
@@ -43,12 +43,28 @@ static void ask_for_old_tools(struct fabric *fabric, struct engine *engine, stru
 	ask_details(fabric, engine, end, COUNTER_XMIT_DISCARDS, &xmit_discard_details.record);
 }
 
-static int read_the_rest(struct fabric *fabric, struct engine *engine, bool routes, struct error *error)
+static int read_the_rest(struct fabric *fabric, struct engine *engine, struct error *error)
 {
 	FOR_EACH_NODE(node, fabric)
 		FOR_EACH_END_PORT(end, node)
 			ask_for_old_tools(fabric, engine, end);
-	return routes ? fabric_read_forwarding(fabric, engine, error) : engine_run(engine, error);
+	return engine_run(engine, error);
+}
+
+/* The survey reads the tables, and the lanes that a check will need. A port's levels are saved all or not at all. */
+static int read_routes(struct route_survey **survey, struct fabric *fabric, struct engine *engine, struct error *error)
+{
+	*survey = route_survey_new(fabric, engine, error);
+	if (!*survey)
+		return -1;
+
+	struct lanes *lanes = &(*survey)->lanes;
+
+	FOR_EACH_NODE(node, fabric)
+		FOR_EACH_PORT(port, node)
+			if (lanes->levels && lanes->levels[port->index])
+				lanes_ask_level(lanes, port, EVERY_LID);
+	return engine_run(engine, error);
 }
 
 static void report(struct context *context, const struct fabric *fabric, size_t size)
@@ -84,12 +100,15 @@ static int run_snapshot(struct context *context, const void *given, struct error
 
 	AUTO(fabric)
 	struct fabric *fabric = context_sweep(context, (struct sweep_options){ .reads = READ_EVERYTHING }, error);
+	AUTO(route_survey) struct route_survey *survey = NULL;
 	AUTO(out) struct out packed = { 0 };
 
-	/* A copy of a file loses nothing, whether or not it was asked for. */
-	if (!fabric || read_the_rest(fabric, context_engine(context, error), options->routes || fabric->is_file, error))
+	if (!fabric || read_the_rest(fabric, context_engine(context, error), error))
 		return -1;
-	snapshot_write(&packed, fabric);
+	/* A copy of a file loses nothing, whether or not it was asked for. */
+	if ((options->routes || fabric->is_file) && read_routes(&survey, fabric, context_engine(context, error), error))
+		return -1;
+	snapshot_write(&packed, fabric, survey ? survey->lanes.levels : NULL);
 	if (file_replace(path, packed.data, packed.used, error))
 		return -1;
 	report(context, fabric, packed.used);

@@ -19,7 +19,7 @@ static void paths_answered(void *owner, void *subject, const struct mad_reply *r
 	for (size_t at = 0; reading_ok(&reply->reading) && at < reply->count; at++) {
 		unsigned lid = field_get(&path_record.dlid, sa_record_at(reply, at));
 
-		if (lid_is_unicast(lid))
+		if (lid_is_unicast(lid) && value_known(field_read(&path_record.sl, &reply->reading, 0)))
 			(*levels)[lid] = field_get(&path_record.sl, sa_record_at(reply, at)) + 1;
 	}
 }
@@ -28,8 +28,6 @@ void lanes_ask_level(struct lanes *lanes, struct port *source, unsigned lid)
 {
 	struct sa_query query = { &path_record.record };
 
-	if (lanes->fabric->is_file)
-		return;
 	lanes->levels = lanes->levels ?: allocate(lanes->fabric->port_count, sizeof(*lanes->levels));
 	sa_query_set(&query, &path_record.slid, port_lid(source).number);
 	if (lid != EVERY_LID)

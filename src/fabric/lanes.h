@@ -15,7 +15,7 @@ struct lanes {
 
 void lanes_cleanup(struct lanes *lanes);
 
-/* These submit, and engine_run() brings the answers. A file has no subnet manager to ask for levels. */
+/* These submit, and engine_run() brings the answers. */
 void lanes_ask_level(struct lanes *lanes, struct port *source, unsigned lid);
 void lanes_ask_lane(struct lanes *lanes, const struct port *entrance, struct port *exit);
 

@@ -10,6 +10,7 @@ enum { GZIP_WRAPPER = 16 + MAX_WBITS, FAST_LEVEL = 3, MEMORY_LEVEL = 8, CHUNK = 
 
 struct writer {
 	const struct fabric *fabric;
+	uint8_t *const *levels;
 	struct out text, *packed;
 	struct json json;
 	z_stream stream;
@@ -45,13 +46,13 @@ static void end_line(struct writer *writer)
 		pack(writer, Z_NO_FLUSH);
 }
 
-static void put_bytes(struct json *json, const uint8_t *bytes, size_t size)
+static void put_bytes(struct json *json, const char *key, const uint8_t *bytes, size_t size)
 {
 	static const char digits[] = "0123456789abcdef";
 
 	while (size && !bytes[size - 1])
 		size--;
-	json_begin_value(json, NULL);
+	json_begin_value(json, key);
 	out_char(json->out, '"');
 
 	char *text = out_reserve(json->out, 2 * size);
@@ -81,9 +82,9 @@ static void put_content(struct json *json, const struct reading *reading)
 	FOR_EACH_FIELD(field, record)
 		if (field->type == FIELD_KEY)
 			field_put(field, bytes, 0);
-	put_bytes(json, bytes, record->size);
+	put_bytes(json, NULL, bytes, record->size);
 	if (reading->held)
-		put_bytes(json, reading->held, record->size);
+		put_bytes(json, NULL, reading->held, record->size);
 }
 
 static void put_reading(struct writer *writer, const struct reading *reading)
@@ -118,6 +119,8 @@ static void write_port(struct writer *writer, const struct port *port)
 		json_put_guid(json, "guid", port->guid);
 	if (port->peer)
 		put_place(json, "peer", port->peer);
+	if (writer->levels && writer->levels[port->index])
+		put_bytes(json, "levels", writer->levels[port->index], LID_UNICAST_TOP + 1);
 	json_begin_array(json, "readings");
 	for (const struct stored_reading *stored = port->readings; stored; stored = stored->next)
 		if (reading_ok(&stored->reading) || snapshot_state_word(stored->reading.state))
@@ -131,7 +134,7 @@ static void put_forwarding(struct json *json, const struct forwarding *table)
 	json_begin_array(json, "forwarding");
 	for (size_t block = 0; block < table->blocks; block++) {
 		if (table->states[block] == VALUE_READ)
-			put_bytes(json, table->ports + block * LIDS_IN_BLOCK, LIDS_IN_BLOCK);
+			put_bytes(json, NULL, table->ports + block * LIDS_IN_BLOCK, LIDS_IN_BLOCK);
 		else if (snapshot_state_word(table->states[block]))
 			put_failure(json, table->states[block], 0);
 		else
@@ -174,9 +177,9 @@ static void write_header(struct writer *writer)
 	end_line(writer);
 }
 
-void snapshot_write(struct out *packed, const struct fabric *fabric)
+void snapshot_write(struct out *packed, const struct fabric *fabric, uint8_t *const *levels)
 {
-	struct writer writer = { .fabric = fabric, .packed = packed };
+	struct writer writer = { .fabric = fabric, .levels = levels, .packed = packed };
 
 	if (deflateInit2(&writer.stream, FAST_LEVEL, Z_DEFLATED, GZIP_WRAPPER, MEMORY_LEVEL, Z_DEFAULT_STRATEGY) !=
 	    Z_OK)

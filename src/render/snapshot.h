@@ -4,5 +4,5 @@
 #include "base/out.h"
 #include "fabric/fabric.h"
 
-/* Adds the compressed bytes to an out that collects in memory. */
-void snapshot_write(struct out *packed, const struct fabric *fabric);
+/* Adds the compressed bytes to an out that collects in memory. The levels are those of struct lanes, or NULL. */
+void snapshot_write(struct out *packed, const struct fabric *fabric, uint8_t *const *levels);

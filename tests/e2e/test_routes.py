@@ -1,5 +1,6 @@
 """check --routes and path on routes that OpenSM made, against what the old tools read."""
 
+import gzip
 import re
 import signal
 
@@ -72,7 +73,9 @@ class Ring(harness.TestCase):
 
         fabric.ours("snapshot", "--routes", snapshot).ok()
         (saved,) = check(harness, "--from", snapshot)
-        self.assertEqual(ports_of(saved), cycle)
+        self.assertEqual(saved, finding)
+        without_levels = re.sub(rb'"levels":"\w*",', b"", gzip.decompress(snapshot.read_bytes()))
+        (saved,) = check(harness, "--from", self.file(without_levels))
         self.assertIn("lanes are not known", saved["message"])
 
     def test_updn_has_none(self):
@@ -84,6 +87,11 @@ class Ring(harness.TestCase):
         fabric = self.routed_by("-R lash -Q")
         self.assertTrue(has_cycle(old_dependencies(fabric)))
         self.assertEqual(check(fabric), [])
+
+        saved, copy = self.folder() / "saved", self.folder() / "copy"
+        fabric.ours("snapshot", "--routes", saved).ok()
+        harness.ours("--from", saved, "snapshot", copy).ok()
+        self.assertEqual([check(harness, "--from", path) for path in (saved, copy)], [[], []])
 
 
 class FatTree(harness.TestCase):

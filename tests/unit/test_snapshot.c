@@ -61,7 +61,7 @@ static struct file saved(const struct fabric *fabric)
 	struct out packed = { 0 };
 	struct error error;
 
-	snapshot_write(&packed, fabric);
+	snapshot_write(&packed, fabric, NULL);
 
 	struct file file = { "saved", (char *)out_string(&packed), packed.used };
 

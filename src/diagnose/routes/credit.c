@@ -4,8 +4,6 @@
  */
 #include "diagnose/routes/credit.h"
 
-#include "fabric/lanes.h"
-
 enum pass { PASS_LINKS, PASS_ASK_LANES, PASS_LANES };
 
 /* The lanes on which a LID has left a switch, for each service level: from there on its route is known. */
@@ -145,24 +143,21 @@ static bool witnesses_agree(const struct walker *walker, const struct lanes *lan
 	return agree;
 }
 
-int credit_loop_find(struct credit_loop *loop, struct walker *walker, struct fabric *fabric, struct engine *engine,
-		     struct error *error)
+int credit_loop_find(struct credit_loop *loop, struct walker *walker, struct lanes *lanes, struct error *error)
 {
-	AUTO(lanes) struct lanes lanes = { fabric, engine };
-
-	run_pass(walker, &lanes, PASS_LINKS, &loop->cycle);
-	ask_witnesses(walker, &lanes, &loop->cycle);
-	if (engine_run(engine, error))
+	run_pass(walker, lanes, PASS_LINKS, &loop->cycle);
+	ask_witnesses(walker, lanes, &loop->cycle);
+	if (engine_run(lanes->engine, error))
 		return -1;
-	if (witnesses_agree(walker, &lanes, loop))
+	if (witnesses_agree(walker, lanes, loop))
 		return 0;
 
 	FOR_EACH(leaf, &walker->leaves)
-		lanes_ask_level(&lanes, leaf->entrance->peer, EVERY_LID);
-	run_pass(walker, &lanes, PASS_ASK_LANES, &loop->cycle);
-	if (engine_run(engine, error))
+		lanes_ask_level(lanes, leaf->entrance->peer, EVERY_LID);
+	run_pass(walker, lanes, PASS_ASK_LANES, &loop->cycle);
+	if (engine_run(lanes->engine, error))
 		return -1;
-	run_pass(walker, &lanes, PASS_LANES, &loop->cycle);
-	witnesses_agree(walker, &lanes, loop);
+	run_pass(walker, lanes, PASS_LANES, &loop->cycle);
+	witnesses_agree(walker, lanes, loop);
 	return 0;
 }

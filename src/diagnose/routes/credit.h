@@ -3,7 +3,7 @@
 
 #include "diagnose/routes/cycle.h"
 #include "diagnose/routes/walk.h"
-#include "mad/engine.h"
+#include "fabric/lanes.h"
 
 struct credit_loop {
 	channel_cycle cycle; /* empty if there is none */
@@ -11,5 +11,4 @@ struct credit_loop {
 };
 
 /* Asks for service levels and lanes only if the links alone form a cycle. Fails only if the source breaks. */
-int credit_loop_find(struct credit_loop *loop, struct walker *walker, struct fabric *fabric, struct engine *engine,
-		     struct error *error);
+int credit_loop_find(struct credit_loop *loop, struct walker *walker, struct lanes *lanes, struct error *error);

@@ -83,6 +83,7 @@ struct route_survey *route_survey_new(struct fabric *fabric, struct engine *engi
 	struct route_survey *survey = NEW(struct route_survey);
 
 	survey->walker = walker_new(fabric);
+	survey->lanes = (struct lanes){ fabric, engine };
 	survey->ports = allocate(fabric->port_count, sizeof(*survey->ports));
 	for (unsigned lid = 1; lid <= survey->walker.top_lid; lid++) {
 		const struct port *host = walker_host(&survey->walker, lid);
@@ -93,7 +94,7 @@ struct route_survey *route_survey_new(struct fabric *fabric, struct engine *engi
 		else
 			survey_other_lid(survey, lid);
 	}
-	if (!credit_loop_find(&survey->credit_loop, &survey->walker, fabric, engine, error))
+	if (!credit_loop_find(&survey->credit_loop, &survey->walker, &survey->lanes, error))
 		return survey;
 	route_survey_free(survey);
 	return NULL;
@@ -102,6 +103,7 @@ struct route_survey *route_survey_new(struct fabric *fabric, struct engine *engi
 void route_survey_free(struct route_survey *survey)
 {
 	walker_cleanup(&survey->walker);
+	lanes_cleanup(&survey->lanes);
 	free(survey->ports);
 	free(survey->stranded.items);
 	free(survey->credit_loop.cycle.items);

@@ -25,6 +25,7 @@ struct route_survey {
 	struct loss stranded_loss;
 
 	struct credit_loop credit_loop;
+	struct lanes lanes; /* those that it took to judge it */
 };
 
 /* Reads the forwarding tables first. Fails only if the source breaks. */

@@ -193,10 +193,20 @@ static bool decode_place(struct reader *reader, struct json_object *pair, struct
 	       is_within(item(pair, 1), 0, ALL_PORTS - 1, &cable->number);
 }
 
+static bool decode_levels(struct image *image, struct image_port *port, struct json_object *levels)
+{
+	port->level_count = MIN(json_object_get_string_len(levels) / 2, LID_UNICAST_TOP + 1);
+
+	uint8_t *bytes = arena_allocate(&image->arena, port->level_count);
+
+	port->levels = bytes;
+	return decode_hex(levels, bytes, port->level_count);
+}
+
 static int read_port(struct reader *reader, struct json_object *line)
 {
 	struct json_object *guid = member(line, "guid"), *peer = member(line, "peer");
-	struct json_object *readings = member(line, "readings");
+	struct json_object *readings = member(line, "readings"), *levels = member(line, "levels");
 	int64_t number;
 
 	if (!reader->node || !is_within(member(line, "port"), 0, reader->node->port_count, &number) ||
@@ -213,6 +223,8 @@ static int read_port(struct reader *reader, struct json_object *line)
 		return damaged(reader, "peer");
 	if (peer)
 		PUSH(&reader->cables, cable);
+	if (levels && !decode_levels(reader->image, port, levels))
+		return damaged(reader, "list of service levels");
 	if (!json_object_is_type(readings, json_type_array) || length_of(readings) > READINGS_LIMIT)
 		return damaged(reader, "list of readings");
 	for (size_t at = 0; at < length_of(readings); at++)

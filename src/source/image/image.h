@@ -21,6 +21,9 @@ struct image_port {
 	bool is_reached;		 /* see image_find_islands() */
 	struct stored_reading *readings; /* each at its place (fields/place.h), with the index as its modifier */
 	struct image_counter *counters;
+	const uint8_t
+		*levels; /* from a snapshot: for each LID, one more than the service level; 0 if there is no path */
+	size_t level_count;
 };
 
 /* How a node misbehaves. */

@@ -107,10 +107,13 @@ static void put_exactly(struct sa_table *table, const struct field *field, unsig
 static void offer_path(struct sa_table *table, const struct path_end *from, const struct path_end *to)
 {
 	struct bottleneck narrowest = follow_route(from, to);
+	unsigned saved_level = to->lid < from->port->level_count ? from->port->levels[to->lid] : 0;
 
-	if (narrowest.is_broken)
+	if (narrowest.is_broken || (from->port->level_count && !saved_level))
 		return;
 	sa_table_start(table, false);
+	if (saved_level)
+		sa_table_put(table, &path_record.sl, saved_level - 1);
 	sa_table_put_gid(table, &path_record.sgid, from->port);
 	sa_table_put_gid(table, &path_record.dgid, to->port);
 	sa_table_put(table, &path_record.slid, from->lid);
