@@ -69,6 +69,14 @@ static int close_window(struct fabric *fabric, struct context *context, double w
 	return failed ? -1 : 0;
 }
 
+static bool share_a_node(const struct fabric *a, const struct fabric *b)
+{
+	FOR_EACH_NODE(node, a)
+		if (fabric_node_of_guid(b, node->guid))
+			return true;
+	return false;
+}
+
 static int look(struct checkup *checkup, struct context *context, const struct checkup_options *options,
 		struct error *error)
 {
@@ -82,6 +90,8 @@ static int look(struct checkup *checkup, struct context *context, const struct c
 	checkup->fabric = context_sweep(context, sweep, error);
 	if (!checkup->fabric)
 		return -1;
+	if (checkup->since && !share_a_node(checkup->since, checkup->fabric))
+		return fail(error, "--since: %s is of another fabric: none of its nodes is here", options->since);
 	if (checkup->since && checkup->fabric->is_file && checkup->since->started > checkup->fabric->started)
 		return fail(error, "--since: %s is newer than %s: swap them", options->since, context->global.from);
 	return options->routes ? survey_routes(checkup, context, error) : 0;

@@ -135,6 +135,27 @@ static void check_switch(struct jam *jam, const struct node *node)
 		       "See which of that switch's ports are busy, with 'rdmascope top'.");
 }
 
+/* XmitWait stays at its maximum once it is there, and the 32-bit one of a busy port soon is. */
+static void note_blind_ports(const struct diagnosis *diagnosis)
+{
+	size_t blind = 0;
+
+	FOR_EACH_NODE(node, diagnosis->fabric) {
+		FOR_EACH_PORT(port, node) {
+			enum value_state state = port_counter(port, COUNTER_XMIT_WAIT).state;
+
+			blind += port->peer && node->kind != NODE_AGGREGATION &&
+				 (state == VALUE_SATURATED || state == VALUE_UNSUPPORTED);
+		}
+	}
+	if (blind)
+		findings_not_run(
+			diagnosis->findings, &rules[CONGESTION],
+			findings_text(diagnosis->findings,
+				      "on %zu of the ports, whose XmitWait is stuck at its maximum or not supported",
+				      blind));
+}
+
 static void run(const struct diagnosis *diagnosis)
 {
 	const struct fabric *fabric = diagnosis->fabric;
@@ -144,6 +165,7 @@ static void run(const struct diagnosis *diagnosis)
 
 	if (!needs_window(diagnosis, &rules[CONGESTION]))
 		return;
+	note_blind_ports(diagnosis);
 	FOR_EACH_NODE(node, fabric)
 		FOR_EACH_PORT(port, node)
 			if (port->peer && wait_share(port) >= diagnosis->thresholds->congestion)

@@ -90,7 +90,8 @@ static void check_rate_before_fec(const struct diagnosis *diagnosis, const struc
 			->weight = raw.rate;
 }
 
-static void check_history(const struct diagnosis *diagnosis, const struct port *old, const struct port *port)
+/* Gives whether both ends had counters, then and now. */
+static bool check_history(const struct diagnosis *diagnosis, const struct port *old, const struct port *port)
 {
 	struct rise near = counter_rise_between(old, port, COUNTER_LINK_DOWNED);
 	struct rise far = counter_rise_between(old->peer, port->peer, COUNTER_LINK_DOWNED);
@@ -99,6 +100,7 @@ static void check_history(const struct diagnosis *diagnosis, const struct port *
 	/* Errors are normal while a link trains. Those that are rising now have their finding. */
 	if (!near.gain.number && !far.gain.number && !diagnosis->has_link_error[port->index])
 		check_rate_after_fec(diagnosis, old, port);
+	return value_known(near.gain) && value_known(far.gain);
 }
 
 static void check_agreement(const struct diagnosis *diagnosis, const struct port *port)
@@ -127,44 +129,59 @@ static void check_agreement(const struct diagnosis *diagnosis, const struct port
 	}
 }
 
-static void note_limits(const struct diagnosis *diagnosis)
+/* NULL if every link was judged since the snapshot. */
+static const char *why_not_judged(const struct diagnosis *diagnosis, size_t judged)
 {
-	const struct fabric *since = diagnosis->since;
-	struct findings *findings = diagnosis->findings;
-	const char *reason = "the window is too short to judge: give --since a snapshot";
+	size_t links = diagnosis->findings->summary.links;
 
-	if (!findings->summary.ports_read) {
-		reason = NO_COUNTERS(diagnosis);
-	} else if (since) {
-		FOR_EACH_LINK(port, since) {
-			if (!value_known(port_counter(port, COUNTER_LINK_DOWNED)))
-				continue;
-			if (diagnosis->fabric->started - since->started < TIME_TO_JUDGE)
-				findings_not_run(findings, &rules[BIT_ERROR_RATE],
-						 "the time since the snapshot is too short to judge low rates: that "
-						 "takes 125 min");
-			return;
-		}
-		reason = "the file of --since has no counters";
+	if (!diagnosis->findings->summary.ports_read)
+		return NO_COUNTERS(diagnosis);
+	if (!diagnosis->since)
+		return "the window is too short to judge: give --since a snapshot";
+	if (!judged)
+		return "the file of --since has no counters of these links";
+	if (diagnosis->fabric->started <= diagnosis->since->started)
+		return "the snapshot of --since is not older than this sweep";
+	return judged == links ? NULL
+			       : findings_text(diagnosis->findings,
+					       "on %zu of the links, which lack counters then or now", links - judged);
+}
+
+static void note_limits(const struct diagnosis *diagnosis, size_t judged)
+{
+	struct findings *findings = diagnosis->findings;
+	const char *reason = why_not_judged(diagnosis, judged);
+	int64_t age = judged ? diagnosis->fabric->started - diagnosis->since->started : 0;
+
+	if (age > 0 && age < TIME_TO_JUDGE)
+		findings_not_run(findings, &rules[BIT_ERROR_RATE],
+				 "the time since the snapshot is too short to judge low rates: that takes 125 min");
+	if (reason) {
+		findings_not_run(findings, &rules[LINK_FLAPPING], reason);
+		findings_not_run(findings, &rules[BIT_ERROR_RATE], reason);
 	}
-	findings_not_run(findings, &rules[LINK_FLAPPING], reason);
-	findings_not_run(findings, &rules[BIT_ERROR_RATE], reason);
+	if (age <= 0)
+		needs_window(diagnosis, &rules[FEC_STRAINED]);
 }
 
 static void run(const struct diagnosis *diagnosis)
 {
+	size_t judged = 0, with_settings = 0;
+
 	FOR_EACH_LINK(port, diagnosis->fabric) {
 		const struct port *old = as_it_was(diagnosis, port);
 
-		if (old)
-			check_history(diagnosis, old, port);
+		judged += old && check_history(diagnosis, old, port);
 		if (!diagnosis->has_link_error[port->index]) {
 			check_rate_before_fec(diagnosis, old, port);
 			check_rate_before_fec(diagnosis, old ? old->peer : NULL, port->peer);
 		}
 		check_agreement(diagnosis, port);
+		with_settings += value_known(port_value(port, &port_info.mtu));
 	}
-	note_limits(diagnosis);
+	note_limits(diagnosis, judged);
+	if (!with_settings && diagnosis->fabric->is_file)
+		findings_not_run(diagnosis->findings, &rules[LINK_MISMATCH], NOT_IN_FILE);
 }
 
 RULE_FAMILY(link_quality, rules, run);

@@ -126,8 +126,9 @@ static void run(const struct diagnosis *diagnosis)
 		FOR_EACH_END_PORT(end, node)
 			consider(&managers, end);
 	if (!managers.masters && managers.blind_spot != VALUE_READ)
-		findings_not_run(diagnosis->findings, &rules[NO_SM],
-				 state_is_gap(managers.blind_spot) ? "some ports were not read" : NOT_IN_FILE);
+		for (size_t at = NO_SM; at <= SM_PRIORITY; at++)
+			findings_not_run(diagnosis->findings, &rules[at],
+					 state_is_gap(managers.blind_spot) ? "some ports were not read" : NOT_IN_FILE);
 	else if (!managers.masters)
 		report_no_master(diagnosis, &managers);
 	if (managers.masters > 1)

@@ -27,6 +27,7 @@ class Dumps(harness.TestCase):
             "spaces": clean.expandtabs(),
             "indented and double spaced": clean.replace("\n", " \n\n    "),
             "a log": f"=~=~= PuTTY log =~=~=\n[root@login ~]# ibnetdiscover\n{clean}[root@login ~]# ",
+            "pasted from a ticket": "{code}\n" + clean + "{code}\n",
             "stderr": noise + clean.replace("\n[2]", f"\n{noise}[2]"),
         }
         expected = self.on(clean, "ports", "--json").ok().stdout
@@ -62,6 +63,9 @@ class Dumps(harness.TestCase):
         self.assertTrue(self.on(text, "check", "--json").ok().json()["complete"])
         self.assertIn("not in the file", self.on(text, "ports", "--where", "symbol_errors > 0").stderr)
         self.assert_fails(self.on(text, "perfquery", "3", "1"), "not in the file")
+        not_run = {entry["rule"] for entry in self.on(text, "check", "--json").json()["summary"]["rules_not_run"]}
+        self.assertLessEqual({"several-masters", "sm-priority", "link-mismatch", "fec-strained"}, not_run)
+        self.assertIn("generated on an unknown date", self.on(text[text.index("vendid") :], "ibnetdiscover").stdout)
 
     def test_islands(self):
         dump = two_leaves().switch("storage").add("nas").cable("storage", 1, "nas")

@@ -272,6 +272,20 @@ TEST(a_little_waiting_is_normal_and_a_silent_tick_is_no_gap)
 	assert_false(swept.findings.incomplete);
 }
 
+TEST(a_saturated_wait_counter_is_not_taken_for_calm)
+{
+	struct image *image = healthy();
+
+	image_count(image, AT("leaf02", 1), "xmit_wait", UINT64_MAX, 0);
+
+	AUTO(swept) struct swept swept = check_image(image);
+	const struct rule_not_run *last = &swept.findings.not_run.items[swept.findings.not_run.count - 1];
+
+	assert_findings(&swept, "");
+	assert_string_equal(last->rule, "congestion");
+	assert_contains(last->reason, "on 1 of the ports");
+}
+
 TEST(a_high_rate_before_fec)
 {
 	struct image *image = healthy();
@@ -378,6 +392,7 @@ int main(void)
 		cmocka_unit_test(only_the_root_of_congestion_is_named),
 		cmocka_unit_test(a_full_port_is_the_root_of_those_that_wait_for_it),
 		cmocka_unit_test(a_little_waiting_is_normal_and_a_silent_tick_is_no_gap),
+		cmocka_unit_test(a_saturated_wait_counter_is_not_taken_for_calm),
 		cmocka_unit_test(a_high_rate_before_fec),
 		cmocka_unit_test(two_link_downs_in_a_day_are_flapping_but_a_reboot_is_not),
 		cmocka_unit_test(the_error_rate_since_a_snapshot),

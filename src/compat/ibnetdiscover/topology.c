@@ -186,7 +186,7 @@ void print_topology_heading(struct out *out, const struct fabric *fabric, const 
 	char date[32];
 
 	out_printf(out, "#\n# Topology file: generated on %s#\n",
-		   ctime_r(&(time_t){ fabric->started / SECOND ?: time(NULL) }, date));
+		   fabric->started ? ctime_r(&(time_t){ fabric->started / SECOND }, date) : "an unknown date\n");
 	if (mads_used)
 		out_printf(out, "# Reported max hops discovered: %u\n# Total MADs used: %" PRIu64 "\n",
 			   fabric_most_hops(fabric), *mads_used);

@@ -1,5 +1,6 @@
 #include "source/file/load.h"
 
+#include <ctype.h>
 #include <zlib.h>
 
 #include "base/out.h"
@@ -62,7 +63,9 @@ bool file_is_snapshot(const struct file *file)
 {
 	const char *text = file->data + file->read_to;
 
-	return text[strspn(text, " \t\r\n")] == '{';
+	/* Not a tracker's {code} above a dump. */
+	text += strspn(text, " \t\r\n");
+	return text[0] == '{' && !isalpha((unsigned char)text[1]);
 }
 
 struct image *image_of_text(struct file *file, struct error *error)
