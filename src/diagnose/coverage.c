@@ -1,4 +1,5 @@
 /* What did not answer. Each of these makes the check incomplete. */
+#include "diagnose/routes/survey.h"
 #include "diagnose/rules.h"
 #include "fabric/gaps.h"
 
@@ -119,9 +120,11 @@ static unsigned count_unread_ports(const struct node *node)
 	return unread;
 }
 
+/* Counters are asked for by LID, so a fault on the way silences many agents that are sound. */
 static void check_agents(const struct diagnosis *diagnosis, bool has_dead_switch)
 {
-	struct finding *behind_dead_switch = NULL;
+	bool has_one_cause = has_dead_switch || (diagnosis->routes && diagnosis->routes->routes_lost);
+	struct finding *behind_fault = NULL;
 
 	FOR_EACH_NODE(node, diagnosis->fabric) {
 		unsigned unread = count_unread_ports(node);
@@ -129,13 +132,15 @@ static void check_agents(const struct diagnosis *diagnosis, bool has_dead_switch
 		if (!unread)
 			continue;
 		diagnosis->findings->incomplete = true;
-		if (has_dead_switch && !behind_dead_switch)
-			behind_dead_switch = findings_add(diagnosis->findings, &rules[COUNTERS_UNREAD],
-							  "Check again once the subnet manager has routed round it.",
-							  "Their performance agents did not answer; the routes to them "
-							  "may lead through the silent switch.");
+		if (has_one_cause && !behind_fault)
+			behind_fault = findings_add(diagnosis->findings, &rules[COUNTERS_UNREAD],
+						    "Check again once the subnet manager has routed round it.",
+						    "Their performance agents did not answer; the routes to them "
+						    "may %s.",
+						    has_dead_switch ? "lead through the silent switch"
+								    : "be among the broken ones");
 		at_node(diagnosis, node,
-			behind_dead_switch
+			behind_fault
 				?: findings_add(diagnosis->findings, &rules[COUNTERS_UNREAD],
 						"Errors there would go unseen. Check the routes to it, and restart it "
 						"if they are sound.",
@@ -145,13 +150,22 @@ static void check_agents(const struct diagnosis *diagnosis, bool has_dead_switch
 	}
 }
 
+/* A subnet manager that has hung is in the finding of no-sm. */
+static bool needs_own_finding(const struct gap *gap, bool lacks_manager)
+{
+	if (!gap->reading)
+		return gap->is_too_far;
+	return gap->reading->record->class != CLASS_PMA && !(lacks_manager && gap->reading->record == &sm_info.record);
+}
+
 static void run(const struct diagnosis *diagnosis)
 {
 	AUTO(vector) gap_list gaps = fabric_gaps(diagnosis->fabric);
+	bool lacks_manager = findings_have(diagnosis->findings, "no-sm");
 
 	FOR_EACH(gap, &gaps) {
 		diagnosis->findings->incomplete = true;
-		if (gap->reading ? gap->reading->record->class != CLASS_PMA : gap->is_too_far)
+		if (needs_own_finding(gap, lacks_manager))
 			report_unread_attribute(diagnosis, gap);
 	}
 	check_agents(diagnosis, check_far_ends(diagnosis));

@@ -62,6 +62,14 @@ void findings_sort(struct findings *findings)
 	SORT(&findings->list, compare_findings);
 }
 
+bool findings_have(const struct findings *findings, const char *rule)
+{
+	FOR_EACH(finding, &findings->list)
+		if (strcmp((*finding)->rule->name, rule) == 0)
+			return true;
+	return false;
+}
+
 size_t findings_count(const struct findings *findings, enum severity severity)
 {
 	size_t count = 0;

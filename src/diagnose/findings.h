@@ -59,6 +59,7 @@ void findings_not_run(struct findings *findings, const struct rule *rule, const 
 /* Worst first, and each rule's together. */
 void findings_sort(struct findings *findings);
 
+bool findings_have(const struct findings *findings, const char *rule);
 size_t findings_count(const struct findings *findings, enum severity severity);
 
 /* The exit status too: 0 healthy, 1 warnings, 2 errors. What is incomplete is at least a warning. */

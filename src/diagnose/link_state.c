@@ -166,14 +166,6 @@ static const char *state_of(const struct port *port)
 	return value_known(state) ? value_name(port_info.state.names, state.number) ?: "invalid" : "unknown";
 }
 
-static bool lacks_manager(const struct findings *findings)
-{
-	FOR_EACH(finding, &findings->list)
-		if (strcmp((*finding)->rule->name, "no-sm") == 0)
-			return true;
-	return false;
-}
-
 static bool is_link_inactive(const struct port *port)
 {
 	return port->peer && (link_is_dead(port));
@@ -208,7 +200,7 @@ static void check_states(const struct diagnosis *diagnosis)
 	if (!known && diagnosis->fabric->is_file)
 		findings_not_run(diagnosis->findings, &rules[LINK_NOT_ACTIVE], NOT_IN_FILE);
 	/* With no subnet manager from the start, that is the one cause. */
-	if (inactive == diagnosis->findings->summary.links && lacks_manager(diagnosis->findings))
+	if (inactive == diagnosis->findings->summary.links && findings_have(diagnosis->findings, "no-sm"))
 		return;
 
 	AUTO(memory) bool *is_reported = allocate(diagnosis->fabric->nodes.count, sizeof(*is_reported));

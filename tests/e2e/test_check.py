@@ -130,7 +130,9 @@ class Check(harness.TestCase):
         fabric = self.fabric()
         for port in range(1, 9):
             fabric.drop("pod1-spine02", port)
-        errors = findings(self.check(fabric, 2), "error")
+        report = self.check(fabric, 2, "--plan", self.file(TREE))
+        self.assertNotIn("plan-missing", [found[0] for found in findings(report)])
+        errors = findings(report, "error")
         self.assertEqual([(found[0], len(found) - 1) for found in errors], [("unresponsive", 8)])
 
     def test_flaps_and_error_rates_since_a_snapshot(self):
@@ -147,6 +149,19 @@ class Check(harness.TestCase):
                 ("link-flapping", "gpu0002 mlx5_0/1", "pod1-leaf02/1"),
             ],
         )
+
+    def test_snapshots_that_cannot_tell_of_flaps(self):
+        def reasons(*arguments):
+            summary = harness.ours(*arguments, "--json").json()["summary"]
+            return {entry["rule"]: entry["reason"] for entry in summary["rules_not_run"]}
+
+        fabric, before, after = self.fabric(), self.folder() / "before", self.folder() / "after"
+        fabric.drop("gpu0003 mlx5_0", 1, 0x12)
+        for path in before, after:
+            fabric.ours("snapshot", path).ok()
+        self.assertIn("on 1 of the links", reasons("--from", after, "check", "--since", before)["link-flapping"])
+        self.assertIn("not older", reasons("--from", after, "check", "--since", after)["link-flapping"])
+        self.assert_fails(harness.ours("--demo", "check", "--since", before), "another fabric", status=3)
 
     def test_partitions_that_keep_a_host_apart(self):
         loner = int(re.search(r'"H-(\w+)"\s+# "gpu0003 mlx5_1"', TREE)[1], 16) + 1

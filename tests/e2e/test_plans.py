@@ -119,5 +119,12 @@ class Plans(harness.TestCase):
         ):
             self.assert_fails(self.check(twins, plan), *causes, status=3)
 
+    def test_links_that_a_cut_file_lost_are_not_missing(self):
+        text = two_leaves().text()
+        cut = self.file(text[: text.index('"leaf1" enhanced')])
+        report = harness.ours("--from", cut, "check", "--json", "--plan", self.file(PLAN)).ok(1).json()
+        self.assertEqual({finding["rule"] for finding in report["findings"]}, {"file-damaged"})
+        self.assertIn("for 4 of the planned links", str(report["summary"]["rules_not_run"]))
+
     def test_a_cut_plan_is_incomplete(self):
         self.assertFalse(self.check(two_leaves(), two_leaves().text()[:-200]).ok(1).json()["complete"])

@@ -142,6 +142,12 @@ class FatTree(harness.TestCase):
         self.fabric.resweep()
         self.assertEqual(check(self.fabric), [])
 
+    def test_a_hung_manager_and_a_spine_without_power_are_one_finding_for_each_rule(self):
+        self.fabric.signal_sm(signal.SIGSTOP)
+        self.fabric.console(f'Unlink "{self.fabric.id("pod1-spine02")}"')
+        found = self.fabric.ours("check", "--routes", "--window", 0, "--json").ok(2).json()["findings"]
+        self.assertEqual([finding["rule"] for finding in found], ["no-sm", "route-dead-port", "counters-unread"])
+
     def test_a_missing_entry_a_loop_and_a_crowded_uplink(self):
         others = [self.fabric.lid(f"gpu000{host} mlx5_{rail}") for host in (2, 3) for rail in range(4)]
         self.fabric.signal_sm(signal.SIGSTOP)

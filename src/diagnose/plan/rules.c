@@ -1,6 +1,7 @@
 /* The fabric against its cabling plan: one finding for each link. */
 #include "diagnose/rules.h"
 
+#include "diagnose/diff/pairing.h"
 #include "diagnose/plan/plan.h"
 #include "fabric/gaps.h"
 #include "fabric/naming.h"
@@ -146,6 +147,46 @@ static void report_link(const struct comparison *comparison, const struct plan_l
 				"%s", out_string(&text)));
 }
 
+static bool has_silent_peer(const struct fabric *fabric)
+{
+	FOR_EACH_NODE(node, fabric)
+		FOR_EACH_PORT(port, node)
+			if (port_has_silent_peer(port))
+				return true;
+	return false;
+}
+
+/* Whether the link may be there after all: behind a node that is silent, or in what a damaged file has lost. */
+static bool is_out_of_sight(const struct fabric *fabric, const struct plan_link *link, bool may_lack_nodes)
+{
+	for (const struct plan_end *end = link->ends; end < link->ends + 2; end++)
+		if (port_of(end) && !port_is_blind(fabric, port_of(end)))
+			return false;
+	return may_lack_nodes && (port_of(&link->ends[0]) || port_of(&link->ends[1]) || fabric->damage_count ||
+				  !(link->ends[0].node_count || link->ends[1].node_count));
+}
+
+static void check_links(const struct comparison *comparison)
+{
+	const struct diagnosis *diagnosis = comparison->diagnosis;
+	bool may_lack_nodes = diagnosis->fabric->damage_count || has_silent_peer(diagnosis->fabric);
+	size_t unseen = 0;
+
+	FOR_EACH(link, &diagnosis->plan->links) {
+		if (find_cable(link))
+			continue;
+		if (is_out_of_sight(diagnosis->fabric, link, may_lack_nodes))
+			unseen++;
+		else
+			report_link(comparison, link);
+	}
+	if (unseen)
+		findings_not_run(diagnosis->findings, &rules[MISSING],
+				 findings_text(diagnosis->findings,
+					       "for %zu of the planned links, which may be in what was not read",
+					       unseen));
+}
+
 static void mark(struct comparison *comparison, const struct plan_link *link)
 {
 	const struct port *cable = find_cable(link);
@@ -171,9 +212,7 @@ static void run(const struct diagnosis *diagnosis)
 	}
 	FOR_EACH(link, &diagnosis->plan->links)
 		mark(&comparison, link);
-	FOR_EACH(link, &diagnosis->plan->links)
-		if (!find_cable(link))
-			report_link(&comparison, link);
+	check_links(&comparison);
 	FOR_EACH_LINK(port, diagnosis->fabric)
 		if (!planned[port->index] && !planned[port->peer->index] && !link_is_internal(port))
 			at_link(diagnosis, port,

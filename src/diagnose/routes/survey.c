@@ -54,10 +54,12 @@ static void survey_host_lid(struct route_survey *survey, const struct port *host
 		unsigned sources = leaf_sources(leaf, host);
 
 		survey->routes += sources;
-		if (visit->fate == FATE_UNKNOWN)
+		if (visit->fate == FATE_UNKNOWN) {
 			survey->routes_unknown += sources;
-		else if (sources && visit->fate != FATE_DELIVERED)
+		} else if (sources && visit->fate != FATE_DELIVERED) {
+			survey->routes_lost += sources;
 			add_loss(stranded ? &survey->stranded_loss : loss_of(survey, visit), lid, host, sources);
+		}
 	}
 }
 

@@ -18,7 +18,7 @@ struct port_survey {
 struct route_survey {
 	struct walker walker;
 	struct port_survey *ports; /* for each port */
-	uint64_t routes, routes_unknown;
+	uint64_t routes, routes_unknown, routes_lost;
 
 	/* Hosts that no other can reach, for want of an entry on several switches. */
 	VECTOR(const struct port *) stranded;
