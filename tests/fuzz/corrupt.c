@@ -6,8 +6,8 @@
 #include "source/image/image.h"
 #include "source/netlink/source.h"
 
-enum action { SET, FLIP, FILL, SET_IN_EACH_RECORD, CUT, LOSE, ACTION_COUNT };
-enum { BY_KIND = 0x80, LONGEST_FILL = 64 };
+enum action { SET, FLIP, FILL, SET_IN_EACH_RECORD, CUT, LOSE, GROW, ACTION_COUNT };
+enum { BY_KIND = 0x80, LONGEST_FILL = 64, MOST_GROWTH = 1024 };
 
 /* It applies to the reply with this number, or with BY_KIND in its action to each reply of this kind. */
 struct edit {
@@ -24,7 +24,7 @@ static struct {
 } script;
 
 /* Returns the new size, which is 0 for a reply that is lost. */
-static size_t apply(const struct edit *edit, uint8_t *bytes, size_t size)
+static size_t apply(const struct edit *edit, uint8_t *bytes, size_t size, size_t room)
 {
 	size_t offset = (edit->offset_high << 8 | edit->offset_low) % size;
 
@@ -44,18 +44,21 @@ static size_t apply(const struct edit *edit, uint8_t *bytes, size_t size)
 		return size;
 	case CUT:
 		return offset;
+	case GROW:
+		memset(bytes + size, edit->value, room - size);
+		return MIN(size + 4 * (size_t)edit->length, room);
 	default:
 		return 0;
 	}
 }
 
-static size_t corrupt(uint8_t *bytes, size_t size, uint8_t kind)
+static size_t corrupt(uint8_t *bytes, size_t size, size_t room, uint8_t kind)
 {
 	for (size_t at = 0; size && at < script.count; at++) {
 		const struct edit *edit = &script.edits[at];
 
 		if (edit->reply == (edit->action & BY_KIND ? kind : script.replies))
-			size = apply(edit, bytes, size);
+			size = apply(edit, bytes, size, room);
 	}
 	script.replies++;
 	return size;
@@ -67,10 +70,12 @@ static int receive_mad(struct source *source, int64_t longest_wait, struct deliv
 
 	if (result || delivery->kind != DELIVERY_REPLY)
 		return result;
-	free(script.edited);
-	script.edited = copy_bytes(delivery->mad, delivery->size);
 
-	size_t size = corrupt(script.edited, delivery->size, field_get(&mad_header.attribute, delivery->mad));
+	size_t room = delivery->size + MOST_GROWTH;
+
+	script.edited = memcpy(reallocate(script.edited, room, 1), delivery->mad, delivery->size);
+
+	size_t size = corrupt(script.edited, delivery->size, room, field_get(&mad_header.attribute, delivery->mad));
 
 	/* The kernel passes on nothing shorter than a header. An exact fit lets ASan see a read past the end. */
 	delivery->kind = size < MAD_HEADER_SIZE ? DELIVERY_TIMEOUT : DELIVERY_REPLY;
@@ -85,7 +90,7 @@ static int receive_datagram(struct netlink_source *source, void *buffer, size_t 
 	int cause = script.datagrams->receive(source, buffer, size);
 
 	if (!cause)
-		*size = corrupt(buffer, *size, ((uint8_t *)buffer)[COMMAND_OFFSET]);
+		*size = corrupt(buffer, *size, *size, ((uint8_t *)buffer)[COMMAND_OFFSET]);
 	return cause;
 }
 

@@ -20,8 +20,10 @@ int main(int argc, char **argv)
 		AUTO(file) struct file input;
 
 		fprintf(stderr, "%s\n", *path);
-		if (file_read(&input, *path, &error))
+		if (file_read(&input, *path, &error)) {
+			fprintf(stderr, "%s\n", error.message);
 			abort();
+		}
 		LLVMFuzzerTestOneInput((const uint8_t *)input.data, input.size);
 	}
 	globfree(&paths);
