@@ -6,7 +6,7 @@ import signal
 import harness
 
 LEAF, SPINE, HOST = "pod1-leaf02", "pod1-spine01", "gpu0002 mlx5_1"
-METHOD_SET, PMA = 2, 4
+METHOD_SET, METHOD_GET_TABLE, PMA = 2, 0x12, 4
 
 
 def by_node(text):
@@ -154,6 +154,13 @@ class Faults(Comparison):
 
         fabric.drop("gpu0001 mlx5_1", 1)
         self.assert_fails(fabric.ours("ibqueryerrors", "--skip-sl"), "port 2", "was not checked", status=255)
+
+    def test_no_table_is_awaited_from_a_hung_manager(self):
+        fabric = self.frozen_fabric()
+        for arguments in ([], ["--skip-sl", "-G", hex(fabric.guid(LEAF))]):
+            result = fabric.metered.ours("ibqueryerrors", "-t", 50, *arguments).ok()
+            self.assertIn("0 ports have errors", result.stdout)
+            self.assertNotIn(METHOD_GET_TABLE, [mad[3] for mad in result.requests])
 
     def test_without_a_manager(self):
         result = self.use(harness.Fabric(harness.fat_tree(4, 2), sm=False)).ours("ibqueryerrors")

@@ -7,6 +7,7 @@
 #include "context/files.h"
 #include "fabric/find.h"
 #include "mad/locate.h"
+#include "mad/sa.h"
 
 int census_prepare(struct context *context, const struct census_options *options, struct error *error)
 {
@@ -50,6 +51,9 @@ static int route_to_guid(struct census *census, const char *guid, struct route *
 	struct mad_target target;
 
 	if (!engine)
+		return -1;
+	sa_ping(engine);
+	if (engine_run(engine, error))
 		return -1;
 	if (context_target(context, guid, &target, error) == 0 && route_to_lid(engine, target.lid, route, error) == 0)
 		return 0;

@@ -111,16 +111,6 @@ static void ask_sa(struct lid_owners *owners, struct engine *engine, const struc
 	engine_submit(engine, &request);
 }
 
-static void ignore(UNUSED void *owner, UNUSED void *subject, UNUSED const struct mad_reply *reply)
-{
-}
-
-/* The engine waits long for a table, but not from an SA that it has found silent. */
-static void ping_sa(struct engine *engine)
-{
-	engine_submit(engine, &(struct mad_request){ &class_port_info.record, .class = CLASS_SA, .done = ignore });
-}
-
 /* Its subject is a list of what the port has said so far. */
 static void take_attribute(void *owner, void *subject, const struct mad_reply *reply)
 {
@@ -177,7 +167,7 @@ int lid_owners_for_table(struct lid_owners *owners, struct context *context, con
 	struct engine *engine = context_engine(context, error);
 
 	if (!is_quicker_to_ask_ports(table))
-		ping_sa(engine);
+		sa_ping(engine);
 	if (engine_run(engine, error))
 		return -1;
 	for (unsigned lid = 0; is_quicker_to_ask_ports(table) && (lid = ownerless_lid(owners, table, lid + 1));)
