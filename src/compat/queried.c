@@ -1,7 +1,7 @@
 #include "compat/queried.h"
 
+#include "fabric/trace.h"
 #include "fields/link.h"
-#include "mad/locate.h"
 #include "mad/query.h"
 
 int queried_open(struct queried *node, struct context *context, const struct mad_target *address, struct error *error)

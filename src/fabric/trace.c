@@ -168,3 +168,28 @@ void trace_explain(struct out *text, const struct trace *trace)
 		break;
 	}
 }
+
+int trace_require_arrival(struct explorer *explorer, const struct trace *trace, struct error *error)
+{
+	AUTO(out) struct out cause = { 0 };
+
+	if (trace->end == TRACE_ARRIVED)
+		return 0;
+	if (trace_read_names(explorer, trace, error))
+		return -1;
+	trace_explain(&cause, trace);
+	return fail(error, "%s", out_string(&cause));
+}
+
+int route_to_lid(struct engine *engine, unsigned lid, struct route *route, struct error *error)
+{
+	AUTO(fabric) struct fabric *fabric = explore_origin(engine, error);
+	struct explorer explorer = { fabric, engine };
+	struct trace trace;
+
+	if (!fabric || trace_management(&explorer, lid, &trace, error) ||
+	    trace_require_arrival(&explorer, &trace, error))
+		return -1;
+	*route = port_route(fabric, trace.last);
+	return 0;
+}

@@ -43,3 +43,9 @@ static inline bool trace_is_undecided(const struct trace *trace)
 
 /* Why a trace whose names were read did not arrive: "leaf01 has no route to LID 7". The names are not yet escaped. */
 void trace_explain(struct out *text, const struct trace *trace);
+
+/* Fails with that explanation unless it arrived. */
+int trace_require_arrival(struct explorer *explorer, const struct trace *trace, struct error *error);
+
+/* The directed route to a LID, for fabrics that do not carry LID-routed SMPs (XDR). */
+int route_to_lid(struct engine *engine, unsigned lid, struct route *route, struct error *error);

@@ -1,5 +1,7 @@
 """smpquery and sminfo against the old tools, on ibsim and on images."""
 
+import signal
+
 import harness
 from harness.dotted import sets, values, without
 
@@ -42,11 +44,20 @@ class OnIbsim(harness.TestCase):
             (("PIE", self.leaf, 1), "does not offer PortInfoExtended"),
             (("SI", self.host), "not a switch"),
             (("PKeys", self.leaf, 5), "has no port 5"),
-            (("NI", 999), "no answer"),
+            (("NI", 999), "no answer, and none by directed route: pod1-leaf01 has no route to LID 999"),
         ]:
             result = self.fabric.ours("smpquery", *arguments)
             self.assert_fails(result, cause, status=255)
             self.assertEqual(result.stdout, "")
+
+    def test_the_link_that_cuts_off_a_lid_is_named(self):
+        fabric = self.use(harness.Fabric(harness.fat_tree(4, 2)))
+        lid = fabric.lid("gpu0001 mlx5_1")
+        fabric.signal_sm(signal.SIGSTOP)
+        self.addCleanup(fabric.signal_sm, signal.SIGCONT)
+        fabric.console(f"Unlink {fabric.at('pod1-leaf01', 2)}")
+        result = fabric.ours("smpquery", "NI", lid)
+        self.assert_fails(result, f"pod1-leaf01 sends LID {lid} out of port 2, which is down", status=255)
 
     def test_sminfo(self):
         def steady(text):

@@ -6,7 +6,7 @@
 #include "context/address.h"
 #include "context/files.h"
 #include "fabric/find.h"
-#include "mad/locate.h"
+#include "fabric/trace.h"
 #include "mad/sa.h"
 
 int census_prepare(struct context *context, const struct census_options *options, struct error *error)

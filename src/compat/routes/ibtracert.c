@@ -131,14 +131,7 @@ static void print_trace(struct session *session, const struct trace *approach, c
 
 static int require_arrival(struct session *session, const struct trace *trace, const char *subject, struct error *error)
 {
-	AUTO(out) struct out cause = { 0 };
-
-	if (trace->end == TRACE_ARRIVED)
-		return 0;
-	if (trace_read_names(&session->explorer, trace, error))
-		return -1;
-	trace_explain(&cause, trace);
-	return fail(error, "%s: %s", subject, out_string(&cause));
+	return trace_require_arrival(&session->explorer, trace, error) ? fail_within(error, "%s", subject) : 0;
 }
 
 /* Follows the tables from the local port to a LID. */
