@@ -1,5 +1,7 @@
 #include "fabric/gaps.h"
 
+#include <inttypes.h>
+
 #include "mad/query.h"
 
 bool port_has_silent_peer(const struct port *port)
@@ -11,13 +13,21 @@ static bool is_same_gap(const struct gap *a, const struct gap *b)
 {
 	if (!a->reading || !b->reading)
 		return a->reading == b->reading && a->is_too_far == b->is_too_far;
-	return a->reading->record == b->reading->record && a->reading->state == b->reading->state;
+	return a->reading->record == b->reading->record && strcmp(a->cause, b->cause) == 0;
+}
+
+static const char *cause_of(const struct port *port, const struct reading *reading)
+{
+	if (reading->status == STATUS_NO_LID && state_is_gap(port_lid(port).state))
+		return "not asked, as the LID was not read";
+	return mad_cause(reading);
 }
 
 /* The node's gaps start at first. */
 static void add_gap(gap_list *gaps, size_t first, const struct port *port, const struct reading *reading)
 {
-	struct gap gap = { port->node, reading, .is_too_far = !reading && port->is_too_far };
+	struct gap gap = { port->node, reading, reading ? cause_of(port, reading) : NULL,
+			   .is_too_far = !reading && port->is_too_far };
 	size_t at = first;
 
 	while (at < gaps->count && !is_same_gap(&gaps->items[at], &gap))
@@ -73,12 +83,12 @@ static void describe_ports(struct out *text, const struct gap *gap)
 
 void gap_describe(struct out *text, const struct gap *gap)
 {
-	out_printf(text, "%s (", gap->node->name);
-	out_guid(text, gap->node->guid);
-	out_char(text, ')');
+	out_str(text, gap->node->name);
+	if (!gap->node->is_nameless)
+		out_printf(text, " (0x%016" PRIx64 ")", gap->node->guid);
 	describe_ports(text, gap);
 	if (gap->reading)
-		out_printf(text, ": %s: %s", gap->reading->record->name, mad_cause(gap->reading));
+		out_printf(text, ": %s: %s", gap->reading->record->name, gap->cause);
 	else if (gap->is_too_far)
 		out_printf(text, ": the far end is beyond the %d hops of a directed route", MAX_HOPS);
 	else

@@ -8,6 +8,7 @@
 struct gap {
 	const struct node *node;
 	const struct reading *reading;	    /* of the first port */
+	const char *cause;		    /* with a reading */
 	uint8_t ports[(ALL_PORTS + 1) / 8]; /* a bit for each */
 	bool is_too_far;
 };

@@ -214,6 +214,11 @@ class Images(Comparison):
             result = host.ours("ibqueryerrors", *arguments).ok(1)
             self.assertEqual({sent.sl for sent in result.sent if sent.mad[1] == PMA}, levels)
 
+    def test_a_lid_that_was_not_read_is_not_blamed_on_the_manager(self):
+        result = self.host("lost_replies").ours("ibqueryerrors", "-t", 20).ok(255)
+        self.assertRegex(result.stderr, r"leaf02 .*: PortCounters: not asked, as the LID was not read")
+        self.assertNotIn("subnet manager", result.stderr)
+
     def test_one_in_a_hundred_mads_lost(self):
         result = self.host("large_and_lossy").ours("ibqueryerrors", "-t", 20).ok()
         self.assertRegex(result.stdout, r" 560 nodes checked.*\n.* 2048 ports checked")
