@@ -128,27 +128,28 @@ void file_cleanup(struct file *file)
 	file->data = NULL;
 }
 
-static int write_all(int fd, const void *data, size_t size)
+static int write_all(int fd, const struct file_content *content)
 {
-	struct out out = { .data = (char *)data, .used = size, .fd = fd, .has_fd = true };
+	AUTO(out) struct out out = { .fd = fd, .has_fd = true };
 
+	content->write(&out, content->owner);
 	out_flush(&out);
 	return out.write_errno;
 }
 
 /* For pipes and devices, which cannot be renamed over. */
-static int write_in_place(int fd, const void *data, size_t size)
+static int write_in_place(int fd, const struct file_content *content)
 {
 	if (fd < 0)
 		return errno;
 
-	int cause = write_all(fd, data, size);
+	int cause = write_all(fd, content);
 
 	close(fd);
 	return cause;
 }
 
-static int write_and_rename(const char *path, mode_t mode, const void *data, size_t size)
+static int write_and_rename(const char *path, mode_t mode, const struct file_content *content)
 {
 	AUTO(memory) char *temporary = format_text("%s.XXXXXX", path);
 	int fd = mkostemp(temporary, O_CLOEXEC);
@@ -156,7 +157,7 @@ static int write_and_rename(const char *path, mode_t mode, const void *data, siz
 	if (fd < 0)
 		return errno;
 
-	int cause = write_all(fd, data, size);
+	int cause = write_all(fd, content);
 
 	if (!cause && (fchmod(fd, mode) || fsync(fd)))
 		cause = errno;
@@ -169,7 +170,7 @@ static int write_and_rename(const char *path, mode_t mode, const void *data, siz
 	return cause;
 }
 
-static int replace_regular(const char *path, mode_t mode, const void *data, size_t size)
+static int replace_regular(const char *path, mode_t mode, const struct file_content *content)
 {
 	AUTO(memory) char *behind_links = realpath(path, NULL);
 	sigset_t all, before;
@@ -177,7 +178,7 @@ static int replace_regular(const char *path, mode_t mode, const void *data, size
 	/* A signal waits until no temporary file is left. */
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
-	int cause = write_and_rename(behind_links ?: path, mode, data, size);
+	int cause = write_and_rename(behind_links ?: path, mode, content);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	return cause;
 }
@@ -190,20 +191,36 @@ static mode_t mode_of_new_files(void)
 	return 0666 & ~mask;
 }
 
-int file_replace(const char *path, const void *data, size_t size, struct error *error)
+int file_replace_with(const char *path, const struct file_content *content, struct error *error)
 {
 	struct stat old;
 	int cause;
 
 	if (strcmp(path, "-") == 0)
-		cause = write_all(STDOUT_FILENO, data, size);
+		cause = write_all(STDOUT_FILENO, content);
 	else if (stat(path, &old))
-		cause = replace_regular(path, mode_of_new_files(), data, size);
+		cause = replace_regular(path, mode_of_new_files(), content);
 	else if (S_ISREG(old.st_mode))
-		cause = replace_regular(path, old.st_mode & 0777, data, size);
+		cause = replace_regular(path, old.st_mode & 0777, content);
 	else
-		cause = write_in_place(open(path, O_WRONLY | O_CLOEXEC), data, size);
+		cause = write_in_place(open(path, O_WRONLY | O_CLOEXEC), content);
 	return cause ? fail(error, "cannot write %s: %s", path, strerror(cause)) : 0;
+}
+
+static void write_bytes(struct out *out, const void *bytes)
+{
+	struct out whole = *(const struct out *)bytes;
+
+	whole.fd = out->fd;
+	out_flush(&whole);
+	out->write_errno = whole.write_errno;
+}
+
+int file_replace(const char *path, const void *data, size_t size, struct error *error)
+{
+	struct out bytes = { .data = (char *)data, .used = size, .has_fd = true };
+
+	return file_replace_with(path, &(struct file_content){ write_bytes, &bytes }, error);
 }
 
 char *trim(char *text)

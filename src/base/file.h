@@ -1,7 +1,7 @@
 /* Whole files in and out. */
 #pragma once
 
-#include "base/error.h"
+#include "base/out.h"
 
 enum { FILE_SIZE_LIMIT = 1 << 30, LINE_LENGTH_LIMIT = 1 << 20 };
 
@@ -34,6 +34,14 @@ void file_cleanup(struct file *file);
 
 /* Writes path whole or not at all. The path "-" is standard output. */
 int file_replace(const char *path, const void *data, size_t size, struct error *error);
+
+/* The same, for what is too large to be held in memory first. */
+struct file_content {
+	void (*write)(struct out *out, const void *owner);
+	const void *owner;
+};
+
+int file_replace_with(const char *path, const struct file_content *content, struct error *error);
 
 /* Cuts white space from both ends, in place. */
 char *trim(char *text);

@@ -85,6 +85,29 @@ TEST(replacing_keeps_the_link_and_the_mode_and_leaves_nothing_behind)
 	assert_contains(error.message, "cannot write");
 }
 
+static void write_a_megabyte(struct out *out, UNUSED const void *owner)
+{
+	for (unsigned at = 0; at < 1024; at++)
+		out_repeat(out, 'x', 1024);
+	assert_true(out->capacity < 1024 * 1024);
+}
+
+TEST(a_replacement_is_written_as_it_is_made_and_a_full_disk_is_an_error)
+{
+	char path[] = "/tmp/rdmascope-XXXXXX";
+	const struct file_content content = { write_a_megabyte };
+	struct error error;
+	struct stat status;
+
+	assert_int_equal(close(mkstemp(path)), 0);
+	assert_int_equal(file_replace_with(path, &content, &error), 0);
+	assert_int_equal(stat(path, &status) || unlink(path), 0);
+	assert_int_equal(status.st_size, 1024 * 1024);
+	assert_int_equal(file_replace_with("/dev/full", &content, &error), -1);
+	assert_int_equal(file_replace("/dev/full", "x", 1, &error), -1);
+	assert_contains(error.message, "No space");
+}
+
 TEST(an_arena_gives_zeroed_aligned_blocks_that_do_not_overlap)
 {
 	struct block {
@@ -116,6 +139,7 @@ int main(void)
 		cmocka_unit_test(what_is_not_text_is_refused_by_name),
 		cmocka_unit_test(a_missing_file_and_a_folder_say_why),
 		cmocka_unit_test(replacing_keeps_the_link_and_the_mode_and_leaves_nothing_behind),
+		cmocka_unit_test(a_replacement_is_written_as_it_is_made_and_a_full_disk_is_an_error),
 		cmocka_unit_test(an_arena_gives_zeroed_aligned_blocks_that_do_not_overlap),
 	};
 

@@ -72,39 +72,19 @@ static void write_port(struct out *out, const struct fabric *fabric, const struc
 	out_bytes(out, &cached, sizeof(cached));
 }
 
-static uint32_t write_ports(struct out *out, const struct fabric *fabric, const struct node *node)
+static void write_header(struct out *out, const struct fabric *fabric)
 {
-	uint32_t count = 0;
-
-	for (const struct port *port = node->ports; port <= node->ports + node->port_count; port++) {
-		if (port_has_record(port)) {
-			write_port(out, fabric, port);
-			count++;
-		}
-	}
-	return count;
-}
-
-int cache_save(struct context *context, const struct fabric *fabric, const char *path, struct error *error)
-{
-	AUTO(out) struct out out = { 0 };
 	uint32_t nodes = 0, ports = 0;
 
-	if (port_reading(fabric->origin->node->ports, &node_info.record)->held)
-		return fail(error, "cannot write %s: a cache needs whole attributes, which a dump does not hold", path);
-	out_repeat(&out, 0, sizeof(struct cache_header));
-	FOR_EACH_BACKWARDS(node, fabric) {
-		if (node_fits(fabric, node)) {
-			write_node(&out, node);
-			nodes++;
-		} else {
-			context_warn(context, "%s is left out of %s: another node has its GUID 0x%016" PRIx64,
-				     node->name, path, node->guid);
-		}
+	FOR_EACH_NODE(node, fabric) {
+		if (!node_fits(fabric, node))
+			continue;
+		nodes++;
+		for (unsigned number = 0; number <= node->port_count; number++)
+			ports += port_has_record(&node->ports[number]);
 	}
-	FOR_EACH_BACKWARDS(node, fabric)
-		ports += node_fits(fabric, node) ? write_ports(&out, fabric, node) : 0;
-	*(struct cache_header *)out.data = (struct cache_header){
+
+	struct cache_header header = {
 		.magic = htole32(CACHE_MAGIC),
 		.version = htole32(CACHE_VERSION),
 		.node_count = htole32(nodes),
@@ -112,5 +92,31 @@ int cache_save(struct context *context, const struct fabric *fabric, const char 
 		.origin_guid = htole64(fabric->origin->node->guid),
 		.most_hops = htole32(fabric_most_hops(fabric)),
 	};
-	return file_replace(path, out.data, out.used, error);
+
+	out_bytes(out, &header, sizeof(header));
+}
+
+static void write_cache(struct out *out, const void *owner)
+{
+	const struct fabric *fabric = owner;
+
+	write_header(out, fabric);
+	FOR_EACH_BACKWARDS(node, fabric)
+		if (node_fits(fabric, node))
+			write_node(out, node);
+	FOR_EACH_BACKWARDS(node, fabric)
+		for (unsigned number = 0; number <= node->port_count && node_fits(fabric, node); number++)
+			if (port_has_record(&node->ports[number]))
+				write_port(out, fabric, &node->ports[number]);
+}
+
+int cache_save(struct context *context, const struct fabric *fabric, const char *path, struct error *error)
+{
+	if (port_reading(fabric->origin->node->ports, &node_info.record)->held)
+		return fail(error, "cannot write %s: a cache needs whole attributes, which a dump does not hold", path);
+	FOR_EACH_BACKWARDS(node, fabric)
+		if (!node_fits(fabric, node))
+			context_warn(context, "%s is left out of %s: another node has its GUID 0x%016" PRIx64,
+				     node->name, path, node->guid);
+	return file_replace_with(path, &(struct file_content){ write_cache, fabric }, error);
 }
