@@ -122,6 +122,11 @@ int queried_capabilities(struct queried *node, uint8_t port, uint64_t *capabilit
 	return 0;
 }
 
+void out_dr_path(struct out *out, unsigned source_lid, unsigned destination_lid, const struct route *route)
+{
+	out_printf(out, "DR path slid %u; dlid %u; %s", source_lid, destination_lid, route_text(route).text);
+}
+
 void queried_heading(const struct queried *node, const char *title, int port)
 {
 	const struct mad_target *address = &node->address;
@@ -130,10 +135,11 @@ void queried_heading(const struct queried *node, const char *title, int port)
 	out_printf(out, "# %s:", title);
 	if (address->lid)
 		out_printf(out, " Lid %u", address->lid);
-	if (!address->lid || address->route.hops)
-		out_printf(out, " DR path slid %u; dlid %u; %s",
-			   address->lid ? engine_source(node->engine)->local.lid : LID_PERMISSIVE, LID_PERMISSIVE,
-			   route_text(&address->route).text);
+	if (!address->lid || address->route.hops) {
+		out_char(out, ' ');
+		out_dr_path(out, address->lid ? engine_source(node->engine)->local.lid : LID_PERMISSIVE, LID_PERMISSIVE,
+			    &address->route);
+	}
 	if (port != NO_PORT)
 		out_printf(out, " port %d", port);
 }

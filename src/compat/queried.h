@@ -41,6 +41,9 @@ static inline bool node_info_is_switch(const struct reading *info)
 /* Those of the port, or on a switch of port 0. A file that does not hold them has ALL_CAPABILITIES. */
 int queried_capabilities(struct queried *node, uint8_t port, uint64_t *capabilities, struct error *error);
 
+/* "DR path slid 65535; dlid 65535; 0,1", as the old tools spell a directed route. */
+void out_dr_path(struct out *out, unsigned source_lid, unsigned destination_lid, const struct route *route);
+
 enum { NO_PORT = -1 };
 
 /* "# TITLE: Lid 4 port 1", as the old tools spell an address, with no newline. The port may be NO_PORT. */

@@ -3,6 +3,7 @@
 
 #include "compat/census/text.h"
 #include "compat/ibnetdiscover/ibnetdiscover.h"
+#include "compat/queried.h"
 
 static void out_identifier(struct out *out, const char *label, struct value value)
 {
@@ -73,9 +74,9 @@ static void print_step(struct out *out, const struct route *route, const struct 
 	struct value lid = port_lid(arrival), top = lid;
 
 	top.number += BIT(port_value(end_port(arrival), &port_info.lmc).number) - 1;
-	out_printf(out, "DR path slid 0; dlid 0; %s -> %s %s {%016" PRIx64 "} portnum %u lid ", route_text(route).text,
-		   arrival == node->entrance ? "new" : "known", value_name(node_info.node_type.names, type_of(node)),
-		   node->guid, end_port(arrival)->number);
+	out_dr_path(out, 0, 0, route);
+	out_printf(out, " -> %s %s {%016" PRIx64 "} portnum %u lid ", arrival == node->entrance ? "new" : "known",
+		   value_name(node_info.node_type.names, type_of(node)), node->guid, end_port(arrival)->number);
 	out_number(out, lid, 0);
 	out_char(out, '-');
 	out_number(out, top, 0);

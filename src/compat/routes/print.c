@@ -1,13 +1,13 @@
 #include "compat/routes/print.h"
 
 #include "base/escape.h"
+#include "compat/queried.h"
 
 static void print_heading(struct out *out, const struct switch_table *table, const char *title)
 {
 	out_printf(out, "%s [0x%x-0x%x] of switch ", title, table->first_lid, table->last_lid);
 	if (table->address.directed)
-		out_printf(out, "DR path slid %u; dlid %u; %s", table->route_lids, table->route_lids,
-			   route_text(&table->address.route).text);
+		out_dr_path(out, table->route_lids, table->route_lids, &table->address.route);
 	else
 		out_printf(out, "Lid %u", table->address.lid);
 	out_str(out, " guid ");
