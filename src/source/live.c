@@ -139,6 +139,19 @@ static ib_mad_addr_t address_of(const struct envelope *to)
 	return address;
 }
 
+/* The kernel lets a directed route leave an adapter only by the port that sends it, and says no more than EINVAL. */
+static int refuse_send(const struct live *live, const struct envelope *to, const uint8_t *mad, struct error *error)
+{
+	const struct port_name *smi = &live->port.smi;
+	const struct local_port *local = &live->source.local;
+
+	if (errno == EINVAL && to->lid == LID_PERMISSIVE && !stays_in_node(to, mad) && smi->number &&
+	    mad[SMP_ROUTE_AT + 1] != smi->number)
+		return fail(error, "a directed route from %s port %u starts with 0,%u: -P chooses another port",
+			    smi->device, smi->number, smi->number);
+	return fail(error, "cannot send through %s port %u: %s", local->device, local->number, strerror(errno));
+}
+
 static int live_send(struct source *source, const struct envelope *to, const uint8_t *mad, int timeout_ms,
 		     struct error *error)
 {
@@ -159,8 +172,7 @@ static int live_send(struct source *source, const struct envelope *to, const uin
 	memcpy(packet.bytes + sizeof(packet.header), mad, MAD_SIZE);
 	while (umad_send(fd, agent, &packet, MAD_SIZE + uncounted_header(), timeout_ms, 0) < 0)
 		if (errno != EINTR)
-			return fail(error, "cannot send through %s port %u: %s", source->local.device,
-				    source->local.number, strerror(errno));
+			return refuse_send(live, to, mad, error);
 	return 0;
 }
 

@@ -110,6 +110,10 @@ class Transport(LiveCase):
         self.assert_fails(result, "LID 999", "no answer")
         self.assertEqual([(sent.timeout_ms, sent.retries) for sent in result.sent if sent.lid == 999], [(500, 0)] * 3)
 
+    def test_a_route_that_leaves_by_another_port_is_explained(self):
+        result = self.host("mlx5_0:active").ours("smpquery", "-D", "NI", "0,17")
+        self.assert_fails(result, "from mlx5_0 port 1 starts with 0,1")
+
     def test_the_sa_is_asked_in_the_default_partition(self):
         host = self.host("mlx5_0:active")
         self.assertEqual([sent.pkey_index for sent in host.ours("saquery").ok().sent], [1])

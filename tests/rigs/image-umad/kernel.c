@@ -219,6 +219,13 @@ static void carry(struct umad_file *file, const struct ib_user_mad *header, uint
 	queue(file, header, ETIMEDOUT, mad, MAD_HEADER_SIZE);
 }
 
+static bool leaves_by_another_port(const struct umad_file *file, const uint8_t *mad)
+{
+	return field_get(&mad_header.class, mad) == CLASS_SMP_DIRECTED && field_get(&smp_header.hop_count, mad) &&
+	       field_get(&smp_header.route_source_lid, mad) == LID_PERMISSIVE &&
+	       mad[SMP_ROUTE_AT + 1] != file->port.number;
+}
+
 ssize_t write(int fd, const void *bytes, size_t size)
 {
 	static unsigned calls;
@@ -234,6 +241,8 @@ ssize_t write(int fd, const void *bytes, size_t size)
 	    header->agent_id >= file->agent_count)
 		return refuse(EINVAL);
 	memcpy(mad, header + 1, size - sizeof(*header));
+	if (leaves_by_another_port(file, mad))
+		return refuse(EINVAL);
 	carry(file, header, mad);
 	return size;
 }
