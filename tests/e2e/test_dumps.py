@@ -67,6 +67,11 @@ class Dumps(harness.TestCase):
         self.assertLessEqual({"several-masters", "sm-priority", "link-mismatch", "fec-strained"}, not_run)
         self.assertIn("generated on an unknown date", self.on(text[text.index("vendid") :], "ibnetdiscover").stdout)
 
+    def test_what_is_printed_from_a_list_of_ports_loads_again(self):
+        listed = self.on(two_leaves().text(), "ibnetdiscover", "-p").ok().stdout
+        result = self.on(self.on(listed, "ibnetdiscover").ok().stdout, "links", "--json")
+        self.assertEqual((listed_links(result), result.stderr), (two_leaves().links(), ""))
+
     def test_islands(self):
         dump = two_leaves().switch("storage").add("nas").cable("storage", 1, "nas")
         dump.add("bridge", 3).cable("leaf1", 3, "bridge", 1).cable("storage", 2, "bridge", 2)

@@ -46,11 +46,24 @@ static bool take_number(char **at, int base, uint64_t maximum, uint64_t *number)
 	return scan_uint((const char **)at, base, number) && *number <= maximum;
 }
 
+/* What a dump that was made from another file has in place of what that one lacked. */
+static bool take_unknown(char **at)
+{
+	bool is_unknown = take(at, "?");
+
+	*at += is_unknown ? strspn(*at, "?") : 0;
+	return is_unknown;
+}
+
 static bool take_value(char **at, const char *label, int base, const struct field *field, struct value *value)
 {
 	uint64_t number;
 
-	if (!take(at, label) || !take_number(at, base, field_maximum(field), &number))
+	if (!take(at, label))
+		return false;
+	if (take_unknown(at))
+		return true;
+	if (!take_number(at, base, field_maximum(field), &number))
 		return false;
 	*value = value_of(number);
 	return true;
@@ -143,7 +156,7 @@ static bool take_port_comment(char **at, struct draft_end *near, struct draft_en
 	if (!take(at, "#") || (near->type != NODE_TYPE_SWITCH && !take_lid_and_lmc(at, &near->lid, &near->lmc)))
 		return false;
 
-	struct value lid;
+	struct value lid = { 0 };
 	struct link_facts taken = { 0 };
 
 	/* A LID counts only if more follows, as the line may be cut within it. */
@@ -191,13 +204,14 @@ static bool take_node_comment(char **at, struct draft_node *node)
 	if (node->type != NODE_TYPE_SWITCH)
 		return true;
 
-	bool is_enhanced = take(at, "enhanced");
-	struct value lid, lmc;
+	bool is_enhanced = take(at, "enhanced"), is_base = take(at, "base");
+	struct value lid = { 0 }, lmc = { 0 };
 
-	if (!(is_enhanced || take(at, "base")) || !take(at, "port") || !take(at, "0") ||
+	if (!(is_enhanced || is_base || take_unknown(at)) || !take(at, "port") || !take(at, "0") ||
 	    !take_lid_and_lmc(at, &lid, &lmc))
 		return false;
-	node->enhanced_port0 = value_of(is_enhanced);
+	if (is_enhanced || is_base)
+		node->enhanced_port0 = value_of(is_enhanced);
 	node->ports[0].lid = lid;
 	node->ports[0].lmc = lmc;
 	return true;
