@@ -13,13 +13,14 @@ static const struct rule rules[] = {
 #define NOT_BROUGHT_UP "The subnet manager has not brought it up. If that lasts, look for it in the manager's log."
 
 /* An exception needs so many like links around it, and stops being one beyond this share of them. */
-enum { FEWEST_LIKE_LINKS = 3, ONE_IN = 8, MOST_GRADES = 13 };
+enum { FEWEST_LIKE_LINKS = 3, FEWEST_IN_CLASS = 4, ONE_IN = 8, MOST_GRADES = 13 };
 
 /* Width and speed are judged alike: each is a set of grades, in which higher is better. */
 struct quality {
 	const struct rule *rule;
 	uint64_t (*grades)(const struct port *port, enum link_aspect aspect);
 	const char *(*name)(struct findings *findings, unsigned grade);
+	double (*worth)(unsigned grade);
 	const char *advice;
 };
 
@@ -33,9 +34,20 @@ static const char *speed_name(UNUSED struct findings *findings, unsigned speed)
 	return speeds[speed].name;
 }
 
+static double width_worth(unsigned lanes)
+{
+	return lanes;
+}
+
+static double speed_worth(unsigned speed)
+{
+	return speeds[speed].nominal_gbps;
+}
+
 static const struct quality qualities[] = {
-	{ &rules[LINK_NARROW], port_widths, width_name, "A lane has failed. Reseat or replace the cable." },
-	{ &rules[LINK_SLOW], port_speeds, speed_name,
+	{ &rules[LINK_NARROW], port_widths, width_name, width_worth,
+	  "A lane has failed. Reseat or replace the cable." },
+	{ &rules[LINK_SLOW], port_speeds, speed_name, speed_worth,
 	  "Check that the cable is rated for the speed, then reseat or replace it." },
 };
 
@@ -58,6 +70,7 @@ static uint64_t model_behind(const struct port *port)
 struct custom {
 	uint64_t model;
 	unsigned links, with_grade[MOST_GRADES], usual;
+	struct finding *as_a_class;
 };
 
 typedef VECTOR(struct custom) custom_list;
@@ -112,6 +125,31 @@ static bool is_odd_one_out(const struct quality *quality, const struct port *por
 	       custom->with_grade[grade] < custom->with_grade[custom->usual];
 }
 
+/* Hosts that are all one step down were built so: with older cables, or adapters of half the rate. */
+static bool joins_class(const struct diagnosis *diagnosis, const struct quality *quality, const struct port *port,
+			custom_list *customs)
+{
+	struct findings *findings = diagnosis->findings;
+	struct custom *custom = custom_for(customs, port);
+	unsigned grade = grade_of(quality, port), allowed = best_of_both(quality, port, LINK_ENABLED);
+
+	if (!leads_to_host(port) || custom->links < FEWEST_IN_CLASS || grade != custom->usual ||
+	    4 * custom->with_grade[grade] < 3 * custom->links || grade >= allowed ||
+	    2 * quality->worth(grade) < quality->worth(allowed))
+		return false;
+	if (!custom->as_a_class) {
+		custom->as_a_class = findings_add(
+			findings, quality->rule,
+			"That is taken for a design. If it is none, check the type of their cables.",
+			"%u of the %u like hosts of this switch run at %s, though both ends have %s enabled.",
+			custom->with_grade[grade], custom->links, quality->name(findings, grade),
+			quality->name(findings, allowed));
+		custom->as_a_class->severity = SEVERITY_INFO;
+	}
+	at_port(diagnosis, port, custom->as_a_class);
+	return true;
+}
+
 /* NULL if the link is as it should be, seen from this end. */
 static struct finding *judge(const struct diagnosis *diagnosis, const struct quality *quality, const struct port *port,
 			     custom_list *customs)
@@ -147,9 +185,13 @@ static void check_quality(const struct diagnosis *diagnosis, const struct qualit
 	FOR_EACH_NODE(node, diagnosis->fabric) {
 		learn_customs(quality, node, &customs);
 		FOR_EACH_PORT(port, node) {
-			struct finding *finding = port->peer && !is_reported[port->index]
-							  ? judge(diagnosis, quality, port, &customs)
-							  : NULL;
+			/* A host's link is judged at its switch, which has the like links. */
+			if (!port->peer || is_reported[port->index] ||
+			    (!node_is_switch(node) && leads_to_switch(port)) ||
+			    joins_class(diagnosis, quality, port, &customs))
+				continue;
+
+			struct finding *finding = judge(diagnosis, quality, port, &customs);
 
 			if (!finding)
 				continue;

@@ -35,6 +35,12 @@ static void report_no_master(const struct diagnosis *diagnosis, const struct man
 {
 	static const char consequence[] = "New links stay down and routes are not mended.";
 
+	if (!managers->ports.count && fabric_has_silent_peer(diagnosis->fabric)) {
+		findings_add(diagnosis->findings, &rules[NO_SM],
+			     "Mend that link first, and start one if there is still none.",
+			     "No subnet manager was found, but one may be behind a link that is silent.");
+		return;
+	}
 	if (!managers->ports.count) {
 		findings_add(diagnosis->findings, &rules[NO_SM],
 			     "Start opensm or UFM, or the subnet manager of a switch.",

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "fabric/counters.h"
+#include "fabric/gaps.h"
 #include "fabric/naming.h"
 
 #define FAMILY(name) extern const struct rule_family name##_family;
@@ -29,6 +30,15 @@ bool needs_window(const struct diagnosis *diagnosis, const struct rule *rule)
 	if (!diagnosis->has_window)
 		findings_not_run(diagnosis->findings, rule, diagnosis->fabric->is_file ? NOT_IN_FILE : NO_WINDOW);
 	return diagnosis->has_window;
+}
+
+bool fabric_has_silent_peer(const struct fabric *fabric)
+{
+	FOR_EACH_NODE(node, fabric)
+		FOR_EACH_PORT(port, node)
+			if (port_has_silent_peer(port))
+				return true;
+	return false;
 }
 
 struct finding *at_port(const struct diagnosis *diagnosis, const struct port *port, struct finding *finding)

@@ -39,6 +39,9 @@ struct finding *at_port(const struct diagnosis *diagnosis, const struct port *po
 struct finding *at_link(const struct diagnosis *diagnosis, const struct port *port, struct finding *finding);
 struct finding *at_node(const struct diagnosis *diagnosis, const struct node *node, struct finding *finding);
 
+/* If so, there may be nodes that the sweep did not find. */
+bool fabric_has_silent_peer(const struct fabric *fabric);
+
 /* Reasons why a rule could not run. */
 #define NOT_IN_FILE "not in the file"
 #define NO_COUNTERS(diagnosis) ((diagnosis)->fabric->is_file ? NOT_IN_FILE : "no counters could be read")

@@ -199,6 +199,35 @@ TEST(a_limited_member_needs_a_full_one)
 	assert_check(image, "no-common-partition gpu0003 mlx5_1/1");
 }
 
+TEST(a_whole_class_of_slower_hosts_is_a_design)
+{
+	struct image *image = healthy();
+
+	for (unsigned number = 1; number <= 4; number++)
+		image_train(image, AT("leaf02", number), 4, SPEED_HDR);
+
+	AUTO(swept) struct swept swept = check_image(image);
+
+	assert_findings(&swept, "link-slow leaf02/1 leaf02/2 leaf02/3 leaf02/4");
+	assert_int_equal(findings_verdict(&swept.findings), SEVERITY_INFO);
+	image = healthy();
+	for (unsigned number = 1; number <= 2; number++)
+		image_train(image, AT("leaf02", number), 4, SPEED_HDR);
+	assert_check(image, "link-slow leaf02/1 gpu0002 mlx5_0/1; link-slow leaf02/2 gpu0002 mlx5_1/1");
+}
+
+TEST(a_manager_may_be_behind_a_silent_switch)
+{
+	struct image *image = healthy();
+
+	image->local = AT("gpu0003 mlx5_1", 1);
+	AT("leaf01", 0)->node->faults.silent = true;
+
+	AUTO(swept) struct swept swept = check_image(image);
+
+	assert_contains(swept.findings.list.items[0]->message, "behind a link that is silent");
+}
+
 TEST(ends_that_disagree)
 {
 	const struct field *fields[] = { &port_info.mtu, &port_info.operational_vls, &port_info_extended.fec_mode };
@@ -353,7 +382,7 @@ TEST(the_text_fits_in_a_hundred_lines_however_much_is_wrong)
 	for (unsigned at = 1; at < 512; at++) {
 		struct image_port *port = &image->nodes.items[at]->ports[1];
 
-		image_train(image, port, 2, SPEED_HDR);
+		image_train(image, port, 1, SPEED_EDR);
 		image_count(image, port, at % 2 ? "symbol_errors" : "xmit_discards", 0, 9);
 		port->node->faults.pma_silent = at % 7 == 0;
 		port->node->faults.silent = at % 9 == 0;
@@ -387,6 +416,8 @@ int main(void)
 		cmocka_unit_test(subnet_managers),
 		cmocka_unit_test(a_port_without_a_lid_leaves_the_check_incomplete),
 		cmocka_unit_test(a_limited_member_needs_a_full_one),
+		cmocka_unit_test(a_whole_class_of_slower_hosts_is_a_design),
+		cmocka_unit_test(a_manager_may_be_behind_a_silent_switch),
 		cmocka_unit_test(ends_that_disagree),
 		cmocka_unit_test(discards_name_their_cause),
 		cmocka_unit_test(only_the_root_of_congestion_is_named),

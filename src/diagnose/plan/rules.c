@@ -147,15 +147,6 @@ static void report_link(const struct comparison *comparison, const struct plan_l
 				"%s", out_string(&text)));
 }
 
-static bool has_silent_peer(const struct fabric *fabric)
-{
-	FOR_EACH_NODE(node, fabric)
-		FOR_EACH_PORT(port, node)
-			if (port_has_silent_peer(port))
-				return true;
-	return false;
-}
-
 /* Whether the link may be there after all: behind a node that is silent, or in what a damaged file has lost. */
 static bool is_out_of_sight(const struct fabric *fabric, const struct plan_link *link, bool may_lack_nodes)
 {
@@ -169,7 +160,7 @@ static bool is_out_of_sight(const struct fabric *fabric, const struct plan_link 
 static void check_links(const struct comparison *comparison)
 {
 	const struct diagnosis *diagnosis = comparison->diagnosis;
-	bool may_lack_nodes = diagnosis->fabric->damage_count || has_silent_peer(diagnosis->fabric);
+	bool may_lack_nodes = diagnosis->fabric->damage_count || fabric_has_silent_peer(diagnosis->fabric);
 	size_t unseen = 0;
 
 	FOR_EACH(link, &diagnosis->plan->links) {
