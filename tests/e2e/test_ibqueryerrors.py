@@ -219,6 +219,11 @@ class Images(Comparison):
         self.assertRegex(result.stderr, r"leaf02 .*: PortCounters: not asked, as the LID was not read")
         self.assertNotIn("subnet manager", result.stderr)
 
+    def test_ports_that_were_read_are_cleared_though_later_ones_were_silent(self):
+        result = self.host("half_answered").ours("ibqueryerrors", "-t", 20, "-k", "--details", "-D", "0,1,5,3").ok(1)
+        self.assertEqual({port for _, port, _ in sets(result)} - {0}, {1, 2, 3})
+        self.assertRegex(result.stderr, r"^[^\n]*ports 4-8: PortCountersExtended: no answer\n$")
+
     def test_one_in_a_hundred_mads_lost(self):
         result = self.host("large_and_lossy").ours("ibqueryerrors", "-t", 20).ok()
         self.assertRegex(result.stdout, r" 560 nodes checked.*\n.* 2048 ports checked")

@@ -51,6 +51,7 @@ static int read_about_errors(struct query *query, struct engine *engine, struct 
 {
 	AUTO(vector) tally_list lines = { 0 };
 
+	engine_forget_silence(engine); /* only ports that have answered are asked */
 	FOR_EACH_LISTED(node, &query->census) {
 		uint64_t exceeded[ALL_PORTS] = { 0 };
 
@@ -155,6 +156,7 @@ int query_clear(struct query *query, struct error *error)
 	uint64_t narrow = selection_of(&port_counters.record, counters);
 	uint64_t wide = selection_of(&port_counters_extended.record, counters);
 
+	engine_forget_silence(clearing.engine); /* only ports that have answered are cleared */
 	FOR_EACH_LISTED(node, &query->census) {
 		for (struct port *port = node->ports; port <= node->ports + node->port_count; port++) {
 			if (query_port_state(query, port) != VALUE_READ)

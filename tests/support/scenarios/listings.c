@@ -116,6 +116,18 @@ SCENARIO(lost_replies)
 	return image;
 }
 
+/* leaf02 gives the counters of its first ports, and then seems to fall silent. */
+SCENARIO(half_answered)
+{
+	struct image *image = image_fat_tree(RADIX, LEAVES, 1, SPEED_NDR);
+	struct image_port *ports = ports_of_leaf(image, 2);
+
+	image_count(image, &ports[1], "rcv_errors", 7, 0);
+	for (unsigned number = 4; number <= RADIX; number++)
+		image_put_state(image, &ports[number], &port_counters_extended.record, 0, VALUE_TIMED_OUT);
+	return image;
+}
+
 /* Paths to leaf02 are on service level 5. */
 SCENARIO(busy_sa)
 {
