@@ -1,6 +1,7 @@
 #include "mad/target.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/parse.h"
 
@@ -12,16 +13,26 @@ bool route_append(struct route *route, uint8_t port)
 	return true;
 }
 
+/* A port, and the comma after it if there is one. Scripts that build routes leave one at the end. */
+static bool scan_hop(const char **cursor, uint64_t *port)
+{
+	if (!scan_uint(cursor, 10, port) || (**cursor && **cursor != ','))
+		return false;
+	if (**cursor)
+		*cursor += 1 + strspn(*cursor + 1, " ");
+	return true;
+}
+
 int route_parse(const char *text, struct route *route, struct error *error)
 {
 	const char *at = text;
 	uint64_t port;
 
 	*route = (struct route){ 0 };
-	if (!scan_uint(&at, 10, &port) || port != 0)
+	if (!scan_hop(&at, &port) || port != 0)
 		return fail_usage(error, "'%s' is not a directed route: one starts with 0, as in 0,1,17", text);
 	while (*at) {
-		if (*at++ != ',' || !scan_uint(&at, 10, &port) || port >= ALL_PORTS)
+		if (!scan_hop(&at, &port) || port >= ALL_PORTS)
 			return fail_usage(error, "'%s' is not a directed route: each hop is a port from 0 to %d", text,
 					  ALL_PORTS - 1);
 		if (!route_append(route, port))

@@ -29,7 +29,8 @@ class OnIbsim(harness.TestCase):
 
     def test_addresses_and_options(self):
         self.same("-D", "NI", "0")
-        self.same("-D", "PI", "0,1,3", 2)
+        for route in ("0,1,3", "0,1,3,", "0, 1, 3"):
+            self.same("-D", "PI", route, 2)
         self.same("-G", "PI", hex(self.fabric.guid("gpu0001 mlx5_1") + 1))
         self.same("-K", "-x", "PI", hex(self.leaf), "0x2")
         names = self.file(f'{self.fabric.guid("pod1-leaf02"):#x} "a name of more than thirty-two characters"\n')
