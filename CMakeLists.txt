@@ -13,6 +13,10 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
+# It turns a field's row into a plain load. Each of the many test programs would pay for it again.
+if(NOT RDMASCOPE_TESTS)
+  set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
+endif()
 
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)

@@ -80,8 +80,8 @@ def sweeps(at: Landmarks) -> list[Job]:
         replaced("ibqueryerrors", "-o 8", ports_with_errors),
         replaced("dump_fts", answer=routes),
         replaced(f"ibroute {at.switch_lid}", answer=routes),
-        Job("ibswitches", ["ibnetdiscover -o 8 -S"], lines_in_any_order),
-        Job("ibhosts", ["ibnetdiscover -o 8 -H"], lines_in_any_order),
+        replaced("ibswitches", "", lines_in_any_order),
+        replaced("ibhosts", "", lines_in_any_order),
     ]
 
 
