@@ -8,17 +8,11 @@ def with_devices(*names):
     return harness.Place({"LD_PRELOAD": str(harness.built_rig("verbs-stand-in.so")), "VERBS_DEVICES": " ".join(names)})
 
 
-def need_reference():
-    if harness.old_version() < 65:
-        harness.skip("these lines are newer than the distribution's tools")
-
-
 class Devinfo(harness.TestCase):
     def test_every_line_is_the_old_tools(self):
-        need_reference()
         place = with_devices("connectx6", *(f"random{seed}" for seed in range(1, 60)))
         for arguments in ("", "-v", "-l", "-d random7", "-v -i 2", "--ib-dev=random9 --ib-port=0x1 --verb"):
-            self.assert_same(place, "ibv_devinfo", *arguments.split())
+            self.assert_same(place, harness.reference_tool("ibv_devinfo"), *arguments.split())
 
     def test_tag_matching(self):
         lines = (
@@ -90,11 +84,11 @@ class Ibstat(harness.TestCase):
                 self.assert_fails(fabric.ours("ibstat", "ibsim0", 2), "ibsim0 has no port 2", status=255)
 
     def test_effective_speed(self):
-        need_reference()
         with harness.Fabric(harness.fat_tree(4, 2), sm=False, host="gpu0001 mlx5_0") as fabric:
             preloads = f"{harness.built_rig('verbs-stand-in.so')}:{fabric.env['LD_PRELOAD']}"
             place = harness.Place({**fabric.env, "LD_PRELOAD": preloads, "VERBS_DEVICES": "ibsim0"}, fabric.cwd)
-            self.assertIn("\t\tEffective speed: 187.5\n", self.assert_same(place, "ibstat").stdout)
+            said = self.assert_same(place, harness.reference_tool("ibstat")).stdout
+            self.assertIn("\t\tEffective speed: 187.5\n", said)
 
     def test_a_bad_file_costs_one_line(self):
         tree = Sysroot(self.folder()).add("mlx5_0").add("mlx5_1")

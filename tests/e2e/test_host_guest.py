@@ -1,7 +1,5 @@
 """`host`, ibv_devinfo and ibstat on a real kernel with Soft-RoCE."""
 
-from pathlib import Path
-
 import harness
 from harness.guest import Guest
 from harness.sysfs import Sysroot
@@ -49,14 +47,13 @@ class InGuest(harness.TestCase):
         self.assert_fails(self.guest.ours("ibv_devinfo"), "rxe0 is left out: /dev/infiniband/uverbs0 is missing")
 
     def test_ibv_devinfo(self):
-        if harness.old_version() < 65:
-            harness.skip("this kernel has flags that are newer than the distribution's tools")
+        reference = harness.reference_tool("ibv_devinfo")
         for arguments in ("", "-l", "-d rxe0 -i 1"):
-            self.assert_same(self.guest, "ibv_devinfo", *arguments.split())
+            self.assert_same(self.guest, reference, *arguments.split())
 
         # Some lines depend on the library, so ours gets the old tool's.
-        library = {"LD_LIBRARY_PATH": Path(harness.old_tool("ibv_devinfo")).resolve().parents[1] / "lib"}
-        old = self.guest.old("ibv_devinfo", "-v").ok().stdout
+        library = {"LD_LIBRARY_PATH": reference.resolve().parents[1] / "lib"}
+        old = self.guest.old(reference, "-v").ok().stdout
         ours = self.guest.ours("ibv_devinfo", "-v", env=library).ok().stdout
         self.assertEqual(ours, old.replace("Unknown flags: 0x1C000000000\n", NEWER_FLAGS))
         self.assertIn("\ttag matching not supported\n", ours)

@@ -6,7 +6,6 @@ import re
 import shlex
 
 import harness
-from harness.iproute2 import old_rdma
 
 KINDS = ("qp", "cm_id", "cq", "mr", "pd", "ctx", "srq")
 NEW_CAPABILITIES = re.compile("FLUSH_GLOBAL|FLUSH_PERSISTENT|ATOMIC_WRITE")
@@ -21,7 +20,7 @@ def qps_in(ranges):
 class OnAKernel:
     @classmethod
     def setUpClass(cls):
-        cls.old_path = old_rdma()
+        cls.old_path = harness.reference_tool("rdma")
         cls.guest = cls.keep(harness.Guest(cls.kernel))
         cls.guest.wait_for_boot()
 

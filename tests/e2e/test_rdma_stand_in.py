@@ -4,7 +4,6 @@ import os
 import struct
 
 import harness
-from harness.iproute2 import old_rdma
 
 DUMP = 0x300
 DEV_INDEX, PORT_INDEX, LQPN, TYPE, DRIVER_DETAILS = 1, 3, 21, 26, 97
@@ -37,7 +36,7 @@ class Host:
         self.place = harness.Place({**settings, "LD_PRELOAD": stand_in})
 
     def old(self, words):
-        return self.place.run(old_rdma(), *words.split())
+        return self.place.run(harness.reference_tool("rdma"), *words.split())
 
     def ours(self, words):
         return self.place.ours("rdma", *words.split())

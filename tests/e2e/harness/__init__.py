@@ -25,7 +25,7 @@ from .case import TestCase
 from .guest import Guest
 from .ibsim import Fabric, fat_tree
 from .image import ImageHost
-from .needs import need, old_tool, old_version, skip
+from .needs import need, old_tool, old_version, reference_tool, skip
 from .paths import BUILD, OPTIMISED_BUILD, OPTIMISED_PROGRAM, PROGRAM, RIGS, ROOT, built_rig
 from .place import Place, Result
 
@@ -53,6 +53,7 @@ __all__ = [
     "old_tool",
     "old_version",
     "ours",
+    "reference_tool",
     "run",
     "skip",
 ]

@@ -33,9 +33,9 @@ class TestCase(unittest.TestCase):
         return path
 
     def assert_same(self, place, tool, *arguments, normalize=str):
-        """The old tool and ours both succeed and print the same, which is not nothing. Gives our result."""
+        """The old tool and ours both succeed and print the same, which is not nothing. The tool may be a Path."""
         old = place.old(tool, *arguments).ok()
-        ours = place.ours(tool, *arguments).ok()
+        ours = place.ours(Path(tool).name, *arguments).ok()
         self.assertTrue(old.stdout, old)
         self.assertEqual(normalize(old.stdout), normalize(ours.stdout), f"{ours.argv[1:]}: - old, + ours")
         return ours

@@ -9,6 +9,8 @@ import sys
 import unittest
 from pathlib import Path
 
+from .paths import RIGS
+
 SEARCH_PATH = os.environ.get("PATH", "") + ":/usr/sbin:/sbin"
 
 
@@ -27,8 +29,19 @@ def need(program):
     return shutil.which(program, path=SEARCH_PATH) or skip(f"{program} is not installed")
 
 
+@functools.lru_cache(maxsize=None)
+def reference_tool(name):
+    """The path of the version whose output we follow, for where the distribution's is too old. It is fetched once."""
+    done = subprocess.run([RIGS / "references", name], capture_output=True, text=True, check=False)
+    if done.returncode:
+        skip(f"the reference {name} cannot be had: {done.stderr.strip()[-300:]}")
+    return Path(done.stdout.strip(), name)
+
+
 def old_tool(name):
     """The path of a replaced tool: the reference version if one was named, else the distribution's."""
+    if isinstance(name, Path):
+        return str(name)
     references = os.environ.get("RDMASCOPE_REFERENCES")
     return str(Path(references, name)) if references else need(name)
 
