@@ -98,6 +98,8 @@ static void run(const struct diagnosis *diagnosis)
 		FOR_EACH_END_PORT(end, node) {
 			uint64_t lid = port_lid(end).number;
 
+			if (end->number > 1 && are_planes_of_one_port(end - 1, end))
+				continue;
 			if (end->guid)
 				PUSH(&port_guids, (struct claim){ end->guid, end->guid, end });
 			if (lid_is_unicast(lid))

@@ -111,7 +111,7 @@ void counter_reader_finish(struct counter_reader *reader)
 		FOR_EACH_END_PORT(end, node) {
 			struct port *first = fabric_port_of_lid(reader->fabric, port_lid(end).number);
 
-			if (first && first != end) {
+			if (first && !are_planes_of_one_port(first, end)) {
 				disown_counters(first);
 				disown_counters(end);
 			}

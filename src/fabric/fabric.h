@@ -118,6 +118,12 @@ static inline struct port *last_port_of(const struct port *end)
 	return &end->node->ports[node_is_switch(end->node) ? end->node->port_count : end->number];
 }
 
+/* The planes of one XDR port show as ports of one node, with one GUID and one LID. */
+static inline bool are_planes_of_one_port(const struct port *a, const struct port *b)
+{
+	return a->node == b->node && a->guid == b->guid;
+}
+
 /* A switch's end comes before an adapter's; else the one nearer to the origin. */
 static inline bool port_leads_link(const struct port *port)
 {

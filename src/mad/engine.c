@@ -246,6 +246,15 @@ void engine_submit(struct engine *engine, const struct mad_request *request)
 	reconsider(engine, destination, false);
 }
 
+static void ignore(UNUSED void *owner, UNUSED void *subject, UNUSED const struct mad_reply *reply)
+{
+}
+
+void engine_ping_sa(struct engine *engine)
+{
+	engine_submit(engine, &(struct mad_request){ &class_port_info.record, .class = CLASS_SA, .done = ignore });
+}
+
 static void trace(struct engine *engine, const struct slot *slot, const char *event)
 {
 	if (!engine->settings.trace)
@@ -259,7 +268,7 @@ static void trace(struct engine *engine, const struct slot *slot, const char *ev
 /* The kernel's timer has to cover a whole table, whose size we cannot know: so each try waits longer. */
 static int timeout_of(const struct engine *engine, const struct slot *slot)
 {
-	static const int table_timeouts_ms[TRIES] = { 1000, 3000, 9000 };
+	static const int table_timeouts_ms[TRIES] = { 1000, 2000, 20000 };
 
 	if (engine->settings.timeout_ms)
 		return engine->settings.timeout_ms;
@@ -369,6 +378,9 @@ static int handle_timeout(struct engine *engine, struct slot *slot, struct error
 {
 	struct agent *agent = agent_of(slot->destination, slot->job);
 
+	/* Either the table is long or the SA is silent: find out before the longest wait. */
+	if (slot->job->question.method == METHOD_GET_TABLE && !slot->timeouts && !engine->settings.timeout_ms)
+		engine_ping_sa(engine);
 	if (++slot->timeouts < TRIES && !agent->silent)
 		return send_try(engine, slot, error);
 	/* A node that answered something else meanwhile has lost a request, not fallen silent. A file knows each. */

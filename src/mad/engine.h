@@ -62,5 +62,8 @@ void engine_submit(struct engine *engine, const struct mad_request *request);
  */
 int engine_run(struct engine *engine, struct error *error);
 
+/* Submits a small request to the SA. If that finds it silent, tables are not waited for. */
+void engine_ping_sa(struct engine *engine);
+
 /* Gives the nodes that fell silent another chance, as a new sweep should. */
 void engine_forget_silence(struct engine *engine);

@@ -34,12 +34,3 @@ int sa_ask(struct engine *engine, const struct sa_query *query, struct mad_reply
 
 	return mad_query(engine, &request, table, error);
 }
-
-static void ignore(UNUSED void *owner, UNUSED void *subject, UNUSED const struct mad_reply *reply)
-{
-}
-
-void sa_ping(struct engine *engine)
-{
-	engine_submit(engine, &(struct mad_request){ &class_port_info.record, .class = CLASS_SA, .done = ignore });
-}

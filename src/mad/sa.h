@@ -24,12 +24,6 @@ struct mad_request sa_request(const struct sa_query *query);
 /* Asks and waits. An empty table is no error. */
 int sa_ask(struct engine *engine, const struct sa_query *query, struct mad_reply *table, struct error *error);
 
-/*
- * Submits a small request, to be run before a table that the caller can do without. The engine waits long for a table,
- * but not from an SA that it has found silent.
- */
-void sa_ping(struct engine *engine);
-
 static inline const uint8_t *sa_record_at(const struct mad_reply *table, size_t index)
 {
 	return table->reading.bytes + index * table->stride;

@@ -17,8 +17,11 @@ static void print_shape(struct out *out, const struct findings *findings)
 
 void summary_print_text(struct out *out, const struct findings *findings, const struct route_survey *routes)
 {
-	out_printf(out, "%zu switches, %zu adapters, %zu links", findings->summary.switches, findings->summary.adapters,
-		   findings->summary.links);
+	size_t switches = findings->summary.switches, adapters = findings->summary.adapters,
+	       links = findings->summary.links;
+
+	out_printf(out, "%zu switch%s, %zu adapter%s, %zu link%s", switches, switches == 1 ? "" : "es", adapters,
+		   adapters == 1 ? "" : "s", links, links == 1 ? "" : "s");
 	print_shape(out, findings);
 	out_str(out, ".\n");
 	if (findings->summary.ports_unread)

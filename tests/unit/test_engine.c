@@ -2,6 +2,7 @@
 #include "support/swept.h"
 
 #include "fields/pma.h"
+#include "fields/sa.h"
 #include "mad/query.h"
 
 struct
@@ -19,6 +20,7 @@ struct spy {
 	size_t tries, sets, peak[2], peak_at_node[2];
 	struct envelope last_envelope;
 	int last_timeout_ms;
+	unsigned loses_tables;
 	bool swallows_timeouts, breaks;
 };
 
@@ -50,6 +52,10 @@ static int spy_send(struct source *source, const struct envelope *to, const uint
 	spy->sets += field_get(&mad_header.method, mad) == METHOD_SET;
 	spy->last_envelope = *to;
 	spy->last_timeout_ms = timeout_ms;
+	if (spy->loses_tables && field_get(&mad_header.method, mad) == METHOD_GET_TABLE) {
+		spy->loses_tables--;
+		return 0;
+	}
 	return spy->breaks ? fail(error, "broken")
 			   : spy->inner->operations->send(spy->inner, to, mad, timeout_ms, error);
 }
@@ -235,6 +241,23 @@ TEST(the_sa_is_addressed_as_the_local_port_says)
 	assert_int_equal(spy->tries, 0);
 }
 
+TEST(only_an_sa_that_is_alive_gets_the_long_wait_for_a_table)
+{
+	struct image *image = image_fat_tree(4, 2, 1, SPEED_NDR);
+	AUTO(spy) struct spy *spy = spy_on(image, DEFAULTS);
+	const struct mad_request table = { .record = &node_record.record, .method = METHOD_GET_TABLE };
+
+	image->local->node->faults.silent = true;
+	assert_int_equal(outcome(spy, table), VALUE_TIMED_OUT);
+	assert_int_equal(spy_now(&spy->source), 3 * SECOND);
+
+	image->local->node->faults.silent = false;
+	engine_forget_silence(spy->engine);
+	spy->loses_tables = 2;
+	assert_int_equal(outcome(spy, table), VALUE_READ);
+	assert_int_equal(spy->last_timeout_ms, 20000);
+}
+
 TEST(a_broken_source_is_an_error_and_leaves_the_engine_usable)
 {
 	struct image *image = image_fat_tree(4, 2, 1, SPEED_NDR);
@@ -259,6 +282,7 @@ int main(void)
 		cmocka_unit_test(busy_is_retried_with_growing_pauses_but_not_for_ever),
 		cmocka_unit_test(a_redirect_is_followed_with_its_partition_and_remembered),
 		cmocka_unit_test(the_sa_is_addressed_as_the_local_port_says),
+		cmocka_unit_test(only_an_sa_that_is_alive_gets_the_long_wait_for_a_table),
 		cmocka_unit_test(a_broken_source_is_an_error_and_leaves_the_engine_usable),
 	};
 

@@ -106,6 +106,23 @@ TEST(counters_behind_a_shared_lid_are_credited_to_neither)
 	assert_int_equal(swept.findings.summary.ports_unread, 2);
 }
 
+TEST(the_planes_of_one_port_are_no_duplicates)
+{
+	struct image *image = image_fat_tree(8, 3, 1, SPEED_XDR);
+	struct image_port *planes = image_add_adapter(image, 0x1000, "planar mlx5_0", 2, SPEED_XDR)->ports;
+
+	for (unsigned number = 1; number <= 2; number++) {
+		struct image_port *port = image_port_named(image, "leaf02", number);
+
+		image_unplug(image, port);
+		image_cable(image, port, &planes[number]);
+		image_put(image, &planes[number], &port_info.lid, 500);
+		planes[number].guid = 0x1000;
+	}
+	image_start_sm(image, image->local);
+	assert_check(image, "", SEVERITY_INFO);
+}
+
 TEST(a_standby_is_no_master)
 {
 	struct image *image = healthy();
@@ -124,6 +141,7 @@ int main(void)
 		cmocka_unit_test(one_limited_link_is_odd_but_a_class_or_a_split_port_is_not),
 		cmocka_unit_test(a_silent_agent_makes_the_check_incomplete),
 		cmocka_unit_test(counters_behind_a_shared_lid_are_credited_to_neither),
+		cmocka_unit_test(the_planes_of_one_port_are_no_duplicates),
 		cmocka_unit_test(a_standby_is_no_master),
 	};
 

@@ -52,7 +52,7 @@ static int route_to_guid(struct census *census, const char *guid, struct route *
 
 	if (!engine)
 		return -1;
-	sa_ping(engine);
+	engine_ping_sa(engine);
 	if (engine_run(engine, error))
 		return -1;
 	if (context_target(context, guid, &target, error) == 0 && route_to_lid(engine, target.lid, route, error) == 0)

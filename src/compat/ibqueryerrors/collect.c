@@ -17,7 +17,7 @@ static void ask_service_levels(struct context *context, struct engine *engine, u
 	sa_query_set(&query, &path_record.slid, source->local.lid);
 	sa_query_set(&query, &path_record.reversible, true);
 	sa_query_set(&query, &path_record.path_count, 1);
-	sa_ping(engine);
+	engine_ping_sa(engine);
 	if (engine_run(engine, &error) || sa_ask(engine, &query, &paths, &error)) {
 		context_warn(context, "reading counters on service level 0, as with --skip-sl: %s", error.message);
 		engine_forget_silence(engine);

@@ -167,7 +167,7 @@ int lid_owners_for_table(struct lid_owners *owners, struct context *context, con
 	struct engine *engine = context_engine(context, error);
 
 	if (!is_quicker_to_ask_ports(table))
-		sa_ping(engine);
+		engine_ping_sa(engine);
 	if (engine_run(engine, error))
 		return -1;
 	for (unsigned lid = 0; is_quicker_to_ask_ports(table) && (lid = ownerless_lid(owners, table, lid + 1));)
