@@ -60,6 +60,25 @@ static void drop_impossible_width(struct pcie_link *link)
 		link->width = link->speed_mts = (struct value){ VALUE_UNSUPPORTED };
 }
 
+/* Sysfs does not name a device's type. An SMI device is the one on its PCI function that has no verbs device. */
+static struct value is_smi_device(const struct folder *function)
+{
+	struct folder verbs = folder_enter(function, "infiniband_verbs");
+	AUTO(vector) name_list names = { 0 };
+	enum value_state state = folder_list(&verbs, &names);
+
+	FOR_EACH(name, &names) {
+		struct folder entry = folder_enter(&verbs, "%s", *name);
+		struct host_text owner = folder_text(&entry, "ibdev");
+
+		if (!owner.text)
+			return (struct value){ owner.state };
+		if (strcmp(owner.text, function->device) == 0)
+			return value_of(false);
+	}
+	return names.count ? value_of(true) : (struct value){ state == VALUE_READ ? VALUE_UNSUPPORTED : state };
+}
+
 static void collect_pci(const struct folder *folder, struct host_device *device)
 {
 	struct host_text uevent = folder_text(folder, "device/uevent");
@@ -76,6 +95,9 @@ static void collect_pci(const struct folder *folder, struct host_device *device)
 	if (device->pci_address.text)
 		device->is_virtual_function =
 			value_of(folder->sysfs->read_link(folder->sysfs, parent.path, target) == 0);
+	if (value_is(device->is_virtual_function, true))
+		device->physical_function = folder_keep(folder, basename(target));
+	device->is_planes = is_smi_device(&function);
 	drop_impossible_width(&device->pcie);
 	drop_impossible_width(&device->pcie_capable);
 	drop_impossible_width(&device->pcie_slot);

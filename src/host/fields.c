@@ -35,6 +35,8 @@ const struct host_field host_device_fields[] = {
 	FIELD(pci_vendor, HEX, PCI, "device/vendor", "PCI vendor id"),
 	FIELD(pci_device, HEX, PCI, "device/device", "PCI device id"),
 	ROW("virtual_function", is_virtual_function, BOOL, PCI, NULL, "Whether it is an SR-IOV virtual function"),
+	FIELD(physical_function, TEXT, PCI, NULL, "PCI address of the function that a virtual one belongs to"),
+	ROW("planes", is_planes, BOOL, PCI, NULL, "Whether its ports are only the planes of another device's port"),
 	FIELD(numa_node, UINT, PCI, "device/numa_node", "Nearest NUMA node"),
 	ROW("pcie_speed_mts", pcie.speed_mts, THOUSANDTHS, PCI, "device/current_link_speed", "PCIe speed in use"),
 	ROW("pcie_width", pcie.width, UINT, PCI, "device/current_link_width", "PCIe lanes in use"),

@@ -61,8 +61,8 @@ struct host_device {
 	struct value node_type, node_guid, system_image_guid;
 	struct host_text description, model, board_id, firmware, hardware_revision;
 
-	struct host_text pci_address, driver;
-	struct value pci_vendor, pci_device, numa_node, is_virtual_function;
+	struct host_text pci_address, driver, physical_function;
+	struct value pci_vendor, pci_device, numa_node, is_virtual_function, is_planes;
 	struct pcie_link pcie, pcie_capable, pcie_slot;
 
 	struct host_text verbs_path;

@@ -115,7 +115,7 @@ static void print_unusable(struct out *out, const struct host *host)
 	const char *gap = "\n";
 
 	FOR_EACH(device, &host->devices) {
-		if (!device->unusable_because.text)
+		if (!device->unusable_because.text || value_is(device->is_planes, true))
 			continue;
 		out_str(out, gap);
 		out_text(out, device->name);

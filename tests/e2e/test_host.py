@@ -236,6 +236,24 @@ class Check(OnTree):
             self.assertIn("at 400 Gb/s: expected 3, found 1; mlx5_0 port 1 is 200 Gb/s (4X HDR)", message)
         self.assert_finds(2, ["error expectation-unmet"], "--expect", "3", "--expect", "3,link-layer=ib")
 
+    def test_planes_are_not_ports(self):
+        self.tree.add_planes("smi0", "mlx5_0").add_planes("smi1", "mlx5_1")
+        self.assertEqual([device["planes"] for device in self.devices().values()], [False] * 3 + [True] * 2)
+        self.assertNotIn("cannot be used", self.host().stdout)
+        self.assert_finds(0, [], "--expect", "rate=400")
+        self.assertIn("found 3", self.assert_finds(2, ["error expectation-unmet"], "--expect", 4))
+        self.assert_finds(2, ["error expectation-unmet"], "--expect", 3, "--exclude", "mlx5_0")
+        self.tree.write("mlx5_0/device", {"current_link_width": 8})
+        self.tree.write("smi1/ports/2", {"rate": "50 Gb/sec (1X HDR)"})
+        self.assert_finds(1, ["warning pcie-degraded mlx5_0", "warning port-slow smi1"])
+
+    def test_a_virtual_function_does_not_make_up_for_a_lost_cable(self):
+        self.tree.add("vf0").path("vf0/device/physfn").symlink_to("../0000:10:00.0")
+        self.tree.write("mlx5_1/ports/1", DOWN)
+        self.assert_finds(2, ["error expectation-unmet mlx5_1", "info port-down mlx5_1"], "--expect", 3)
+        self.assert_finds(0, ["info port-down mlx5_1"], "--expect", "1,device=vf*")
+        self.assert_finds(0, [], "--expect", 1, "--exclude", "mlx5_*")
+
     def test_bad_expectations(self):
         for text in ("", "0", "8x", "x400", "8x400x2", "eight", "speed=400", "8,4", "link-layer=opa", "rate=nan"):
             self.assert_fails(self.host("--expect", text), "--expect", status=3)

@@ -198,6 +198,7 @@ static void check_pcie(const struct subject *at)
 static void check_device(struct subject at)
 {
 	const struct host_device *device = at.device;
+	bool is_planes = value_is(device->is_planes, true); /* the card is judged by its main device */
 
 	if (!device->ports.count) {
 		report_unread(&at, HOST_PORT_UNREAD, "any port of the device");
@@ -205,7 +206,7 @@ static void check_device(struct subject at)
 	}
 	if (state_is_gap(device->firmware.state))
 		report_unread(&at, HOST_PORT_UNREAD, "the firmware version");
-	if (device->unusable_because.text) {
+	if (device->unusable_because.text && !is_planes) {
 		struct finding *finding = REPORT(&at, HOST_DEVICE_UNUSABLE, "Programs here cannot use it.",
 						 "It cannot be opened: %s.", device->unusable_because.text);
 
@@ -213,7 +214,7 @@ static void check_device(struct subject at)
 		if (at.some_device_is_usable)
 			finding->severity = SEVERITY_INFO;
 	}
-	if (!value_is(device->is_virtual_function, true))
+	if (!value_is(device->is_virtual_function, true) && !is_planes)
 		check_pcie(&at);
 	FOR_EACH(port, &device->ports) {
 		at.port = port;

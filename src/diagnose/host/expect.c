@@ -9,6 +9,7 @@
 #include "base/parse.h"
 #include "diagnose/host/check.h"
 #include "fields/smp.h"
+#include "source/sysfs/sysfs.h"
 
 static int parse_count(const char *text, struct expectation *expectation, struct error *error)
 {
@@ -98,11 +99,24 @@ int expectation_parse(const char *text, struct expectation *expectation, struct 
 	return 0;
 }
 
-static bool is_chosen(const struct expectation *expectation, const struct host_device *device,
-		      const struct host_port *port)
+static bool is_chosen(const struct expectation *expectation, const struct host_device *device)
 {
-	return (!*expectation->device || fnmatch(expectation->device, device->name, 0) == 0) &&
-	       (!*expectation->link_layer || strcmp(expectation->link_layer, port->link_layer.text ?: "") == 0);
+	return !value_is(device->is_planes, true) &&
+	       (!*expectation->device || fnmatch(expectation->device, device->name, 0) == 0);
+}
+
+static bool has_link_layer(const struct expectation *expectation, const struct host_port *port)
+{
+	return !*expectation->link_layer || strcmp(expectation->link_layer, port->link_layer.text ?: "") == 0;
+}
+
+/* A virtual function shares the cable of its physical one, and must not make up for another that is lost. */
+static bool is_counted_already(const name_list *physical_functions, const struct host_device *device)
+{
+	FOR_EACH(address, physical_functions)
+		if (strcmp(*address, device->physical_function.text ?: "") == 0)
+			return true;
+	return false;
 }
 
 /* What a port has in place of what is expected; NULL if it has that. */
@@ -131,14 +145,20 @@ void expectation_check(const struct expectation *expectation, const struct host 
 {
 	struct finding short_ports = { 0 };
 	AUTO(out) struct out subject = { 0 }, details = { 0 };
+	AUTO(vector) name_list physical_functions = { 0 };
 	uint64_t good = 0, active = 0;
 
+	FOR_EACH(device, &host->devices)
+		if (value_is(device->is_virtual_function, false) && is_chosen(expectation, device))
+			PUSH(&physical_functions, device->pci_address.text);
 	FOR_EACH(device, &host->devices) {
+		if (!is_chosen(expectation, device) || is_counted_already(&physical_functions, device))
+			continue;
 		FOR_EACH(port, &device->ports) {
 			char text[RATE_TEXT_SIZE];
 			const char *instead = shortfall(expectation, port, text);
 
-			if (!is_chosen(expectation, device, port))
+			if (!has_link_layer(expectation, port))
 				continue;
 			active += value_is(port->state, PORT_ACTIVE);
 			good += !instead;

@@ -117,7 +117,7 @@ void host_check_siblings(const struct host *host, struct findings *findings)
 
 		if (!model)
 			continue;
-		if (device->firmware.text)
+		if (device->firmware.text && !value_is(device->is_planes, true))
 			PUSH(&devices, (struct member){ model, device, NULL });
 		FOR_EACH(port, &device->ports)
 			if (value_is(port->state, PORT_ACTIVE) && value_known(port->rate_mbps))

@@ -55,9 +55,20 @@ class Sysroot:
         self.path(f"{name}/device").symlink_to(f"../../../{address}")
         self.write(name, {"hca_type": "MT4129", "board_id": "MT_0000000838", "fw_ver": "28.39.1002", "hw_rev": "0x0"})
         self.write(f"/sys/class/infiniband_verbs/uverbs{number}", {"ibdev": name})
+        self.write(f"{function}/infiniband_verbs/uverbs{number}", {"ibdev": name})
         self.write("/dev/infiniband", {f"uverbs{number}": ""})
         for port in range(1, ports + 1):
             self._add_port(name, port, link_layer, number)
+        return self
+
+    def add_planes(self, name, parent):
+        """The SMI device of a multi-plane adapter: on its parent's PCI function, and with no verbs device."""
+        folder = self.path(parent).resolve()
+        shutil.copytree(folder, folder.with_name(name), symlinks=True)
+        self.path(name).symlink_to(os.readlink(self.path(parent))[: -len(parent)] + name)
+        for port in range(1, 5):
+            self.write(f"{name}/ports/{port}", {"link_layer": "InfiniBand", "rate": "100 Gb/sec (1X NDR)"})
+            self.write(f"{name}/ports/{port}", {"state": "4: ACTIVE", "phys_state": "5: LinkUp"})
         return self
 
     def _add_port(self, device, port, link_layer, number):
