@@ -42,7 +42,8 @@ class InGuest(harness.TestCase):
     def test_device_that_cannot_be_opened(self):
         self.change("chmod 600 /dev/infiniband/uverbs0", "chmod 666 /dev/infiniband/uverbs0")
         self.assertIn("may not be opened by this user", self.guest.run(*AS_NOBODY, "/run/rdmascope", "host").stdout)
-        self.assert_fails(self.guest.run(*AS_NOBODY, "/run/rdmascope", "ibv_devinfo"), "rxe0: cannot open", status=1)
+        refused = self.guest.run(*AS_NOBODY, "/run/rdmascope", "ibv_devinfo")
+        self.assert_fails(refused, "rxe0: cannot open /dev/infiniband/uverbs0: Permission denied", status=1)
         self.change("mv /dev/infiniband /dev/away", "mv /dev/away /dev/infiniband")
         self.assert_fails(self.guest.ours("ibv_devinfo"), "rxe0 is left out: /dev/infiniband/uverbs0 is missing")
 

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <glob.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/out.h"
 #include "source/verbs/verbs.h"
@@ -80,6 +81,16 @@ static int query_device(const struct live_verbs *live, struct ibv_context *conte
 	return 0;
 }
 
+/* When it is refused, libibverbs tries /dev/char, and leaves the errno of that. */
+static void explain_not_opened(const struct ibv_device *listed, int cause, struct error *error)
+{
+	AUTO(memory) char *path = format_text("/dev/infiniband/%s", listed->dev_name);
+
+	if (cause == ENOENT && access(path, R_OK | W_OK))
+		cause = errno;
+	error_set(error, ERROR_FAILURE, "%s: cannot open %s: %s", listed->name, path, strerror(cause));
+}
+
 static enum verbs_outcome live_query(struct verbs *verbs, size_t index, unsigned details, struct verbs_device *device,
 				     struct error *error)
 {
@@ -88,8 +99,7 @@ static enum verbs_outcome live_query(struct verbs *verbs, size_t index, unsigned
 	struct ibv_context *context = live->open_device(listed);
 
 	if (!context) {
-		error_set(error, ERROR_FAILURE, "%s: cannot open /dev/infiniband/%s: %s", listed->name,
-			  listed->dev_name, strerror(errno));
+		explain_not_opened(listed, errno, error);
 		return VERBS_NOT_OPENED;
 	}
 
