@@ -11,7 +11,7 @@
 enum { LONGEST_DEVICE_NAME = 63, LONGEST_INTERFACE_NAME = IF_NAMESIZE - 1 };
 
 #define NAME_TAKEN "another device has that name"
-#define NO_SUBDEVICES "this kernel has no sub-devices (Linux 6.11 added them)"
+#define NO_SUBDEVICES "this kernel has no sub-devices"
 
 static int print_device(struct rdma *rdma, const struct target *target, UNUSED struct error *error)
 {

@@ -4,8 +4,7 @@
 #include "compat/rdma/listing.h"
 #include "compat/rdma/row.h"
 
-#define NO_OPTIONAL_COUNTERS \
-	"its driver has no hardware counters, or this kernel no optional ones (Linux 5.16 added them)"
+#define NO_OPTIONAL_COUNTERS "its driver has no hardware counters, or this kernel no optional ones"
 
 int rdma_statistic_help(struct rdma *rdma, UNUSED struct error *error)
 {

@@ -58,8 +58,7 @@ static int print_mode(struct rdma *rdma, const struct target *target, struct err
 	int code =
 		nldev_get(rdma->nldev, qp_request(&request, CMD(STAT_GET), target, RDMA_COUNTER_MODE_MANUAL), &reply);
 
-	if (nldev_check(rdma->nldev, code,
-			REFUSALS({ EINVAL, "this kernel has no QP counters (Linux 5.3 added them)" }), error))
+	if (nldev_check(rdma->nldev, code, REFUSALS({ EINVAL, "this kernel has no QP counters" }), error))
 		return -1;
 	describe_mode(&text, &reply);
 	printer_begin_row(&rdma->printer);
@@ -144,7 +143,7 @@ static int set_auto_mode(struct rdma *rdma, const struct target *target, struct 
 			   REFUSALS({ EOPNOTSUPP, "its driver has no counters for QPs" },
 				    { EBUSY, "the mode cannot change while QPs are bound to counters" },
 				    { mode->optional_counters.number ? EINVAL : 0,
-				      "this kernel has no optional-counters for QPs (Linux 6.15 added them)" }),
+				      "this kernel has no optional-counters for QPs" }),
 			   error);
 }
 

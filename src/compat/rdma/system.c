@@ -15,9 +15,9 @@ static int read_settings(struct rdma *rdma, struct attributes *settings, struct 
 
 	if (rdma_expect_end(rdma, error) || rdma_connect(rdma, error))
 		return -1;
-	return nldev_check(
-		rdma->nldev, nldev_get(rdma->nldev, nldev_request(&request, CMD(SYS_GET), NULL, 0), settings),
-		REFUSALS({ EINVAL, "this kernel has no RDMA system settings (Linux 5.2 added them)" }), error);
+	return nldev_check(rdma->nldev,
+			   nldev_get(rdma->nldev, nldev_request(&request, CMD(SYS_GET), NULL, 0), settings),
+			   REFUSALS({ EINVAL, "this kernel has no RDMA system settings" }), error);
 }
 
 static int print_settings(struct rdma *rdma, struct error *error)
@@ -81,7 +81,7 @@ static int set_privileged_qkey(struct rdma *rdma, struct error *error)
 	if (rdma_on_off(rdma, "privileged-qkey", &on, error))
 		return -1;
 	return set(rdma, SETTING(PRIVILEGED_QKEY_MODE), on,
-		   REFUSALS({ EINVAL, "this kernel has no privileged-qkey setting (Linux 6.7 added it)" }), error);
+		   REFUSALS({ EINVAL, "this kernel has no privileged-qkey setting" }), error);
 }
 
 static int system_help(struct rdma *rdma, UNUSED struct error *error)
@@ -210,7 +210,7 @@ int rdma_monitor(struct rdma *rdma, struct error *error)
 	if (read_settings(rdma, &settings, error))
 		return -1;
 	if (!attributes_number(&settings, SETTING(MONITOR_MODE)).number)
-		return fail(error, "this kernel sends no RDMA events (Linux 6.12 added them)");
+		return fail(error, "this kernel sends no RDMA events");
 
 	struct netlink_source *source = nldev_source(rdma->nldev);
 
