@@ -1,5 +1,6 @@
 #include "context/host.h"
 
+#include "base/file.h"
 #include "context/command.h"
 #include "context/netlink.h"
 #include "diagnose/host/check.h"
@@ -50,6 +51,7 @@ static int parse_ignored(const struct option_list *lists, uint64_t *ignored, str
 		for (char *rest = copy, *name; (name = strsep(&rest, ","));) {
 			size_t rule = 0;
 
+			name = trim(name);
 			while (rule < HOST_RULE_COUNT && strcmp(host_rules[rule].name, name) != 0)
 				rule++;
 			if (rule == HOST_RULE_COUNT)

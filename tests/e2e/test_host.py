@@ -147,7 +147,7 @@ class Check(OnTree):
     def test_linked_port_that_is_not_active(self):
         self.tree.write("mlx5_1/ports/1", {"state": "2: INIT"})
         self.assertIn("expected ACTIVE, found INIT", self.assert_finds(2, ["error port-not-active mlx5_1"]))
-        self.assert_finds(0, [], "--ignore", "port-slow,port-not-active")
+        self.assert_finds(0, [], "--ignore", "port-slow, port-not-active")
         self.assert_fails(self.host("--check", "--ignore", "port-sloe"), "no rule is named 'port-sloe'", status=3)
 
     def test_port_without_a_cable_is_no_fault_unless_all_are(self):
@@ -253,6 +253,12 @@ class Check(OnTree):
         self.assert_finds(2, ["error expectation-unmet mlx5_1", "info port-down mlx5_1"], "--expect", 3)
         self.assert_finds(0, ["info port-down mlx5_1"], "--expect", "1,device=vf*")
         self.assert_finds(0, [], "--expect", 1, "--exclude", "mlx5_*")
+
+    def test_a_rate_may_have_its_unit(self):
+        for text in ("3x400G", "3 x 400 Gb/s", "rate=400gbps"):
+            self.assert_finds(0, [], "--expect", text)
+        self.assert_finds(2, ["error expectation-unmet mlx5_0 mlx5_1 mlx5_2"], "--expect", "3x800G")
+        self.assert_fails(self.host("--expect", "3x50GB/s"), "the rate in Gb/s", status=3)
 
     def test_bad_expectations(self):
         for text in ("", "0", "8x", "x400", "8x400x2", "eight", "speed=400", "8,4", "link-layer=opa", "rate=nan"):

@@ -20,9 +20,15 @@ static int parse_count(const char *text, struct expectation *expectation, struct
 
 static int parse_rate(const char *text, struct expectation *expectation, struct error *error)
 {
+	static const char *const units[] = { "G", "Gb", "Gbps", "Gb/s", "Gb/sec" };
+	AUTO(memory) char *number = copy_text(text);
+	char *unit = number + strcspn(number, "Gg");
 	double gbps;
 
-	if (parse_real("the rate in Gb/s", text, 1, 100000, &gbps, error))
+	for (size_t at = 0; at < COUNT_OF(units); at++)
+		if (strcasecmp(unit, units[at]) == 0 && !strchr(unit, 'B'))
+			*unit = '\0';
+	if (parse_real("the rate in Gb/s", trim(number), 1, 100000, &gbps, error))
 		return -1;
 	expectation->rate_mbps = (uint64_t)(gbps * 1000);
 	return 0;
