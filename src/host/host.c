@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "fields/smp.h"
 
 void host_free(struct host *host)
 {
@@ -56,6 +57,11 @@ struct value host_port_counter(const struct host_port *port, const char *name)
 		if (strcmp(counter->name, name) == 0 || strcmp(host_counter_key(counter), name) == 0)
 			return counter->value;
 	return (struct value){ VALUE_UNSUPPORTED };
+}
+
+struct value host_port_link_rate(const struct host_port *port)
+{
+	return value_is(port->state, PORT_DOWN) ? (struct value){ VALUE_UNSUPPORTED } : port->rate_mbps;
 }
 
 const char *host_port_rate_text(const struct host_port *port, char text[RATE_TEXT_SIZE])

@@ -107,6 +107,9 @@ static inline const char *host_counter_key(const struct host_counter *counter)
 
 enum { RATE_TEXT_SIZE = 64, PCIE_TEXT_SIZE = 48 };
 
+/* Sysfs gives a rate for a port without a link too, which means nothing. */
+struct value host_port_link_rate(const struct host_port *port);
+
 /* "400 Gb/s (4X NDR)", of a known rate. */
 const char *host_port_rate_text(const struct host_port *port, char text[RATE_TEXT_SIZE]);
 

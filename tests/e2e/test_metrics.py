@@ -80,6 +80,11 @@ class OfHost(harness.TestCase):
         excluded = metrics(harness.HERE, "--sysroot", self.root, "--exclude", "mlx5_0")
         self.assertEqual((excluded.value("rdma_sweep_gaps"), excluded.value("rdma_devices")), (0, 1))
 
+    def test_a_port_without_a_link_has_no_rate(self):
+        self.root.write("mlx5_0/ports/1", {"state": "1: DOWN", "rate": "10 Gb/sec (4X SDR)"})
+        page = metrics(harness.HERE, "--sysroot", self.root)
+        self.assertEqual(page.labels("rdma_port_rate_bytes_per_second")["device"], "mlx5_1")
+
     def test_link_layers_findings_and_odd_text(self):
         self.root.write("mlx5_0", {"node_desc": ODD_NAME, "ports/1/hw_counters/ip4InDiscards": 3})
         page = metrics(harness.HERE, "--sysroot", self.root, "--expect", "3")

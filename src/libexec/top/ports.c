@@ -94,7 +94,7 @@ static struct row *add_port(struct sample *sample, const struct host *host, cons
 		cells[LAYER].text = sample_text(sample, "%s", port->link_layer.text);
 	if (value_known(port->state))
 		cells[STATE].text = value_name(host_state_names, port->state.number);
-	if (port->rate_mbps.number)
+	if (host_port_link_rate(port).number)
 		cells[RATE].number = (double)port->rate_mbps.number / 1000;
 	cells[SENT].number *= 8 / 1e9;
 	cells[RECEIVED].number *= 8 / 1e9;

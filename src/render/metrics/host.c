@@ -87,7 +87,7 @@ static void put_ports(struct metrics *metrics, const struct host *host)
 			continue;
 		FOR_EACH_HOST_PORT(device, port, host) {
 			AUTO(labels) struct labels labels = labels_of_port(metrics, device->name, port->number);
-			struct value value = *host_field_value(field, port);
+			struct value value = is_rate ? host_port_link_rate(port) : *host_field_value(field, port);
 
 			value.number *= is_rate ? 1000000 / CHAR_BIT : 1;
 			metrics_put(metrics, &labels, value);
