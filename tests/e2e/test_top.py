@@ -5,6 +5,7 @@ import re
 
 import harness
 from harness.ibsim import wait_until
+from harness.sysfs import Sysroot
 
 
 class OnTerminal(harness.TestCase):
@@ -53,6 +54,20 @@ class InPipe(harness.TestCase):
         infiniband, roce = sample["ports"]
         self.assertAlmostEqual(infiniband["tx_gbps"], 250, delta=150)
         self.assertEqual((infiniband["cnps_sent_per_second"], roce["cnps_sent_per_second"] > 0), (None, True))
+
+    def test_a_stuck_or_unread_counter_is_not_taken_for_no_errors(self):
+        tree = Sysroot(self.folder()).add("mlx5_0").add("mlx5_1").add("mlx5_2")
+        tree.write("mlx5_1/ports/1/counters", {"symbol_error": 65535})
+        tree.write("mlx5_2/ports/1/counters", {"symbol_error": "many"})
+        ports = harness.ours("top", "--sysroot", tree, "--interval", 0.1, "-n", 1, "--json").ok().json()["ports"]
+        errors = {port["port"]: port["errors_per_second"] for port in ports}
+        self.assertEqual(errors, {"mlx5_0/1": 0, "mlx5_1/1": None, "mlx5_2/1": None})
+
+    def test_nor_is_a_stuck_counter_of_a_link(self):
+        fabric = self.use(harness.Fabric(harness.fat_tree(4, 2)))
+        fabric.set_counter("pod1-leaf01", 2, "PortCounters.SymbolErrorCounter", 65535)
+        links = fabric.ours("top", "--fabric", "--interval", 0.1, "-n", 1, "--json").ok().json()["links"]
+        self.assertEqual([link["row"][-2:] for link in links if link["errors_per_second"] != 0], ["/2"])
 
     def test_bad_choices(self):
         self.assert_fails(self.top("--view", "nodes"), "'nodes' is none of", status=3)

@@ -60,6 +60,25 @@ static double rate_at_both(const struct detail *detail)
 	return sum_of(detail->rates[0], detail->rates[1]);
 }
 
+static bool hides_its_rise(struct value total)
+{
+	return total.state == VALUE_SATURATED || state_is_gap(total.state);
+}
+
+static double error_rate(const struct detail *details)
+{
+	double sum = NAN;
+	bool is_partial = false;
+
+	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++) {
+		if (!counter_blames_link(counter))
+			continue;
+		sum = sum_of(sum, rate_at_both(&details[counter]));
+		is_partial |= hides_its_rise(details[counter].totals[0]) || hides_its_rise(details[counter].totals[1]);
+	}
+	return is_partial ? only_if_positive(sum) : sum;
+}
+
 static void fill_rates(struct row *row, const struct port *port)
 {
 	const struct detail *details = row->details;
@@ -73,9 +92,7 @@ static void fill_rates(struct row *row, const struct port *port)
 	if (cells[WAIT_TICKS].number > 0 && !(cells[WAIT_SHARE].number > 0))
 		cells[WAIT_SHARE].number = NAN; /* the end that waits does not tell its tick */
 	cells[DISCARDS].number = rate_at_both(&details[COUNTER_XMIT_DISCARDS]);
-	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
-		if (counter_blames_link(counter))
-			cells[ERRORS].number = sum_of(cells[ERRORS].number, rate_at_both(&details[counter]));
+	cells[ERRORS].number = error_rate(details);
 }
 
 static struct row *add_link(struct sample *sample, const struct port *port)

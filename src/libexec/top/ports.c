@@ -63,17 +63,33 @@ static const struct value_name addends[] = {
 	{ ERRORS, "buffer_overruns" },
 };
 
-static void add_counter(struct sample *sample, struct row *row, const struct host_counter *counter,
-			const struct host_port *earlier, int64_t interval)
+/* Soft-RoCE has a link_downed in each folder. */
+static struct value same_counter(const struct host_port *earlier, const struct host_counter *counter)
+{
+	FOR_EACH(other, &earlier->counters)
+		if (other->is_driver_counter == counter->is_driver_counter && strcmp(other->name, counter->name) == 0)
+			return other->value;
+	return (struct value){ VALUE_UNSUPPORTED };
+}
+
+/* Gives a bit for each column that lacks this counter's share. */
+static unsigned add_counter(struct sample *sample, struct row *row, const struct host_counter *counter,
+			    const struct host_port *earlier, int64_t interval)
 {
 	const char *key = host_counter_key(counter);
-	double rate = earlier ? rate_between(host_port_counter(earlier, key), counter->value, interval) : NAN;
+	double rate = earlier ? rate_between(same_counter(earlier, counter), counter->value, interval) : NAN;
+	unsigned partial = 0;
 
 	row->details[row->detail_count++] =
 		(struct detail){ sample_text(sample, "%s", key), NULL, { counter->value }, { rate } };
-	for (const struct value_name *addend = addends; addend < addends + COUNT_OF(addends); addend++)
-		if (strcmp(addend->name, key) == 0)
-			row->cells[addend->value].number = sum_of(row->cells[addend->value].number, rate);
+	for (const struct value_name *addend = addends; addend < addends + COUNT_OF(addends); addend++) {
+		if (!counter->row || strcmp(addend->name, key) != 0)
+			continue;
+		row->cells[addend->value].number = sum_of(row->cells[addend->value].number, rate);
+		if (isnan(rate) && counter->value.state != VALUE_UNSUPPORTED)
+			partial |= BIT(addend->value);
+	}
+	return partial;
 }
 
 static struct row *add_port(struct sample *sample, const struct host *host, const struct host *before,
@@ -84,9 +100,13 @@ static struct row *add_port(struct sample *sample, const struct host *host, cons
 	const char *name = sample_text(sample, "%s/%u", device->name, port->number);
 	struct row *row = sample_add_row(sample, VIEW_PORTS, name, port->counters.count);
 	union cell *cells = row->cells;
+	unsigned partial = 0;
 
 	FOR_EACH(counter, &port->counters)
-		add_counter(sample, row, counter, earlier, earlier ? host->time - before->time : 0);
+		partial |= add_counter(sample, row, counter, earlier, earlier ? host->time - before->time : 0);
+	for (size_t column = 0; column < COUNT_OF(columns); column++)
+		if (partial & BIT(column))
+			cells[column].number = only_if_positive(cells[column].number);
 	cells[PORT].text = row->ends[0] = name;
 	if (port->netdev.text)
 		row->addresses[0] = sample_text(sample, "%s", port->netdev.text);

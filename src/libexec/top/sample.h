@@ -99,6 +99,12 @@ static inline double sum_of(double a, double b)
 	return isnan(a) ? b : isnan(b) ? a : a + b;
 }
 
+/* Part of a sum can show that something happened, but not that nothing did. */
+static inline double only_if_positive(double partial_sum)
+{
+	return partial_sum > 0 ? partial_sum : NAN;
+}
+
 static inline double larger_of(double a, double b)
 {
 	return isnan(a) || b > a ? b : a;
