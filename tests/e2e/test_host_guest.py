@@ -39,6 +39,11 @@ class InGuest(harness.TestCase):
         self.change("ip link set net0 down", "ip link set net0 up")
         self.assertEqual(self.rules(2), ["no-active-port", "port-down"])
 
+    def test_a_listing_that_fails_is_not_an_empty_one(self):
+        rdma = harness.reference_tool("rdma")
+        self.change(f"{rdma} dev set rxe0 name a/b", f"{rdma} dev set a/b name rxe0")
+        self.assert_fails(self.guest.ours("host"), "cannot list /sys/class/infiniband: Input/output error", status=3)
+
     def test_device_that_cannot_be_opened(self):
         self.change("chmod 600 /dev/infiniband/uverbs0", "chmod 666 /dev/infiniband/uverbs0")
         self.assertIn("may not be opened by this user", self.guest.run(*AS_NOBODY, "/run/rdmascope", "host").stdout)

@@ -57,11 +57,14 @@ static int live_list(struct sysfs *sysfs, const char *path, struct arena *arena,
 
 	if (!folder)
 		return errno;
-	for (const struct dirent *entry; (entry = readdir(folder));)
+	for (const struct dirent *entry; errno = 0, entry = readdir(folder);)
 		if (entry->d_name[0] != '.')
 			PUSH(names, arena_text(arena, entry->d_name, strlen(entry->d_name)));
+
+	int cause = errno;
+
 	closedir(folder);
-	return 0;
+	return cause;
 }
 
 static int live_may_use(struct sysfs *sysfs, const char *path)
