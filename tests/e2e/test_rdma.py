@@ -113,6 +113,7 @@ class Errors(harness.TestCase):
             "dev show mlx5": "this host has mlx5_0, mlx5_1",
             "dev set mlx5_0 name mlx5_1": "another device has that name",
             f"dev set mlx5_0 name {'x' * 2000}": "1 to 63 bytes",
+            "dev set mlx5_0 name mlx5_0/1": "no slash",
             "stat qp set link mlx5_0/1 auto type on optional-counters": "expected on or off",
             "stat qp set link mlx5_0/1 auto type on bogus": "unexpected word 'bogus'",
             "stat qp show link mlx5_0/1 optional-counters on": "not a filter",

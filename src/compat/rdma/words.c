@@ -57,9 +57,10 @@ const char *rdma_name(struct rdma *rdma, const char *subject, size_t longest, st
 {
 	const char *name = rdma_word(rdma, subject, error);
 
-	if (!name || (*name && strlen(name) <= longest))
+	/* The kernel lets a device be renamed to a/b, and then cannot list /sys/class/infiniband. */
+	if (!name || (*name && strlen(name) <= longest && !strchr(name, '/')))
 		return name;
-	error_set(error, ERROR_USAGE, "%s has 1 to %zu bytes, unlike '%s'", subject, longest, name);
+	error_set(error, ERROR_USAGE, "%s has 1 to %zu bytes and no slash, unlike '%s'", subject, longest, name);
 	return NULL;
 }
 
