@@ -121,7 +121,7 @@ DEAD_SWITCH = [replaced("ibnetdiscover", "-o 8", lines_in_any_order)]
 GROWTH = [
     "ibnetdiscover",
     "iblinkinfo",
-    "ibqueryerrors",
+    "ibqueryerrors --skip-sl",  # to give paths, the image would first have to route itself, as a subnet manager does
     "check --window 0",
     "saquery NR",
     "metrics",

@@ -8,10 +8,12 @@ static struct error_rate rate_of(const struct port *earlier, const struct port *
 				 double limit)
 {
 	struct rise rise = earlier ? counter_rise_between(earlier, port, counter) : port_counter_rise(port, counter);
-	double bits = port_lanes(port) * speeds[port_speed(port)].signal_gbps * 1e9 * in_seconds(rise.interval);
-	bool is_known = value_known(rise.gain) && bits > 0 && (rise.gain.number || rise.gain.state != VALUE_SATURATED);
+	bool is_known = value_known(rise.gain) && (rise.gain.number || rise.gain.state != VALUE_SATURATED);
+	double bits =
+		is_known ? port_lanes(port) * speeds[port_speed(port)].signal_gbps * 1e9 * in_seconds(rise.interval)
+			 : 0;
 
-	return (struct error_rate){ rise.gain.number, is_known ? rise.gain.number / bits : NAN, limit, rise.interval };
+	return (struct error_rate){ rise.gain.number, bits > 0 ? rise.gain.number / bits : NAN, limit, rise.interval };
 }
 
 struct error_rate rate_before_fec(const struct thresholds *thresholds, const struct port *earlier,

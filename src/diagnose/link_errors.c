@@ -55,6 +55,11 @@ static struct value past(const struct port *port, const struct error_counter *ki
 	return value.number && port_counter_rise(port, kind->counter).gain.number ? value_of(0) : value;
 }
 
+static struct value shown(const struct port *port, const struct error_counter *kind)
+{
+	return port_counter(port, kind->counter);
+}
+
 static double total_at(const struct port *port, measure *count)
 {
 	double total = 0;
@@ -113,6 +118,8 @@ static bool report(const struct diagnosis *diagnosis, const struct port *port, c
 
 static void check_link(const struct diagnosis *diagnosis, const struct port *port)
 {
+	if (total_at(port, shown) + total_at(port->peer, shown) == 0)
+		return;
 	if (diagnosis->has_window &&
 	    report(diagnosis, port, &rules[LINK_ERRORS], rising, "", "Reseat or replace the cable."))
 		return;
