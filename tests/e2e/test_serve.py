@@ -63,6 +63,14 @@ class OnFabric(harness.TestCase):
         self.assertEqual(page.labels("infiniband_hca_info", hca=ONE)["lid"], str(other))
         self.assertIn(page.value(ERRORS, guid=self.guid(ONE)), (11, None))
 
+    def test_the_local_port_goes_down_and_comes_back(self):
+        exporter, cable = self.serve(), self.fabric.at("gpu0001 mlx5_0", 1)
+        self.fabric.console(f"Unlink {cable}")
+        exporter.when(lambda page: page.value("infiniband_sweep_success") == 0 and not page.samples(ERRORS))
+        self.fabric.console(f"ReLink {cable}")
+        self.fabric.resweep()
+        exporter.when(lambda page: page.value("infiniband_sweep_success") and len(page.samples(ERRORS)) == 16)
+
     def test_prometheus_fires_an_alert_and_answers_the_dashboard(self):
         exporter, folder = self.serve(interval=0.5), self.folder()
         job = {"job_name": "rdmascope", "static_configs": [{"targets": [exporter.address]}]}
