@@ -5,7 +5,7 @@ static const char *const lines[] = {
 	"--from " INPUT " check --all",
 	"--from " INPUT " check --routes --json",
 	"--from " INPUT " ports --json",
-	"--from " INPUT " snapshot unwritten",
+	"--from " INPUT " snapshot /dev/null",
 	"--from " INPUT " topology --format slurm",
 	"--from " INPUT " ibnetdiscover -g -f",
 	"--from " INPUT " iblinkinfo",
