@@ -23,7 +23,7 @@ class OnTerminal(harness.TestCase):
             self.tmux("send-keys", *keys)
         wait_until(lambda: re.search(pattern, self.tmux("capture-pane", "-p")), pattern)
 
-    def test_a_session(self):
+    def test_keys_one_after_the_other(self):
         self.expect(r"17 switches")
         self.expect(r"FINDING\n\S+ +leaf07/39 .* link-errors\n", "e")
         self.expect(r"(?s)Reseat.*\nsymbol_errors +0 +0 +\d+ +4\d\d\n", "Enter")

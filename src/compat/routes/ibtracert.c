@@ -25,7 +25,7 @@ static const struct option_row ibtracert_options[] = {
 	{ 0 },
 };
 
-struct session {
+struct tracing {
 	struct context *context;
 	const struct ibtracert_options *options;
 	struct explorer explorer; /* opened for the first pair, and kept for the rest */
@@ -54,14 +54,14 @@ static void print_lids_and_name(struct out *out, const struct port *port, bool a
 }
 
 /* The port is that by which the trace came in; it is shown only in a multicast trace. */
-static void print_end(const struct session *session, const char *word, const struct port *port)
+static void print_end(const struct tracing *tracing, const char *word, const struct port *port)
 {
-	struct out *out = session->context->out;
+	struct out *out = tracing->context->out;
 	uint64_t guid = port->node->guid;
 
-	if (session->options->mlid.given) {
+	if (tracing->options->mlid.given) {
 		out_printf(out, "%s %s 0x%" PRIx64 " port %u", word, type_of(port), guid, port->number);
-	} else if (session->options->brief) {
+	} else if (tracing->options->brief) {
 		out_printf(out, "%s {0x%016" PRIx64 "}[%u]\n", word, guid, end_port(port)->number);
 		return;
 	} else {
@@ -115,98 +115,98 @@ static void put_trace(struct json *json, const struct trace *trace)
 	json_end_object(json);
 }
 
-static void print_trace(struct session *session, const struct trace *approach, const struct trace *trace)
+static void print_trace(struct tracing *tracing, const struct trace *approach, const struct trace *trace)
 {
-	struct context *context = session->context;
+	struct context *context = tracing->context;
 
 	if (context->global.json) {
-		put_trace(&session->json, trace);
+		put_trace(&tracing->json, trace);
 		return;
 	}
-	print_end(session, "From", last_entrance(approach));
-	print_hops(context->out, trace, session->options->brief);
+	print_end(tracing, "From", last_entrance(approach));
+	print_hops(context->out, trace, tracing->options->brief);
 	if (trace->end == TRACE_ARRIVED)
-		print_end(session, "To", last_entrance(trace));
+		print_end(tracing, "To", last_entrance(trace));
 }
 
-static int require_arrival(struct session *session, const struct trace *trace, const char *subject, struct error *error)
+static int require_arrival(struct tracing *tracing, const struct trace *trace, const char *subject, struct error *error)
 {
-	return trace_require_arrival(&session->explorer, trace, error) ? fail_within(error, "%s", subject) : 0;
+	return trace_require_arrival(&tracing->explorer, trace, error) ? fail_within(error, "%s", subject) : 0;
 }
 
 /* Follows the tables from the local port to a LID. */
-static int locate(struct session *session, unsigned lid, struct trace *approach, const char *subject,
+static int locate(struct tracing *tracing, unsigned lid, struct trace *approach, const char *subject,
 		  struct error *error)
 {
-	if (trace_management(&session->explorer, lid, approach, error))
+	if (trace_management(&tracing->explorer, lid, approach, error))
 		return -1;
-	return require_arrival(session, approach, subject, error);
+	return require_arrival(tracing, approach, subject, error);
 }
 
-static int open_session(struct session *session, struct error *error)
+static int open_tracing(struct tracing *tracing, struct error *error)
 {
-	struct explorer *explorer = &session->explorer;
+	struct explorer *explorer = &tracing->explorer;
 
-	explorer->engine = context_engine(session->context, error);
-	explorer->names = explorer->engine ? context_name_map(session->context, error) : NULL;
+	explorer->engine = context_engine(tracing->context, error);
+	explorer->names = explorer->engine ? context_name_map(tracing->context, error) : NULL;
 	explorer->fabric = explorer->names ? explore_origin(explorer->engine, error) : NULL;
 	if (!explorer->fabric)
 		return -1;
-	if (session->context->global.json) {
-		session->json = json_begin_document(session->context->out);
-		json_begin_array(&session->json, "traces");
+	if (tracing->context->global.json) {
+		tracing->json = json_begin_document(tracing->context->out);
+		json_begin_array(&tracing->json, "traces");
 	}
 	return 0;
 }
 
 /* Gives 0 if the trace is to be shown, whether or not it arrived. */
-static int follow(struct session *session, struct port *from, unsigned lid, struct trace *trace, struct error *error)
+static int follow(struct tracing *tracing, struct port *from, unsigned lid, struct trace *trace, struct error *error)
 {
-	const struct ibtracert_options *options = session->options;
+	const struct ibtracert_options *options = tracing->options;
 	struct trace approach;
 
 	if (options->mlid.given) {
-		if (locate(session, lid, &approach, "cannot reach the destination", error) ||
-		    trace_multicast(&session->explorer, from, options->mlid.value, approach.last, trace, error))
+		if (locate(tracing, lid, &approach, "cannot reach the destination", error) ||
+		    trace_multicast(&tracing->explorer, from, options->mlid.value, approach.last, trace, error))
 			return -1;
-		return require_arrival(session, trace, "no multicast route", error);
+		return require_arrival(tracing, trace, "no multicast route", error);
 	}
-	if (trace_data(&session->explorer, from, lid, trace, error))
+	if (trace_data(&tracing->explorer, from, lid, trace, error))
 		return -1;
 	if (trace->end == TRACE_ARRIVED || options->force)
 		return 0;
-	if (trace_management(&session->explorer, lid, &approach, error))
+	if (trace_management(&tracing->explorer, lid, &approach, error))
 		return -1;
-	return approach.end == TRACE_ARRIVED ? 0 : require_arrival(session, trace, "the trace stops", error);
+	return approach.end == TRACE_ARRIVED ? 0 : require_arrival(tracing, trace, "the trace stops", error);
 }
 
-static int trace_pair(struct session *session, const char *source, const char *destination, struct error *error)
+static int trace_pair(struct tracing *tracing, const char *source, const char *destination, struct error *error)
 {
-	struct context *context = session->context;
+	struct context *context = tracing->context;
 	struct mad_target from, to;
 	struct trace approach, trace;
 
 	if (context_target(context, source, &from, error) || context_target(context, destination, &to, error) ||
-	    (!session->explorer.fabric && open_session(session, error)) ||
-	    locate(session, from.lid, &approach, "cannot reach the source", error))
+	    (!tracing->explorer.fabric && open_tracing(tracing, error)) ||
+	    locate(tracing, from.lid, &approach, "cannot reach the source", error))
 		return -1;
 	if (context->fabric.verbose && !context->global.json) {
-		if (trace_read_names(&session->explorer, &approach, error))
+		if (trace_read_names(&tracing->explorer, &approach, error))
 			return -1;
 		print_hops(context->out, &approach, false);
 	}
-	if (follow(session, approach.last, to.lid, &trace, error) ||
-	    trace_read_names(&session->explorer, &trace, error))
+	if (follow(tracing, approach.last, to.lid, &trace, error) ||
+	    trace_read_names(&tracing->explorer, &trace, error))
 		return -1;
-	print_trace(session, &approach, &trace);
-	return require_arrival(session, &trace, "the trace stops", error);
+	print_trace(tracing, &approach, &trace);
+	return require_arrival(tracing, &trace, "the trace stops", error);
 }
 
-static int trace_file(struct session *session, const char *path, struct error *error)
+static int trace_file(struct tracing *tracing, const char *path, struct error *error)
 {
 	static const char blanks[] = " \t";
 	AUTO(file) struct file file = { 0 };
-	struct out *out = session->context->out;
+	struct out *out = tracing->context->out;
 	unsigned pairs = 0;
 
 	if (file_read_text(&file, path, error))
@@ -219,14 +219,14 @@ static int trace_file(struct session *session, const char *path, struct error *e
 			continue;
 		if (!destination)
 			return fail_at_line(error, &file, "it needs a source and a destination, with a space between");
-		if (trace_pair(session, source, destination, error)) {
+		if (trace_pair(tracing, source, destination, error)) {
 			error->kind = ERROR_FAILURE;
 			return fail_within(error, "%s line %u", path, file.line);
 		}
 		pairs++;
 	}
-	if (session->context->global.json)
-		return pairs ? 0 : open_session(session, error);
+	if (tracing->context->global.json)
+		return pairs ? 0 : open_tracing(tracing, error);
 	out_printf(out, "%u lid/guid pairs processed from ", pairs);
 	out_text(out, path);
 	out_char(out, '\n');
@@ -235,20 +235,20 @@ static int trace_file(struct session *session, const char *path, struct error *e
 
 static int run_ibtracert(struct context *context, const void *options, struct error *error)
 {
-	struct session session = { context, options };
-	const char *path = session.options->ports_file;
+	struct tracing tracing = { context, options };
+	const char *path = tracing.options->ports_file;
 
 	if (!path && context->operand_count < 2)
 		return fail_usage(error, "it takes a source and a destination, or --ports-file");
 
-	int result = path ? trace_file(&session, path, error)
-			  : trace_pair(&session, context->operands[0], context->operands[1], error);
+	int result = path ? trace_file(&tracing, path, error)
+			  : trace_pair(&tracing, context->operands[0], context->operands[1], error);
 
-	if (session.json.out) {
-		json_end_array(&session.json);
-		json_end_document(&session.json);
+	if (tracing.json.out) {
+		json_end_array(&tracing.json);
+		json_end_document(&tracing.json);
 	}
-	fabric_cleanup(&session.explorer.fabric);
+	fabric_cleanup(&tracing.explorer.fabric);
 	return result;
 }
 

@@ -1,5 +1,6 @@
 #include "libexec/serve/clients.h"
 
+#include <assert.h>
 #include <event2/bufferevent.h>
 #include <event2/event.h>
 #include <utlist.h>
@@ -46,6 +47,7 @@ static void make_room(struct clients *clients)
 {
 	struct client *silent;
 
+	assert(clients->oldest);
 	DL_SEARCH_SCALAR(clients->oldest, silent, sweep, 0);
 	drop(silent ?: clients->oldest);
 }

@@ -1,3 +1,4 @@
+#include <assert.h>
 #include <stdio.h>
 
 #include "base/clock.h"
@@ -31,15 +32,16 @@ static void add_row(const struct tree *tree, const char *role, size_t first, siz
 		    unsigned ports_down, bool in_turn)
 {
 	struct image *image = tree->image;
-	size_t row = image->nodes.count, count = MAX(howmany(below * cables_each, MAX(ports_down, 1)), 1);
+	size_t row = image->nodes.count, cables = below * cables_each, count = howmany(cables, ports_down);
 
+	assert(count && cables_each);
 	for (size_t at = 0; at < count; at++) {
 		char name[DESCRIPTION_SIZE];
 
 		snprintf(name, sizeof(name), "%s%02zu", role, at + 1);
 		image_add_switch(image, SWITCH_GUIDS + 16 * (row + at), name, tree->radix, tree->speed);
 	}
-	for (size_t cable = 0; cable < below * cables_each; cable++)
+	for (size_t cable = 0; cable < cables; cable++)
 		image_cable(image, free_port(image->nodes.items[first + cable / cables_each]),
 			    free_port(image->nodes.items[row + (in_turn ? cable % count : cable / ports_down)]));
 }
