@@ -1,7 +1,5 @@
 #include "fields/link.h"
 
-#include <strings.h>
-
 const struct speed_facts speeds[SPEED_COUNT] = {
 	[SPEED_SDR] = { "SDR", 2.5, 2, 2.5 },
 	[SPEED_DDR] = { "DDR", 5, 4, 5 },
@@ -39,14 +37,6 @@ static const struct generation {
 	  SPEED_XDR,
 	  { &port_info.speed_ext2_active, &port_info.speed_ext2_enabled, &port_info.speed_ext2_supported } },
 };
-
-enum speed speed_named(const char *name)
-{
-	for (enum speed speed = SPEED_SDR; speed < SPEED_COUNT; speed++)
-		if (strcasecmp(speeds[speed].name, name) == 0)
-			return speed;
-	return SPEED_UNKNOWN;
-}
 
 uint64_t port_info_capabilities(const struct reading *info)
 {

@@ -29,8 +29,6 @@ struct speed_facts {
 
 extern const struct speed_facts speeds[SPEED_COUNT]; /* the name of SPEED_UNKNOWN is NULL */
 
-enum speed speed_named(const char *name); /* in any letter case */
-
 /* The widest or fastest of a set; 0 if it is empty. */
 static inline unsigned best_of(uint64_t set)
 {

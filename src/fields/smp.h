@@ -12,7 +12,7 @@ enum fec_mode { FEC_NONE, FEC_FIRE_CODE, FEC_RS_528, FEC_RS_LOW_LATENCY, FEC_RS_
 
 enum { LIDS_IN_BLOCK = 64, PKEYS_IN_BLOCK = 32, NO_ROUTE = 255, DESCRIPTION_SIZE = 64 };
 
-/* In PortInfo's modifier: the asker knows of extended speeds. Without it a port may pass itself off as QDR. */
+/* In PortInfo's modifier: the asker knows of extended speeds. */
 #define PORT_INFO_EXTENDED_SPEEDS 0x80000000u
 
 #define ROWS "fields/smp/all.def"

@@ -26,3 +26,9 @@ int fuzz_replies(const char *const *lines, const uint8_t *data, size_t size);
 #define WRAPPED(function) __wrap_##function
 #define REAL(function) __real_##function
 #define DECLARE_WRAPPED(function) typeof(function) WRAPPED(function), REAL(function)
+
+/* What any file that holds a fabric goes through. */
+#define FABRIC_FILE_LINES \
+	"--from " INPUT " check --all", "--from " INPUT " check --routes --json", "--from " INPUT " ports --json", \
+		"--from " INPUT " snapshot /dev/null", "--from " INPUT " topology --format slurm", \
+		"--from " INPUT " ibnetdiscover -g -f", "--from " INPUT " iblinkinfo", "--demo diff " INPUT

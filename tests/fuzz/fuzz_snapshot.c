@@ -2,14 +2,7 @@
 #include "fuzz.h"
 
 static const char *const lines[] = {
-	"--from " INPUT " check --all",
-	"--from " INPUT " check --routes --json",
-	"--from " INPUT " ports --json",
-	"--from " INPUT " snapshot /dev/null",
-	"--from " INPUT " topology --format slurm",
-	"--from " INPUT " ibnetdiscover -g -f",
-	"--from " INPUT " iblinkinfo",
-	"--demo diff " INPUT,
+	FABRIC_FILE_LINES,
 	"--from " INPUT " ibqueryerrors -r --data --details",
 	"--from " INPUT " dump_fts",
 	"--from " INPUT " report --routes unwritten.html",
