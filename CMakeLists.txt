@@ -54,7 +54,7 @@ install(TARGETS rdmascope)
 # Programs of their own, so that no other command loads their libraries. rdmascope finds them from where it is.
 find_package(Threads REQUIRED)
 file(RELATIVE_PATH libexec_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/rdmascope)
-set_source_files_properties(src/commands/watching.c PROPERTIES
+set_source_files_properties(src/commands/libexec.c PROPERTIES
                             COMPILE_DEFINITIONS RDMASCOPE_LIBEXEC_FROM_BIN="${libexec_from_bin}")
 function(add_helper command library)
   pkg_check_modules(${library} REQUIRED IMPORTED_TARGET ${library})

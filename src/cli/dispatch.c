@@ -3,8 +3,8 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "access/fabric.h"
 #include "cli/help.h"
-#include "context/access.h"
 
 enum { DIAG_FAILURE = 255, DIAG_USAGE = 2 };
 

@@ -1,26 +1,26 @@
-#include "context/checkup.h"
+#include "check/fabric.h"
 #include "context/command.h"
 #include "render/findings.h"
 #include "render/summary.h"
 
 static int run_check(struct context *context, const void *given, struct error *error)
 {
-	const struct checkup_options *options = given;
-	AUTO(checkup) struct checkup checkup = { 0 };
+	const struct fabric_check_options *options = given;
+	AUTO(fabric_check) struct fabric_check check = { 0 };
 
-	if (checkup_run(&checkup, context, options, error))
+	if (fabric_check_run(&check, context, options, error))
 		return -1;
 	if (context->global.json) {
 		struct json json = json_begin_document(context->out);
 
-		findings_put_json(&json, &checkup.findings);
+		findings_put_json(&json, &check.findings);
 		json_end_document(&json);
 	} else {
-		summary_print_text(context->out, &checkup.findings, checkup.routes);
+		summary_print_text(context->out, &check.findings, check.routes);
 		out_char(context->out, '\n');
-		findings_print_text(context->out, &checkup.findings, options->all);
+		findings_print_text(context->out, &check.findings, options->all);
 	}
-	return findings_verdict(&checkup.findings);
+	return findings_verdict(&check.findings);
 }
 
 static void describe_check(struct out *out)
@@ -41,7 +41,7 @@ const struct command check_command = {
 	.summary = "find what is wrong with the fabric",
 	.example = "--window 2",
 	.describe = describe_check,
-	OPTIONS(checkup_options, struct checkup_options),
-	.defaults = &checkup_defaults,
+	OPTIONS(fabric_check_options, struct fabric_check_options),
+	.defaults = &fabric_check_defaults,
 	.run = run_check,
 };

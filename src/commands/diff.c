@@ -1,8 +1,8 @@
 #include "render/diff.h"
 
+#include "access/files.h"
+#include "access/sweep.h"
 #include "context/command.h"
-#include "context/files.h"
-#include "context/sweep.h"
 #include "fabric/gaps.h"
 
 enum { EXIT_SAME, EXIT_DIFFERENT };

@@ -1,8 +1,8 @@
-#include "context/host.h"
+#include "access/host.h"
 
+#include "access/netlink.h"
 #include "base/file.h"
 #include "context/command.h"
-#include "context/netlink.h"
 #include "diagnose/host/check.h"
 #include "diagnose/host/expect.h"
 #include "diagnose/host/history.h"

@@ -1,8 +1,9 @@
 #include "render/path.h"
+#include "access/fabric.h"
+#include "access/sweep.h"
 #include "base/clock.h"
-#include "context/access.h"
 #include "context/command.h"
-#include "context/sweep.h"
+#include "diagnose/thresholds.h"
 #include "fabric/find.h"
 
 struct path_options {
@@ -56,7 +57,7 @@ static int run_path(struct context *context, const void *given, struct error *er
 	if (from == to)
 		return fail_usage(error, "both ends are the same port, of %s", from->node->name);
 	if (path_measure(&path, &(struct explorer){ fabric, context_engine(context, error) }, from, to,
-			 (int64_t)(options->window * SECOND), error))
+			 (int64_t)(options->window * SECOND), default_thresholds().congestion, error))
 		return -1;
 	if (fabric->is_file && path.ways[0].trace.end == TRACE_TABLE_UNREAD &&
 	    path.ways[1].trace.end == TRACE_TABLE_UNREAD)

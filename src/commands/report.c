@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "context/checkup.h"
+#include "check/fabric.h"
 #include "context/command.h"
 #include "render/findings.h"
 
@@ -60,21 +60,20 @@ static void announce(struct context *context, const struct findings *findings, s
 
 static int run_report(struct context *context, const void *given, struct error *error)
 {
-	const struct checkup_options *options = given;
+	const struct fabric_check_options *options = given;
 	const char *path = context->operands[0];
-	AUTO(checkup) struct checkup checkup = { 0 };
+	AUTO(fabric_check) struct fabric_check check = { 0 };
 
-	if (check_destination(context, path, error) || checkup_run(&checkup, context, options, error))
+	if (check_destination(context, path, error) || fabric_check_run(&check, context, options, error))
 		return -1;
 
-	AUTO(memory) char *title = title_of(context, checkup.fabric);
+	AUTO(memory) char *title = title_of(context, check.fabric);
 	AUTO(out) struct out page = { 0 };
 
-	report_print_html(&page,
-			  &(struct report){ title, checkup.fabric, &checkup.findings, checkup.routes, options->all });
+	report_print_html(&page, &(struct report){ title, check.fabric, &check.findings, check.routes, options->all });
 	if (file_replace(path, page.data, page.used, error))
 		return -1;
-	announce(context, &checkup.findings, page.used);
+	announce(context, &check.findings, page.used);
 	return 0;
 }
 
@@ -93,7 +92,7 @@ const struct command report_command = {
 	.summary = "write the findings and a map of the fabric as one web page",
 	.example = "fabric.html",
 	.describe = describe_report,
-	OPTIONS(checkup_options, struct checkup_options),
-	.defaults = &checkup_defaults,
+	OPTIONS(fabric_check_options, struct fabric_check_options),
+	.defaults = &fabric_check_defaults,
 	.run = run_report,
 };

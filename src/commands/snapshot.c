@@ -1,13 +1,10 @@
-#include "render/snapshot.h"
+#include "snapshot/snapshot.h"
 
+#include "access/fabric.h"
+#include "access/sweep.h"
 #include "base/file.h"
 #include "base/json.h"
-#include "context/access.h"
 #include "context/command.h"
-#include "context/sweep.h"
-#include "diagnose/routes/survey.h"
-#include "fabric/ask.h"
-#include "fabric/counters.h"
 
 struct snapshot_options {
 	bool routes;
@@ -17,55 +14,6 @@ static const struct option_row snapshot_options[] = {
 	{ "routes", INTO(struct snapshot_options, routes), .help = "Save the forwarding tables too" },
 	{ 0 },
 };
-
-/* Of all ports if one has counted any, as ibqueryerrors --details also shows a switch's sum. */
-static void ask_details(struct fabric *fabric, struct engine *engine, struct port *end, enum counter counter,
-			const struct record *details)
-{
-	bool has_counted = false;
-
-	for (struct port *port = end; port <= last_port_of(end); port++)
-		has_counted |= port_counter(port, counter).number > 0;
-	for (struct port *port = end; has_counted && port <= last_port_of(end); port++)
-		if (value_known(port_counter(port, counter)))
-			port_try_asking(fabric, engine, port, details);
-}
-
-/* What a sweep can do without, and the replaced tools ask for. */
-static void ask_for_old_tools(struct fabric *fabric, struct engine *engine, struct port *end)
-{
-	for (struct port *port = end; port <= last_port_of(end); port++)
-		if (reading_ok(port_reading(port, &port_counters_extended.record)) &&
-		    !port_reading(port, &port_counters.record))
-			port_ask(fabric, engine, port, &port_counters.record, 0, false);
-	ask_details(fabric, engine, end, COUNTER_RCV_ERRORS, &rcv_error_details.record);
-	ask_details(fabric, engine, end, COUNTER_RCV_SWITCH_RELAY_ERRORS, &rcv_error_details.record);
-	ask_details(fabric, engine, end, COUNTER_XMIT_DISCARDS, &xmit_discard_details.record);
-}
-
-static int read_the_rest(struct fabric *fabric, struct engine *engine, struct error *error)
-{
-	FOR_EACH_NODE(node, fabric)
-		FOR_EACH_END_PORT(end, node)
-			ask_for_old_tools(fabric, engine, end);
-	return engine_run(engine, error);
-}
-
-/* The survey reads the tables, and the lanes that a check will need. A port's levels are saved all or not at all. */
-static int read_routes(struct route_survey **survey, struct fabric *fabric, struct engine *engine, struct error *error)
-{
-	*survey = route_survey_new(fabric, engine, error);
-	if (!*survey)
-		return -1;
-
-	struct lanes *lanes = &(*survey)->lanes;
-
-	FOR_EACH_NODE(node, fabric)
-		FOR_EACH_PORT(port, node)
-			if (lanes->levels && lanes->levels[port->index])
-				lanes_ask_level(lanes, port, EVERY_LID);
-	return engine_run(engine, error);
-}
 
 static void report(struct context *context, const struct fabric *fabric, size_t size)
 {
@@ -103,10 +51,11 @@ static int run_snapshot(struct context *context, const void *given, struct error
 	AUTO(route_survey) struct route_survey *survey = NULL;
 	AUTO(out) struct out packed = { 0 };
 
-	if (!fabric || read_the_rest(fabric, context_engine(context, error), error))
+	if (!fabric || snapshot_collect(fabric, context_engine(context, error), error))
 		return -1;
 	/* A copy of a file loses nothing, whether or not it was asked for. */
-	if ((options->routes || fabric->is_file) && read_routes(&survey, fabric, context_engine(context, error), error))
+	if ((options->routes || fabric->is_file) &&
+	    snapshot_collect_routes(&survey, fabric, context_engine(context, error), error))
 		return -1;
 	snapshot_write(&packed, fabric, survey ? survey->lanes.levels : NULL);
 	if (file_replace(path, packed.data, packed.used, error))

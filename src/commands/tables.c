@@ -1,7 +1,7 @@
 /* nodes, links and ports. */
+#include "access/sweep.h"
 #include "context/command.h"
-#include "context/sweep.h"
-#include "render/sheet/sheet.h"
+#include "render/fabric_table/fabric_table.h"
 #include "render/table.h"
 
 struct table_options {
@@ -24,71 +24,74 @@ static const struct option_row table_options[] = {
 static const struct {
 	const char *text, *csv, *json;
 } usual_columns[] = {
-	[SHEET_NODES] = { "name,kind,guid,lid,links,port_count", "name,kind,guid,lid,links,port_count",
-			  "guid,name,kind,description,lid,links,port_count" },
-	[SHEET_LINKS] = { "name,port,peer_name,peer_port,width,speed,state",
-			  "name,port,peer_name,peer_port,width,speed,state,guid,peer_guid", "width,speed,state" },
-	[SHEET_PORTS] = { "name,port,lid,state,physical_state,width,speed,peer_name,peer_port",
-			  "name,port,lid,state,physical_state,width,speed,peer_name,peer_port,guid,peer_guid",
-			  "guid,port,name,kind,lid,state,physical_state,width,speed,peer_guid,peer_port,peer_name" },
+	[TABLE_OF_NODES] = { "name,kind,guid,lid,links,port_count", "name,kind,guid,lid,links,port_count",
+			     "guid,name,kind,description,lid,links,port_count" },
+	[TABLE_OF_LINKS] = { "name,port,peer_name,peer_port,width,speed,state",
+			     "name,port,peer_name,peer_port,width,speed,state,guid,peer_guid", "width,speed,state" },
+	[TABLE_OF_PORTS] = { "name,port,lid,state,physical_state,width,speed,peer_name,peer_port",
+			     "name,port,lid,state,physical_state,width,speed,peer_name,peer_port,guid,peer_guid",
+			     "guid,port,name,kind,lid,state,physical_state,width,speed,peer_guid,peer_port,peer_name" },
 };
 
-static int set_up(struct sheet *sheet, const struct table_options *options, bool json, struct error *error)
+static int set_up(struct fabric_table *view, const struct table_options *options, bool json, struct error *error)
 {
-	const char *usual = options->csv ? usual_columns[sheet->kind].csv : usual_columns[sheet->kind].text;
+	const char *usual = options->csv ? usual_columns[view->kind].csv : usual_columns[view->kind].text;
 
 	if (options->csv && json)
 		return fail_usage(error, "--csv and --json each name a format: give one of them");
 	if ((!options->output.count || *options->output.items[0] == '+') &&
-	    sheet_show(sheet, json ? usual_columns[sheet->kind].json : usual, error))
+	    fabric_table_show(view, json ? usual_columns[view->kind].json : usual, error))
 		return -1;
 	FOR_EACH(keys, &options->output)
-		if (sheet_show(sheet, *keys + (**keys == '+'), error))
+		if (fabric_table_show(view, *keys + (**keys == '+'), error))
 			return -1;
 	FOR_EACH(keys, &options->sort)
-		if (sheet_sort_by(sheet, *keys, error))
+		if (fabric_table_sort_by(view, *keys, error))
 			return fail_within(error, "--sort");
 	FOR_EACH(expression, &options->where)
-		if (sheet_filter(sheet, *expression, error))
+		if (fabric_table_filter(view, *expression, error))
 			return fail_within(error, "--where");
 	return 0;
 }
 
-static int list(struct context *context, enum sheet_kind kind, const struct table_options *options, struct error *error)
+static int list(struct context *context, enum fabric_table_kind kind, const struct table_options *options,
+		struct error *error)
 {
-	AUTO(sheet) struct sheet sheet = { kind, columns_of(kind) };
+	AUTO(fabric_table) struct fabric_table view = { kind, columns_of(kind) };
 
-	if (set_up(&sheet, options, context->global.json, error))
+	if (set_up(&view, options, context->global.json, error))
 		return -1;
 
-	struct sweep_options sweep = { .reads = sheet.reads | (kind == SHEET_PORTS ? READ_IDLE_PORTS : 0) };
+	struct sweep_options sweep = { .reads = view.reads | (kind == TABLE_OF_PORTS ? READ_IDLE_PORTS : 0) };
 	AUTO(fabric) struct fabric *fabric = context_sweep(context, sweep, error);
 
 	if (!fabric)
 		return -1;
-	sheet_choose_rows(&sheet, fabric);
+	fabric_table_choose_rows(&view, fabric);
 
 	bool is_complete = !context_warn_gaps(context, fabric) && !fabric->damage_count;
 
-	if (sheet.undecided)
-		context_warn(context, "--where could not be decided for %zu row%s, left out: %s", sheet.undecided,
-			     sheet.undecided == 1 ? "" : "s", state_name(sheet.why_undecided));
+	if (view.undecided)
+		context_warn(context, "--where could not be decided for %zu row%s, left out: %s", view.undecided,
+			     view.undecided == 1 ? "" : "s", state_name(view.why_undecided));
 	if (context->global.json)
-		sheet_print_json(context->out, &sheet, is_complete);
+		fabric_table_print_json(context->out, &view, is_complete);
 	else
-		(options->csv ? sheet_print_csv : sheet_print_text)(context->out, &sheet, options->no_header);
+		(options->csv ? fabric_table_print_csv : fabric_table_print_text)(context->out, &view,
+										  options->no_header);
 	return 0;
 }
 
-static void describe_columns(struct out *out, enum sheet_kind kind)
+static void describe_columns(struct out *out, enum fabric_table_kind kind)
 {
 	AUTO(columns) struct columns columns = columns_of(kind);
 	AUTO(table) struct table table = { .indent = 2, .hide_headers = true };
 
 	out_str(out,
 		"A filter compares columns by == != < <= > >=, matches text by ~ and !~, and joins by and, or, not.\n");
-	out_str(out, kind == SHEET_LINKS ? "It may hold from either end of a link.\n" : "");
-	out_str(out, kind == SHEET_NODES ? "\nColumns:\n" : "\nColumns (with peer_ in front, those of the far end):\n");
+	out_str(out, kind == TABLE_OF_LINKS ? "It may hold from either end of a link.\n" : "");
+	out_str(out,
+		kind == TABLE_OF_NODES ? "\nColumns:\n" : "\nColumns (with peer_ in front, those of the far end):\n");
 	table_add_column(&table, "", ALIGN_LEFT);
 	table_add_column(&table, "", ALIGN_LEFT);
 	FOR_EACH(column, &columns.all) {
@@ -116,7 +119,7 @@ static void describe_columns(struct out *out, enum sheet_kind kind)
 						.run = run_##word, \
 						__VA_ARGS__ }
 
-TABLE_COMMAND(nodes, SHEET_NODES, .summary = "list the switches and adapters", .example = "--where kind==switch");
-TABLE_COMMAND(links, SHEET_LINKS, .summary = "list the cables", .example = "--sort rate_gbps");
-TABLE_COMMAND(ports, SHEET_PORTS, .summary = "list the ports, with any of their counters",
+TABLE_COMMAND(nodes, TABLE_OF_NODES, .summary = "list the switches and adapters", .example = "--where kind==switch");
+TABLE_COMMAND(links, TABLE_OF_LINKS, .summary = "list the cables", .example = "--sort rate_gbps");
+TABLE_COMMAND(ports, TABLE_OF_PORTS, .summary = "list the ports, with any of their counters",
 	      .example = "-o +symbol_errors --sort -symbol_errors");

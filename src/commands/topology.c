@@ -2,10 +2,10 @@
 
 #include <strings.h>
 
+#include "access/sweep.h"
 #include "base/json.h"
 #include "base/parse.h"
 #include "context/command.h"
-#include "context/sweep.h"
 
 enum format { FORMAT_SLURM, FORMAT_DOT, FORMAT_PLAN, FORMAT_COUNT };
 

@@ -1,12 +1,12 @@
 /* iblinkinfo: each port's state, and what is behind it. */
+#include "access/files.h"
 #include "base/escape.h"
-#include "compat/census/diff.h"
-#include "compat/census/json.h"
-#include "compat/census/text.h"
-#include "context/files.h"
+#include "compat/listed_nodes/diff.h"
+#include "compat/listed_nodes/json.h"
+#include "compat/listed_nodes/text.h"
 
 struct options {
-	struct census_options census;
+	struct listed_nodes_options list;
 	const char *diff, *diff_checks, *filter;
 	bool down_only, one_line, with_settings;
 	int types;
@@ -21,11 +21,11 @@ struct printer {
 #define OPTION(member) INTO(struct options, member)
 
 static const struct option_row rows[] = {
-	{ "switch", 'S', "GUID", CENSUS(guid), .help = "Only the node that has this port GUID" },
-	{ "port-guid", 'G', "GUID", CENSUS(guid), .help = "The same as -S" },
-	{ "Direct", 'D', "ROUTE", CENSUS(route), .help = "Only the node at the end of this directed route" },
-	{ "all", 'a', CENSUS(with_neighbours), .help = "With -S or -D, the nodes around it too" },
-	{ "hops", 'n', "COUNT", CENSUS(hops), .maximum = UINT8_MAX, .help = "Go no further than so many hops" },
+	{ "switch", 'S', "GUID", LIST_OPTION(guid), .help = "Only the node that has this port GUID" },
+	{ "port-guid", 'G', "GUID", LIST_OPTION(guid), .help = "The same as -S" },
+	{ "Direct", 'D', "ROUTE", LIST_OPTION(route), .help = "Only the node at the end of this directed route" },
+	{ "all", 'a', LIST_OPTION(with_neighbours), .help = "With -S or -D, the nodes around it too" },
+	{ "hops", 'n', "COUNT", LIST_OPTION(hops), .maximum = UINT8_MAX, .help = "Go no further than so many hops" },
 	{ "down", 'd', OPTION(down_only), .help = "Only ports that are down" },
 	{ "line", 'l', OPTION(one_line), .help = "Name both ends in each line, and print no headings" },
 	{ "additional", 'p', OPTION(with_settings), .help = "Add each port's head-of-queue life and stall count" },
@@ -156,15 +156,15 @@ static void print_node(const void *owner, const struct node *node, const char *p
 }
 
 /* The output of ibnetdiscover lists only cables, so silence from --down must not pass for "none". */
-static void warn_of_unknown_states(const struct census *census)
+static void warn_of_unknown_states(const struct listed_nodes *list)
 {
 	size_t count = 0;
 
-	FOR_EACH_LISTED(node, census)
+	FOR_EACH_LISTED(node, list)
 		FOR_EACH_PORT(port, node)
 			count += !port->peer && port_value(port, &port_info.state).state == VALUE_NOT_IN_FILE;
 	if (count)
-		context_warn(census->context, "the file does not hold the state of %zu port%s without a cable", count,
+		context_warn(list->context, "the file does not hold the state of %zu port%s without a cable", count,
 			     count == 1 ? "" : "s");
 }
 
@@ -174,30 +174,30 @@ static int run(struct context *context, const void *given, struct error *error)
 {
 	const struct options *options = given;
 	AUTO(fabric) struct fabric *before = NULL, *filter = NULL;
-	AUTO(census) struct census census = { context, .types = options->types };
+	AUTO(listed_nodes) struct listed_nodes list = { context, .types = options->types };
 	unsigned checks;
 
 	if (diff_checks_parse(options->diff_checks, diff_keys, &checks, error) ||
 	    context_open_cabling(context, options->diff, &before, error) ||
 	    context_open_cabling(context, options->filter, &filter, error) ||
-	    census_open(&census, &options->census, (struct sweep_options){ 0 }, error))
+	    listed_nodes_open(&list, &options->list, (struct sweep_options){ 0 }, error))
 		return -1;
 
 	const struct printer printer = { context->out, options, filter };
 
-	if (census.target && !census.reach && !census_has(&census, census.target))
-		return fail(error, "%s is not %s", census.target->name,
+	if (list.target && !list.reach && !listed_nodes_has(&list, list.target))
+		return fail(error, "%s is not %s", list.target->name,
 			    options->types == SWITCHES ? "a switch" : "an adapter");
 	if (before) {
-		diff_print(context->out, &(struct diff){ before, &census, checks, &layout, &printer });
+		diff_print(context->out, &(struct diff){ before, &list, checks, &layout, &printer });
 	} else if (context->global.json) {
-		census_print_json(context->out, &census, passes_filters, &printer);
+		listed_nodes_print_json(context->out, &list, passes_filters, &printer);
 	} else {
-		FOR_EACH_LISTED(node, &census)
+		FOR_EACH_LISTED(node, &list)
 			print_node(&printer, node, "");
 	}
-	census_warn(&census);
-	warn_of_unknown_states(&census);
+	listed_nodes_warn(&list);
+	warn_of_unknown_states(&list);
 	return 0;
 }
 

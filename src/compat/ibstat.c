@@ -1,9 +1,9 @@
 #include <inttypes.h>
 
+#include "access/host.h"
 #include "base/escape.h"
 #include "base/parse.h"
 #include "context/command.h"
-#include "context/host.h"
 #include "fields/smp.h"
 #include "render/host_json.h"
 #include "source/verbs/verbs.h"

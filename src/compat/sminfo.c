@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "base/parse.h"
-#include "compat/queried.h"
+#include "compat/target_node.h"
 #include "context/command.h"
 #include "render/fields.h"
 
@@ -32,7 +32,7 @@ static int find_manager(struct context *context, struct mad_target *target, stru
 	return 0;
 }
 
-static const struct reading *send_control(struct queried *manager, const struct options *options, uint32_t control,
+static const struct reading *send_control(struct target_node *manager, const struct options *options, uint32_t control,
 					  struct error *error)
 {
 	uint8_t bytes[MAD_SIZE] = { 0 };
@@ -40,10 +40,10 @@ static const struct reading *send_control(struct queried *manager, const struct 
 	field_put(&sm_info.activity_count, bytes, options->activity.value);
 	field_put(&sm_info.priority, bytes, options->priority.value);
 	field_put(&sm_info.state, bytes, options->state.given ? options->state.value : SM_STANDBY);
-	return queried_set(manager, &sm_info.record, control, bytes, error);
+	return target_node_set(manager, &sm_info.record, control, bytes, error);
 }
 
-static void print_line(const struct queried *manager, const struct reading *reading)
+static void print_line(const struct target_node *manager, const struct reading *reading)
 {
 	static const char *const states[] = { "SMINFO_NOTACT", "SMINFO_DISCOVER", "SMINFO_STANDBY", "SMINFO_MASTER" };
 	uint64_t state = field_get(&sm_info.state, reading->bytes);
@@ -59,7 +59,7 @@ static void print_line(const struct queried *manager, const struct reading *read
 static int run_sminfo(struct context *context, const void *given, struct error *error)
 {
 	const struct options *options = given;
-	AUTO(queried) struct queried manager = { 0 };
+	AUTO(target_node) struct target_node manager = { 0 };
 	struct mad_target target;
 	uint64_t control = 0;
 
@@ -68,17 +68,17 @@ static int run_sminfo(struct context *context, const void *given, struct error *
 		return -1;
 	if (!control && (options->state.given || options->priority.given || options->activity.given))
 		return fail_usage(error, "--state, --priority and --activity are sent only with a MODIFIER");
-	if (find_manager(context, &target, error) || queried_open(&manager, context, &target, error))
+	if (find_manager(context, &target, error) || target_node_open(&manager, context, &target, error))
 		return -1;
 
-	const struct reading *reading = queried_get(&manager, &sm_info.record, 0, error);
+	const struct reading *reading = target_node_get(&manager, &sm_info.record, 0, error);
 
 	if (reading && control)
 		reading = send_control(&manager, options, control, error);
 	if (!reading)
 		return -1;
 	if (context->global.json)
-		queried_document(&manager, NO_PORT, &(struct field_view){ reading });
+		target_node_document(&manager, NO_PORT, &(struct field_view){ reading });
 	else
 		print_line(&manager, reading);
 	return 0;

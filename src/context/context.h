@@ -31,7 +31,7 @@ struct context {
 	char **argv; /* the whole command line, as it was given */
 
 	bool watching; /* set before the fabric is opened: the demo's clock then keeps up with the real one */
-	struct fabric_access *access; /* see context/access.h */
+	struct fabric_access *access; /* see access/fabric.h */
 };
 
 /* A line on stderr, after the command's name. The text is made safe for a terminal. */

@@ -2,7 +2,7 @@
 #include "diagnose/rules.h"
 
 #include "base/out.h"
-#include "fabric/load.h"
+#include "fabric/utilisation.h"
 
 enum { UPLINK_MISSING, LOOPED_CABLE, LINK_WITHIN_TIER };
 

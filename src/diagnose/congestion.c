@@ -3,7 +3,7 @@
  * waiting spreads upstream as a tree, and only its root is worth naming.
  */
 #include "diagnose/rules.h"
-#include "fabric/load.h"
+#include "fabric/utilisation.h"
 
 enum { CONGESTION };
 

@@ -1,7 +1,7 @@
 /* What did not answer. Each of these makes the check incomplete. */
-#include "diagnose/routes/survey.h"
 #include "diagnose/rules.h"
 #include "fabric/gaps.h"
+#include "routes/survey.h"
 
 enum { UNRESPONSIVE, COUNTERS_UNREAD, ATTRIBUTE_UNREAD, FILE_DAMAGED };
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "fabric/load.h"
+#include "fabric/utilisation.h"
 
 typedef VECTOR(const struct node *) node_list;
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/out.h"
-#include "diagnose/routes/path.h"
+#include "routes/path.h"
 
 void path_print_text(struct out *out, const struct path *path);
 void path_print_json(struct out *out, const struct path *path);

@@ -4,8 +4,8 @@
 
 #include "base/clock.h"
 #include "diagnose/shape.h"
-#include "fabric/load.h"
 #include "fabric/naming.h"
+#include "fabric/utilisation.h"
 #include "render/fields.h"
 #include "render/findings.h"
 #include "render/report_page.h"

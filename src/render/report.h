@@ -3,7 +3,7 @@
 
 #include "base/out.h"
 #include "diagnose/findings.h"
-#include "diagnose/routes/survey.h"
+#include "routes/survey.h"
 
 struct report {
 	const char *title;

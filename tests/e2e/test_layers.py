@@ -5,7 +5,8 @@ import re
 import harness
 
 LAYERS = (
-    "cli libexec > commands compat > context > render > diagnose > fabric host > mad nldev > source > fields > base"
+    "cli libexec > commands compat > monitor > check > access > context > render > diagnose snapshot > routes"
+    " > fabric host > mad nldev > source > fields > base"
 )
 DEPTH = {folder: depth for depth, layer in enumerate(LAYERS.split(">")) for folder in layer.split()}
 SOURCES = harness.ROOT / "src"

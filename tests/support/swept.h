@@ -5,8 +5,8 @@
 
 #include "base/clock.h"
 #include "diagnose/rules.h"
-#include "fabric/load.h"
 #include "fabric/sweep.h"
+#include "fabric/utilisation.h"
 #include "source/image/builder.h"
 
 /* AUTO(swept) frees a local one, and the image with it. */

@@ -53,7 +53,7 @@ static struct image *random_fabric(unsigned seed, bool has_twins)
 	struct image_node *local = image->nodes.items[rand_r(&seed) % image->nodes.count];
 
 	image->local = &local->ports[local->type == NODE_TYPE_SWITCH ? 0 : local->ports[1].peer ? 1 : 2];
-	image->weather = (struct image_weather){ .jitter = 3 * MILLISECOND, .seed = seed };
+	image->network = (struct image_network){ .jitter = 3 * MILLISECOND, .seed = seed };
 	image_start_sm(image, image->local);
 	return image;
 }
@@ -83,7 +83,7 @@ TEST(random_fabrics_under_loss_delay_and_reordering)
 	for (unsigned seed = 1; seed <= 40; seed++) {
 		struct image *image = random_fabric(seed, false);
 
-		image->weather.loss = seed % 2 * 0.005;
+		image->network.loss = seed % 2 * 0.005;
 
 		AUTO(swept) struct swept swept = sweep_image(image, READ_EVERYTHING);
 		AUTO(vector) gap_list gaps = fabric_gaps(swept.fabric);
@@ -108,7 +108,7 @@ TEST(the_order_does_not_depend_on_which_reply_came_first)
 {
 	struct image *calm = random_fabric(7, false), *rough = random_fabric(7, false);
 
-	calm->weather = (struct image_weather){ 0 };
+	calm->network = (struct image_network){ 0 };
 
 	AUTO(swept) struct swept first = sweep_image(calm, 0), second = sweep_image(rough, 0);
 
@@ -126,7 +126,7 @@ TEST(one_percent_of_loss_costs_no_node_and_no_port)
 {
 	struct image *image = image_fat_tree(36, 36, 1, SPEED_NDR);
 
-	image->weather.loss = 0.01;
+	image->network.loss = 0.01;
 
 	AUTO(swept) struct swept swept = check_image(image);
 
@@ -182,7 +182,7 @@ TEST(every_speed_is_named_without_lid_routed_smps)
 	for (enum speed speed = SPEED_SDR; speed < SPEED_COUNT; speed++) {
 		struct image *image = image_fat_tree(4, 2, 1, speed);
 
-		image->weather.no_lid_routed_smps = true;
+		image->network.no_lid_routed_smps = true;
 
 		AUTO(swept) struct swept swept = check_image(image);
 

@@ -3,10 +3,10 @@
 
 #include "support/swept.h"
 
-#include "diagnose/routes/path.h"
-#include "diagnose/routes/survey.h"
 #include "fabric/find.h"
 #include "fields/pma.h"
+#include "routes/path.h"
+#include "routes/survey.h"
 
 /* A leaf has hosts at ports 1 to 4, spine01 at 5 and 7, and spine02 at 6 and 8. */
 static struct image *routed(void)
@@ -254,7 +254,7 @@ TEST(a_path_shows_errors_where_they_arrive_and_the_last_link_that_waits)
 	const struct path_hop *hops = path.ways[0].hops;
 
 	assert_int_equal(path_measure(&path, &(struct explorer){ swept.fabric, swept.engine }, swept.fabric->origin, to,
-				      SECOND, &error),
+				      SECOND, default_thresholds().congestion, &error),
 			 0);
 	assert_int_equal(path.ways[0].trace.hops, 4);
 	assert_int_equal(hops[1].new_errors.number, 7);

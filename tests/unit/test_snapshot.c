@@ -1,6 +1,6 @@
 #include "support/swept.h"
 
-#include "render/snapshot.h"
+#include "snapshot/snapshot.h"
 #include "source/file/load.h"
 #include "support/random.h"
 
@@ -72,7 +72,7 @@ static struct file saved(const struct fabric *fabric)
 static struct swept loaded(struct file *file)
 {
 	struct error error;
-	struct image *image = image_of_text(file, &error);
+	struct image *image = image_of_snapshot(file, &error);
 
 	if (!image) {
 		fail_msg("%s\n", error.message);
@@ -121,7 +121,7 @@ TEST(spoilt_fabrics_load_as_they_were_swept)
 		struct image *image = image_fat_tree(6, 2 + round % 2, 1 + round % 3, SPEED_QDR + round % 7);
 		uint64_t seed = round;
 
-		image->weather.delay = 20 * MICROSECOND;
+		image->network.delay = 20 * MICROSECOND;
 		for (unsigned fault = 0; fault < round % 8; fault++)
 			spoil(image, &seed);
 

@@ -20,7 +20,7 @@ static struct scene scene_of(struct image *image)
 	scene.other = &scene.image->nodes.items[6]->ports[1];
 	image_count(scene.image, scene.one, "symbol_errors", 11, 0);
 	image_count(scene.image, scene.other, "symbol_errors", 22, 0);
-	scene.image->weather.service = 20 * MICROSECOND;
+	scene.image->network.service = 20 * MICROSECOND;
 	scene.source = image_source(scene.image, false);
 	scene.engine = engine_new(scene.source, &(struct engine_settings){ 0 });
 	scene.watch = (struct fabric_watch){ { .reads = READ_ERRORS | READ_MANAGERS }, 300 * SECOND };

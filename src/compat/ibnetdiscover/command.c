@@ -1,15 +1,15 @@
 /* ibnetdiscover: the fabric's nodes and cables. */
+#include "access/fabric.h"
+#include "access/files.h"
 #include "base/file.h"
-#include "compat/census/json.h"
 #include "compat/ibnetdiscover/ibnetdiscover.h"
-#include "context/access.h"
-#include "context/files.h"
+#include "compat/listed_nodes/json.h"
 
 struct options {
-	struct census_options census;
+	struct listed_nodes_options list;
 	const char *cache, *diff, *diff_checks;
 	bool full, show_steps, grouped, port_report, with_totals;
-	int list;
+	int listed_types;
 };
 
 #define OPTION(member) INTO(struct options, member)
@@ -17,11 +17,11 @@ struct options {
 static const struct option_row rows[] = {
 	{ "full", 'f', OPTION(full), .help = "Add each link's raw speed, width and VL capacity" },
 	{ "show", 's', OPTION(show_steps), .help = "First show the directed route of each step" },
-	{ "list", 'l', OPTION(list), .choice = ALL_TYPES, .help = "List the nodes" },
+	{ "list", 'l', OPTION(listed_types), .choice = ALL_TYPES, .help = "List the nodes" },
 	{ "grouping", 'g', OPTION(grouped), .help = "Group nodes that share a system image GUID" },
-	{ "Hca_list", 'H', OPTION(list), .choice = ADAPTERS, .help = "List the adapters" },
-	{ "Switch_list", 'S', OPTION(list), .choice = SWITCHES, .help = "List the switches" },
-	{ "Router_list", 'R', OPTION(list), .choice = ROUTERS, .help = "List the routers" },
+	{ "Hca_list", 'H', OPTION(listed_types), .choice = ADAPTERS, .help = "List the adapters" },
+	{ "Switch_list", 'S', OPTION(listed_types), .choice = SWITCHES, .help = "List the switches" },
+	{ "Router_list", 'R', OPTION(listed_types), .choice = ROUTERS, .help = "List the routers" },
 	{ "cache", 0, "FILE", OPTION(cache), .help = "Also save the fabric, for --load-cache and --diff" },
 	LOAD_CACHE_OPTION,
 	{ "diff", 0, "FILE", OPTION(diff), .help = "Only what changed since this cache was written" },
@@ -43,26 +43,26 @@ static const struct value_name diff_keys[] = {
 	{ 0 },
 };
 
-static void print(struct out *out, const struct options *options, const struct census *census, struct diff diff)
+static void print(struct out *out, const struct options *options, const struct listed_nodes *list, struct diff diff)
 {
 	const struct topology_printer printer = { out, options->full };
-	const struct fabric *fabric = census->fabric;
-	bool is_json = census->context->global.json;
+	const struct fabric *fabric = list->fabric;
+	bool is_json = list->context->global.json;
 
 	diff.printer = &printer;
-	if (options->show_steps && !is_json && !options->census.load_cache)
-		print_discovery_steps(census->context->out, fabric);
-	if (diff.before && !options->port_report && !options->list) {
+	if (options->show_steps && !is_json && !options->list.load_cache)
+		print_discovery_steps(list->context->out, fabric);
+	if (diff.before && !options->port_report && !options->listed_types) {
 		diff_print(out, &diff);
 	} else if (is_json) {
-		census_print_json(out, census, NULL, NULL);
+		listed_nodes_print_json(out, list, NULL, NULL);
 	} else if (options->port_report) {
 		print_port_report(out, fabric);
-	} else if (options->list) {
-		print_node_list(out, census);
+	} else if (options->listed_types) {
+		print_listed_nodes(out, list);
 	} else {
 		uint64_t mads =
-			fabric->is_file ? 0 : engine_mads_sent(context_engine(census->context, &(struct error){ 0 }));
+			fabric->is_file ? 0 : engine_mads_sent(context_engine(list->context, &(struct error){ 0 }));
 
 		print_topology_heading(out, fabric, options->with_totals ? &mads : NULL);
 		if (options->grouped)
@@ -77,23 +77,23 @@ static int run(struct context *context, const void *given, struct error *error)
 	const struct options *options = given;
 	const char *path = context->operand_count ? context->operands[0] : NULL;
 	AUTO(fabric) struct fabric *before = NULL;
-	AUTO(census) struct census census = { context, .types = options->list ?: ALL_TYPES };
+	AUTO(listed_nodes) struct listed_nodes list = { context, .types = options->listed_types ?: ALL_TYPES };
 	AUTO(out) struct out file = { 0 };
 	unsigned checks;
 
 	if (diff_checks_parse(options->diff_checks, diff_keys, &checks, error) ||
 	    context_open_cabling(context, options->diff, &before, error) ||
-	    census_open(&census, &options->census, (struct sweep_options){ 0 }, error))
+	    listed_nodes_open(&list, &options->list, (struct sweep_options){ 0 }, error))
 		return -1;
 	/* "--diffcheck lid" names no type of node, and surely does not mean to compare nothing. */
 	checks |= checks & ALL_TYPES ? 0 : ALL_TYPES;
-	print(path ? &file : context->out, options, &census,
-	      (struct diff){ before, &census, checks, &topology_diff_layout });
-	census_warn(&census);
+	print(path ? &file : context->out, options, &list,
+	      (struct diff){ before, &list, checks, &topology_diff_layout });
+	listed_nodes_warn(&list);
 	out_flush(context->out);
 	if (path && file_replace(path, file.data, file.used, error))
 		return -1;
-	return options->cache ? cache_save(context, census.fabric, options->cache, error) : 0;
+	return options->cache ? cache_save(context, list.fabric, options->cache, error) : 0;
 }
 
 const struct command ibnetdiscover_command = {

@@ -1,7 +1,7 @@
 /* ibhosts and ibswitches: one line for each node of a type. */
-#include "compat/census/json.h"
-#include "compat/census/text.h"
 #include "compat/ibnetdiscover/ibnetdiscover.h"
+#include "compat/listed_nodes/json.h"
+#include "compat/listed_nodes/text.h"
 
 static const struct option_row rows[] = { SMP_WINDOW_OPTION, { 0 } };
 
@@ -17,21 +17,21 @@ static void print_node(struct out *out, const struct node *node)
 	out_char(out, '\n');
 }
 
-static int list(struct context *context, const struct census_options *given, unsigned types, struct error *error)
+static int list(struct context *context, const struct listed_nodes_options *given, unsigned types, struct error *error)
 {
-	AUTO(census) struct census census = { context, .types = types };
-	struct census_options options = *given;
+	AUTO(listed_nodes) struct listed_nodes list = { context, .types = types };
+	struct listed_nodes_options options = *given;
 
 	options.load_cache = context->operand_count ? context->operands[0] : NULL;
-	if (census_open(&census, &options, (struct sweep_options){ 0 }, error))
+	if (listed_nodes_open(&list, &options, (struct sweep_options){ 0 }, error))
 		return -1;
 	if (context->global.json) {
-		census_print_json(context->out, &census, NULL, NULL);
+		listed_nodes_print_json(context->out, &list, NULL, NULL);
 	} else {
-		FOR_EACH_LISTED(node, &census)
+		FOR_EACH_LISTED(node, &list)
 			print_node(context->out, node);
 	}
-	census_warn(&census);
+	listed_nodes_warn(&list);
 	return 0;
 }
 
@@ -47,7 +47,7 @@ static int run_ibswitches(struct context *context, const void *options, struct e
 
 #define NODE_LIST \
 	.family = REPLACED_DIAG, .operands = "[TOPOLOGY_FILE]", .max_operands = 1, .example = "", \
-	OPTIONS(rows, struct census_options), .without = "DGKLs", .usage_status = 255
+	OPTIONS(rows, struct listed_nodes_options), .without = "DGKLs", .usage_status = 255
 
 const struct command ibhosts_command = { "ibhosts", NODE_LIST, .summary = "list the adapters", .run = run_ibhosts };
 const struct command ibswitches_command = { "ibswitches", NODE_LIST, .summary = "list the switches",

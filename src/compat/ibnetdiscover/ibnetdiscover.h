@@ -1,7 +1,7 @@
 /* The layouts of ibnetdiscover, and its cache. */
 #pragma once
 
-#include "compat/census/diff.h"
+#include "compat/listed_nodes/diff.h"
 
 struct topology_printer {
 	struct out *out;
@@ -29,7 +29,7 @@ void print_record(const void *printer, const struct node *node, const char *pref
 extern const struct diff_layout topology_diff_layout;
 
 void print_grouped_topology(struct topology_printer printer, const struct fabric *fabric); /* -g */
-void print_node_list(struct out *out, const struct census *census);			   /* -l, -H, -S and -R */
+void print_listed_nodes(struct out *out, const struct listed_nodes *list);		   /* -l, -H, -S and -R */
 void print_port_report(struct out *out, const struct fabric *fabric);			   /* -p */
 void print_discovery_steps(struct out *out, const struct fabric *fabric);		   /* -s */
 

@@ -1,9 +1,9 @@
 /* The layouts with one line for each node, port or step. */
 #include <inttypes.h>
 
-#include "compat/census/text.h"
 #include "compat/ibnetdiscover/ibnetdiscover.h"
-#include "compat/queried.h"
+#include "compat/listed_nodes/text.h"
+#include "compat/target_node.h"
 
 static void out_identifier(struct out *out, const char *label, struct value value)
 {
@@ -23,10 +23,10 @@ static void print_listed_node(struct out *out, const struct node *node)
 	out_char(out, '\n');
 }
 
-void print_node_list(struct out *out, const struct census *census)
+void print_listed_nodes(struct out *out, const struct listed_nodes *list)
 {
 	for (enum node_type type = NODE_TYPE_ADAPTER; type <= NODE_TYPE_ROUTER; type++)
-		FOR_EACH_LISTED(node, census)
+		FOR_EACH_LISTED(node, list)
 			if (type_of(node) == type)
 				print_listed_node(out, node);
 }

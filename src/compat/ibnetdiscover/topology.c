@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
-#include "compat/census/text.h"
 #include "compat/ibnetdiscover/ibnetdiscover.h"
+#include "compat/listed_nodes/text.h"
 
 const struct type_words *words_for(const struct node *node)
 {

@@ -144,7 +144,7 @@ static void fill_port_info(const struct change *change, const struct port_end *e
 
 static const struct reading *set_fdr10(const struct port_end *end, uint64_t enabled, struct error *error)
 {
-	const struct reading *before = queried_get(end->node, &mlnx_port_info.record, end->number, error);
+	const struct reading *before = target_node_get(end->node, &mlnx_port_info.record, end->number, error);
 	uint8_t bytes[SMP_DATA_SIZE];
 
 	if (!before)
@@ -152,7 +152,7 @@ static const struct reading *set_fdr10(const struct port_end *end, uint64_t enab
 	memcpy(bytes, before->bytes, mlnx_port_info.record.size);
 	field_put(&mlnx_port_info.state_change_enable, bytes, FDR10_BIT);
 	field_put(&mlnx_port_info.speed_enabled, bytes, enabled);
-	return queried_set(end->node, &mlnx_port_info.record, end->number, bytes, error);
+	return target_node_set(end->node, &mlnx_port_info.record, end->number, bytes, error);
 }
 
 int change_apply(const struct change *change, const struct port_end *end, struct port_end *after, struct error *error)
@@ -172,7 +172,7 @@ int change_apply(const struct change *change, const struct port_end *end, struct
 			return -1;
 	}
 	fill_port_info(change, end, bytes);
-	after->info = queried_set(end->node, &port_info.record, modifier, bytes, error);
+	after->info = target_node_set(end->node, &port_info.record, modifier, bytes, error);
 	if (after->info)
 		return 0;
 	if (!is_outer_switch_port(end) && !(field_get(&port_info.lid, bytes) && field_get(&port_info.sm_lid, bytes)))

@@ -7,10 +7,10 @@
 
 enum { ADDRESS_AT, PORT_AT, WORDS_AT };
 
-static int read_end(struct queried *node, uint8_t number, struct port_end *end, struct error *error)
+static int read_end(struct target_node *node, uint8_t number, struct port_end *end, struct error *error)
 {
 	const struct config *config = context_config(node->context, error);
-	const struct reading *info = config ? queried_node_with_port(node, number, error) : NULL;
+	const struct reading *info = config ? target_node_with_port(node, number, error) : NULL;
 
 	if (!info)
 		return -1;
@@ -20,14 +20,14 @@ static int read_end(struct queried *node, uint8_t number, struct port_end *end, 
 						field_get(&node_info.device_id, info->bytes));
 	struct port_end read = { node, number, node_info_is_switch(info) };
 
-	queried_ask(node, &port_info.record, number);
-	if (queried_capabilities(node, number, &read.capabilities, error))
+	target_node_ask(node, &port_info.record, number);
+	if (target_node_capabilities(node, number, &read.capabilities, error))
 		return -1;
-	read.info = queried_get(node, &port_info.record, number, error);
+	read.info = target_node_get(node, &port_info.record, number, error);
 	if (!read.info)
 		return -1;
 	if (has_mlnx_info) {
-		read.mlnx_info = queried_get(node, &mlnx_port_info.record, number, error);
+		read.mlnx_info = target_node_get(node, &mlnx_port_info.record, number, error);
 		if (!read.mlnx_info &&
 		    reading_state(readings_find(node->readings, &mlnx_port_info.record, number)) != VALUE_UNSUPPORTED)
 			return -1;
@@ -36,9 +36,9 @@ static int read_end(struct queried *node, uint8_t number, struct port_end *end, 
 	return 0;
 }
 
-static int read_peer(const struct port_end *end, struct queried *node, struct port_end *peer, struct error *error)
+static int read_peer(const struct port_end *end, struct target_node *node, struct port_end *peer, struct error *error)
 {
-	if (queried_open(node, end->node->context, &end->node->address, error))
+	if (target_node_open(node, end->node->context, &end->node->address, error))
 		return -1;
 	if (end->node->way.directed && !end->node->way.lid) {
 		node->way = end->node->way;
@@ -48,7 +48,7 @@ static int read_peer(const struct port_end *end, struct queried *node, struct po
 	if (!route_append(&node->address.route, end->number) || !route_append(&node->way.route, end->number))
 		return fail(error, "the peer is more than %d hops away", MAX_HOPS);
 
-	const struct reading *info = queried_get(node, &node_info.record, 0, error);
+	const struct reading *info = target_node_get(node, &node_info.record, 0, error);
 
 	if (!info || read_end(node, field_get(&node_info.local_port, info->bytes), peer, error))
 		return fail_within(error, "the peer of port %u", end->number);
@@ -120,7 +120,7 @@ static void print_port_info(const struct port_end *end)
 	struct out *out = end->node->context->out;
 	struct field_view view = view_of(end, end->info);
 
-	queried_heading(end->node, "Port info", end->number);
+	target_node_heading(end->node, "Port info", end->number);
 	out_char(out, '\n');
 	for (size_t at = 0; at < COUNT_OF(of_link); at++)
 		if (!of_link[at]->needs || of_link[at]->needs & end->capabilities)
@@ -133,7 +133,7 @@ static void print_mlnx_info(const struct port_end *end)
 {
 	struct field_view view = view_of(end, end->mlnx_info);
 
-	queried_heading(end->node, "MLNX ext Port info", end->number);
+	target_node_heading(end->node, "MLNX ext Port info", end->number);
 	out_char(end->node->context->out, '\n');
 	render_record(end->node->context->out, &view);
 }
@@ -186,7 +186,7 @@ static void print_all(struct context *context, const struct change *change, cons
 		      const struct port_end *peer, const struct port_end *after)
 {
 	if (context->global.json) {
-		struct json json = queried_begin_json(end->node, NO_PORT);
+		struct json json = target_node_begin_json(end->node, NO_PORT);
 
 		put_end(&json, "before", end);
 		put_end(&json, "after", after);
@@ -203,7 +203,7 @@ static void print_all(struct context *context, const struct change *change, cons
 
 static int run_ibportstate(struct context *context, UNUSED const void *options, struct error *error)
 {
-	AUTO(queried) struct queried node = { 0 }, peer_node = { 0 };
+	AUTO(target_node) struct target_node node = { 0 }, peer_node = { 0 };
 	struct port_end end, peer = { 0 }, after = { 0 };
 	struct change change = { 0 };
 	struct mad_target target;
@@ -213,7 +213,7 @@ static int run_ibportstate(struct context *context, UNUSED const void *options, 
 	if (parse_uint("the port", context->operands[PORT_AT], 0, ALL_PORTS - 1, &port, error) ||
 	    change_parse(&change, context->operands + WORDS_AT, context->operand_count - WORDS_AT, error) ||
 	    context_target(context, context->operands[ADDRESS_AT], &target, error) ||
-	    queried_open(&node, context, &target, error) || read_end(&node, port, &end, error))
+	    target_node_open(&node, context, &target, error) || read_end(&node, port, &end, error))
 		return -1;
 	if (change_is_asked(&change))
 		status = change_apply(&change, &end, &after, error);

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "compat/queried.h"
+#include "compat/target_node.h"
 
 /* One end of a link, as it was read. */
 struct port_end {
-	struct queried *node;
+	struct target_node *node;
 	uint8_t number;
 	bool is_switch;
 	uint64_t capabilities;

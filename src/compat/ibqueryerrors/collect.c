@@ -1,6 +1,6 @@
 /* Reads the counters, and clears them if asked to. */
+#include "access/fabric.h"
 #include "compat/ibqueryerrors/ibqueryerrors.h"
-#include "context/access.h"
 #include "fabric/ask.h"
 #include "mad/sa.h"
 
@@ -28,14 +28,14 @@ static void ask_service_levels(struct context *context, struct engine *engine, u
 			field_get(&path_record.sl, sa_record_at(&paths, at));
 }
 
-static bool is_listed(const void *census, const struct node *node)
+static bool is_listed(const void *list, const struct node *node)
 {
-	return census_has(census, node);
+	return listed_nodes_has(list, node);
 }
 
 static void ask_about_port(struct query *query, struct engine *engine, struct port *port, uint64_t exceeded)
 {
-	struct fabric *fabric = query->census.fabric;
+	struct fabric *fabric = query->list.fabric;
 
 	if (query_port_state(query, port) != VALUE_READ)
 		return;
@@ -52,7 +52,7 @@ static int read_about_errors(struct query *query, struct engine *engine, struct 
 	AUTO(vector) tally_list lines = { 0 };
 
 	engine_forget_silence(engine); /* only ports that have answered are asked */
-	FOR_EACH_LISTED(node, &query->census) {
+	FOR_EACH_LISTED(node, &query->list) {
 		uint64_t exceeded[ALL_PORTS] = { 0 };
 
 		query_tally_node(query, node, &lines, &(struct summary){ 0 });
@@ -68,28 +68,29 @@ static int read_about_errors(struct query *query, struct engine *engine, struct 
 	return engine_run(engine, error);
 }
 
-int query_collect(struct query *query, const struct census_options *options, struct error *error)
+int query_collect(struct query *query, const struct listed_nodes_options *options, struct error *error)
 {
-	struct census *census = &query->census;
+	struct listed_nodes *list = &query->list;
 	unsigned reads = (query->traffic_only ? READ_TRAFFIC : READ_ERRORS) | READ_IDLE_PORTS;
-	bool is_whole = census->types == ALL_TYPES && !options->guid && !options->route && !options->load_cache;
+	bool is_whole = list->types == ALL_TYPES && !options->guid && !options->route && !options->load_cache;
 
-	if (census_prepare(census->context, options, error))
+	if (listed_nodes_prepare(list->context, options, error))
 		return -1;
 
-	struct engine *engine = context_engine(census->context, error);
+	struct engine *engine = context_engine(list->context, error);
 
 	if (!engine)
 		return -1;
 	if (query->service_levels)
-		ask_service_levels(census->context, engine, query->service_levels);
-	if (census_open(census, options,
-			(struct sweep_options){ is_whole ? reads : 0, .service_levels = query->service_levels }, error))
+		ask_service_levels(list->context, engine, query->service_levels);
+	if (listed_nodes_open(list, options,
+			      (struct sweep_options){ is_whole ? reads : 0, .service_levels = query->service_levels },
+			      error))
 		return -1;
 	/* A cache gives only the cabling. */
-	census->fabric->is_file = engine_source(engine)->is_file;
-	census->fabric->service_levels = query->service_levels;
-	if (!is_whole && fabric_read_counters_of(census->fabric, engine, reads, is_listed, census, error))
+	list->fabric->is_file = engine_source(engine)->is_file;
+	list->fabric->service_levels = query->service_levels;
+	if (!is_whole && fabric_read_counters_of(list->fabric, engine, reads, is_listed, list, error))
 		return -1;
 	if (query->traffic_only || (!query->with_traffic && !query->with_details))
 		return 0;
@@ -116,13 +117,13 @@ static void cleared(void *owner, void *subject, const struct mad_reply *reply)
 	    (reply->reading.state == VALUE_UNSUPPORTED && is_optional(reply->reading.record)))
 		return;
 	clearing->failures++;
-	context_warn(clearing->query->census.context, "cannot clear %s of %s port %u: %s", reply->reading.record->name,
+	context_warn(clearing->query->list.context, "cannot clear %s of %s port %u: %s", reply->reading.record->name,
 		     port->node->name, port->number, mad_cause(&reply->reading));
 }
 
 static void clear(struct clearing *clearing, struct port *port, const struct record *record, uint64_t selection)
 {
-	struct mad_request request = port_request(clearing->query->census.fabric, port, record, 0);
+	struct mad_request request = port_request(clearing->query->list.fabric, port, record, 0);
 	uint8_t payload[MAD_SIZE] = { 0 };
 
 	selection &= pma_selectable(record, port_agent_capabilities(port));
@@ -151,13 +152,13 @@ static uint64_t selection_of(const struct record *record, uint64_t counters)
 
 int query_clear(struct query *query, struct error *error)
 {
-	struct clearing clearing = { query, context_engine(query->census.context, error) };
+	struct clearing clearing = { query, context_engine(query->list.context, error) };
 	uint64_t counters = (query->clear_errors ? ERROR_COUNTERS : 0) | (query->clear_traffic ? TRAFFIC_COUNTERS : 0);
 	uint64_t narrow = selection_of(&port_counters.record, counters);
 	uint64_t wide = selection_of(&port_counters_extended.record, counters);
 
 	engine_forget_silence(clearing.engine); /* only ports that have answered are cleared */
-	FOR_EACH_LISTED(node, &query->census) {
+	FOR_EACH_LISTED(node, &query->list) {
 		for (struct port *port = node->ports; port <= node->ports + node->port_count; port++) {
 			if (query_port_state(query, port) != VALUE_READ)
 				continue;

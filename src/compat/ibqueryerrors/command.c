@@ -1,11 +1,11 @@
+#include "access/fabric.h"
 #include "compat/ibqueryerrors/ibqueryerrors.h"
-#include "context/access.h"
 #include "fabric/gaps.h"
 
 enum { EXIT_ERRORS_FOUND = 1 };
 
 struct options {
-	struct census_options census;
+	struct listed_nodes_options list;
 	struct option_list suppressed;
 	const char *threshold_file;
 	bool switches, adapters, routers, skip_sl, ignored;
@@ -24,9 +24,9 @@ static int suppress_common(void *options, UNUSED const struct option_row *row, U
 static const struct option_row rows[] = {
 	{ "suppress", 's', "NAMES", OPTION(suppressed), .help = "Do not check these counters, separated by commas" },
 	{ "suppress-common", 'c', PARSED_BY(suppress_common), .help = "Do not check PortRcvSwitchRelayErrors" },
-	{ "port-guid", 'G', "GUID", CENSUS(guid), .help = "Only the node that has this port GUID" },
-	{ "guid", 'S', "GUID", CENSUS(guid), .help = "The same as -G" },
-	{ "Direct", 'D', "ROUTE", CENSUS(route), .help = "Only the node at the end of this directed route" },
+	{ "port-guid", 'G', "GUID", LIST_OPTION(guid), .help = "Only the node that has this port GUID" },
+	{ "guid", 'S', "GUID", LIST_OPTION(guid), .help = "The same as -G" },
+	{ "Direct", 'D', "ROUTE", LIST_OPTION(route), .help = "Only the node at the end of this directed route" },
 	{ "skip-sl", OPTION(skip_sl), .help = "Use service level 0 instead of asking the SA for each path's" },
 	{ "report-port", 'r', OPTION(with_links), .help = "Add each port's link and far end" },
 	{ "threshold-file", 0, "FILE", OPTION(threshold_file),
@@ -65,25 +65,25 @@ static bool may_hide_nodes(const struct fabric *fabric)
 /* "No errors" is a verdict only if all that was asked about was read. */
 static int verdict(const struct query *query, const struct summary *summary, struct error *error)
 {
-	const struct census *census = &query->census;
+	const struct listed_nodes *list = &query->list;
 
 	if (summary->bad_ports)
 		return EXIT_ERRORS_FOUND;
 	if (summary->unread_ports && (!query->traffic_only || !summary->ports))
 		return fail(error, "the counters of %zu port%s could not be read", summary->unread_ports,
 			    summary->unread_ports == 1 ? "" : "s");
-	FOR_EACH_LISTED(node, census)
+	FOR_EACH_LISTED(node, list)
 		if (!summary->ports)
 			return fail(error, "%s",
-				    census->fabric->is_file ? "the file holds no counters" : "no port has counters");
-	if (!query->traffic_only && !census->target && may_hide_nodes(census->fabric))
+				    list->fabric->is_file ? "the file holds no counters" : "no port has counters");
+	if (!query->traffic_only && !list->target && may_hide_nodes(list->fabric))
 		return fail(error, "part of the fabric is missing, and was not checked");
 	return 0;
 }
 
 static int report(struct query *query, const struct options *options, struct error *error)
 {
-	struct context *context = query->census.context;
+	struct context *context = query->list.context;
 	bool clears = options->clear_errors || options->clear_traffic;
 
 	if (clears && context->global.from)
@@ -92,12 +92,12 @@ static int report(struct query *query, const struct options *options, struct err
 		if (limits_suppress(&query->limits, *names, error))
 			return -1;
 	if (limits_read_thresholds(&query->limits, context, options->threshold_file, error) ||
-	    query_collect(query, &options->census, error))
+	    query_collect(query, &options->list, error))
 		return -1;
 
 	struct summary summary = context->global.json ? query_print_json(query) : query_print(query);
 
-	census_warn(&query->census);
+	listed_nodes_warn(&query->list);
 	/* Counters that did not reach the reader must not be lost. */
 	if (clears && (out_finish(context->out, error) || query_clear(query, error)))
 		return -1;
@@ -109,7 +109,7 @@ static int run(struct context *context, const void *given, struct error *error)
 	const struct options *options = given;
 	unsigned types = options->switches * SWITCHES | options->adapters * ADAPTERS | options->routers * ROUTERS;
 	struct query query = {
-		.census = { context, .types = types ?: ALL_TYPES },
+		.list = { context, .types = types ?: ALL_TYPES },
 		.service_levels = options->skip_sl ? NULL : allocate(UINT16_MAX + 1, 1),
 		.traffic_only = options->traffic_only,
 		.with_traffic = options->with_traffic,
@@ -120,7 +120,7 @@ static int run(struct context *context, const void *given, struct error *error)
 	};
 	int status = report(&query, options, error);
 
-	census_cleanup(&query.census);
+	listed_nodes_cleanup(&query.list);
 	limits_cleanup(&query.limits);
 	free(query.service_levels);
 	return status;

@@ -1,7 +1,7 @@
 /* ibqueryerrors: the ports whose error counters are beyond their thresholds. */
 #pragma once
 
-#include "compat/census/census.h"
+#include "compat/listed_nodes/listed_nodes.h"
 #include "fabric/counters.h"
 
 /* Sets of counters have BIT(counter) for each. */
@@ -33,7 +33,7 @@ static inline bool limits_exceeded(const struct limits *limits, enum counter cou
 }
 
 struct query {
-	struct census census;
+	struct listed_nodes list;
 	struct limits limits;
 	uint8_t *service_levels; /* by LID; NULL if the SA is not to be asked */
 	bool traffic_only, with_traffic, with_details, with_links, clear_errors, clear_traffic;
@@ -68,7 +68,7 @@ const struct record *details_of(enum counter counter);
 struct value tally_detail(const struct tally *tally, const struct field *field);
 
 /* collect.c */
-int query_collect(struct query *query, const struct census_options *options, struct error *error);
+int query_collect(struct query *query, const struct listed_nodes_options *options, struct error *error);
 int query_clear(struct query *query, struct error *error);
 
 /* print.c and json.c */

@@ -1,5 +1,5 @@
 /* The report as JSON: the same ports, each with all the counters that were asked for. */
-#include "compat/census/json.h"
+#include "compat/listed_nodes/json.h"
 
 #include "compat/ibqueryerrors/ibqueryerrors.h"
 #include "render/fields.h"
@@ -89,13 +89,13 @@ static void put_summary(struct json *json, const struct limits *limits, const st
 
 struct summary query_print_json(const struct query *query)
 {
-	struct json json = census_begin_json(query->census.context->out, &query->census);
+	struct json json = listed_nodes_begin_json(query->list.context->out, &query->list);
 	AUTO(vector) tally_list lines = { 0 };
 	struct summary summary = { 0 };
 
 	json_begin_array(&json, "nodes");
-	FOR_EACH_NODE(node, query->census.fabric) {
-		if (!census_has(&query->census, node))
+	FOR_EACH_NODE(node, query->list.fabric) {
+		if (!listed_nodes_has(&query->list, node))
 			continue;
 		query_tally_node(query, node, &lines, &summary);
 		if (lines.count)

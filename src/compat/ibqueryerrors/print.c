@@ -1,6 +1,6 @@
 /* The report, in the old tool's layout. */
-#include "compat/census/text.h"
 #include "compat/ibqueryerrors/ibqueryerrors.h"
+#include "compat/listed_nodes/text.h"
 
 /* As printf's %.3f, which would take most of the time of a long listing. The product is exact. */
 static void out_thousandths(struct out *out, float number)
@@ -128,11 +128,11 @@ static void print_summary(struct out *out, const struct limits *limits, const st
 
 struct summary query_print(const struct query *query)
 {
-	struct out *out = query->census.context->out;
+	struct out *out = query->list.context->out;
 	AUTO(vector) tally_list lines = { 0 };
 	struct summary summary = { 0 };
 
-	FOR_EACH_LISTED(node, &query->census) {
+	FOR_EACH_LISTED(node, &query->list) {
 		query_tally_node(query, node, &lines, &summary);
 		if (lines.count)
 			print_heading(out, query, node);

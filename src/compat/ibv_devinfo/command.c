@@ -1,9 +1,9 @@
 #include <arpa/inet.h>
 
+#include "access/host.h"
 #include "base/escape.h"
 #include "compat/ibv_devinfo/rows.h"
 #include "context/command.h"
-#include "context/host.h"
 #include "render/host_json.h"
 #include "source/verbs/verbs.h"
 

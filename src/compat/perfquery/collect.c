@@ -16,13 +16,13 @@ int perf_read_capabilities(struct perf_job *job, struct error *error)
 
 int perf_add_every_port(struct perf_job *job, struct error *error)
 {
-	const struct reading *info = queried_get(&job->node, &node_info.record, 0, error);
+	const struct reading *info = target_node_get(&job->node, &node_info.record, 0, error);
 	unsigned first = 1;
 
 	if (!info)
 		return fail_within(error, "cannot count the ports (give them as a range, such as 1-36)");
 	if (node_info_is_switch(info)) {
-		const struct reading *details = queried_get(&job->node, &switch_info.record, 0, error);
+		const struct reading *details = target_node_get(&job->node, &switch_info.record, 0, error);
 
 		if (!details)
 			return -1;
@@ -56,18 +56,18 @@ int perf_find_fec_layouts(struct perf_job *job, struct error *error)
 	uint64_t capabilities;
 
 	FOR_EACH(port, &job->ports) {
-		if (queried_capabilities(&job->node, port->number, &capabilities, error))
+		if (target_node_capabilities(&job->node, port->number, &capabilities, error))
 			return fail_within(error, "cannot learn the FEC mode (--fec-layout does without it)");
 		tells_mode[port->number] = capabilities & PORT_HAS_INFO_EXTENDED;
 	}
 	FOR_EACH(port, &job->ports)
 		if (tells_mode[port->number])
-			queried_ask(&job->node, &port_info_extended.record, port->number);
+			target_node_ask(&job->node, &port_info_extended.record, port->number);
 	FOR_EACH(port, &job->ports) {
 		const struct reading *extended = NULL;
 
 		if (tells_mode[port->number])
-			extended = queried_get(&job->node, &port_info_extended.record, port->number, error);
+			extended = target_node_get(&job->node, &port_info_extended.record, port->number, error);
 		if (extended || !tells_mode[port->number]) {
 			port->layout = layout_of_mode(job->node.context, port->number, extended);
 		} else {

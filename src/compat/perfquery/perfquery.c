@@ -20,7 +20,7 @@ static void perf_job_cleanup(struct perf_job *job)
 		mad_reply_cleanup(&port->reset);
 	}
 	free(job->ports.items);
-	queried_cleanup(&job->node);
+	target_node_cleanup(&job->node);
 }
 
 static bool scan_range(const char **cursor, uint64_t *first, uint64_t *last)
@@ -73,7 +73,7 @@ static int open_node(struct perf_job *job, struct context *context, struct error
 	if (context->operand_count > ADDRESS_AT) {
 		if (context_target(context, context->operands[ADDRESS_AT], &target, error))
 			return -1;
-		return queried_open(&job->node, context, &target, error);
+		return target_node_open(&job->node, context, &target, error);
 	}
 
 	struct engine *engine = context_engine(context, error);
@@ -86,7 +86,7 @@ static int open_node(struct perf_job *job, struct context *context, struct error
 	if (!local->lid)
 		return fail(error, "%s port %u has no LID: is a subnet manager running?", local->device, local->number);
 	target = target_of_lid(local->lid);
-	return queried_open(&job->node, context, &target, error);
+	return target_node_open(&job->node, context, &target, error);
 }
 
 static uint8_t default_port(const struct perf_job *job, const struct options *options)

@@ -1,7 +1,7 @@
 /* One run of perfquery: which counters of which ports, and what was read. */
 #pragma once
 
-#include "compat/queried.h"
+#include "compat/target_node.h"
 #include "fields/pma.h"
 #include "mad/query.h"
 
@@ -12,7 +12,7 @@ struct perf_port {
 };
 
 struct perf_job {
-	struct queried node;
+	struct target_node node;
 	const struct record *group;
 	uint64_t capabilities; /* the performance agent's */
 	VECTOR(struct perf_port) ports;

@@ -10,16 +10,16 @@ static void print_heading(const struct perf_job *job, uint8_t port, const struct
 	char title[96];
 
 	if (layout == &port_counters.record) {
-		queried_heading(&job->node, "Port counters", port);
+		target_node_heading(&job->node, "Port counters", port);
 		out_printf(out, " (CapMask: 0x%02X)", mask);
 	} else if (layout == &port_counters_extended.record) {
-		queried_heading(&job->node, "Port extended counters", port);
+		target_node_heading(&job->node, "Port extended counters", port);
 		out_printf(out, " (CapMask: 0x%02X CapMask2: 0x%07X)", mask, mask2);
 	} else {
 		snprintf(title, sizeof(title), "%s%s%s", layout->name,
 			 layout == &rs_fec_counters.record ? " with RS-FEC Active" : "",
 			 layout == &samples_control.record ? "" : " counters");
-		queried_heading(&job->node, title, port);
+		target_node_heading(&job->node, title, port);
 	}
 	out_char(out, '\n');
 }
@@ -56,7 +56,7 @@ static void put_port(const struct perf_job *job, struct json *json, uint8_t port
 
 static struct json begin_ports(const struct perf_job *job)
 {
-	struct json json = queried_begin_json(&job->node, NO_PORT);
+	struct json json = target_node_begin_json(&job->node, NO_PORT);
 
 	json_put_string(&json, "attribute", job->group->name);
 	json_put_hex(&json, "capability_mask", job->capabilities & UINT16_MAX, 4);

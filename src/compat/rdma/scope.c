@@ -1,6 +1,6 @@
+#include "access/netlink.h"
 #include "base/parse.h"
 #include "compat/rdma/rdma.h"
-#include "context/netlink.h"
 
 int rdma_connect(struct rdma *rdma, struct error *error)
 {

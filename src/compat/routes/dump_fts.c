@@ -1,7 +1,7 @@
+#include "access/fabric.h"
+#include "access/sweep.h"
 #include "compat/routes/print.h"
-#include "context/access.h"
 #include "context/command.h"
-#include "context/sweep.h"
 
 typedef VECTOR(struct switch_table) table_list;
 

@@ -1,15 +1,15 @@
-#include "compat/queried.h"
 #include "compat/routes/print.h"
+#include "compat/target_node.h"
 #include "context/command.h"
 
 /* The name goes into the node's arena. */
-static int read_switch(struct queried *node, const struct name_map *names, struct switch_table *table,
+static int read_switch(struct target_node *node, const struct name_map *names, struct switch_table *table,
 		       struct error *error)
 {
-	queried_ask(node, &node_description.record, 0);
+	target_node_ask(node, &node_description.record, 0);
 
-	const struct reading *info = queried_get(node, &node_info.record, 0, error);
-	const struct reading *description = info ? queried_get(node, &node_description.record, 0, error) : NULL;
+	const struct reading *info = target_node_get(node, &node_info.record, 0, error);
+	const struct reading *description = info ? target_node_get(node, &node_description.record, 0, error) : NULL;
 
 	if (!description)
 		return -1;
@@ -23,19 +23,19 @@ static int read_switch(struct queried *node, const struct name_map *names, struc
 	if (!node_info_is_switch(info))
 		return fail(error, "%s is %s, not a switch: 'ibswitches' lists them", target_text(&node->address).text,
 			    table->name);
-	table->info = queried_get(node, &switch_info.record, 0, error);
+	table->info = target_node_get(node, &switch_info.record, 0, error);
 	return table->info ? 0 : -1;
 }
 
 static int run_ibroute(struct context *context, const void *options, struct error *error)
 {
-	AUTO(queried) struct queried node = { 0 };
+	AUTO(target_node) struct target_node node = { 0 };
 	struct table_choice choice;
 	struct switch_table table = { &choice, .route_lids = LID_PERMISSIVE };
 
 	if (table_choose(context, options, 1, &choice, error) ||
 	    context_target(context, context->operands[0], &table.address, error) ||
-	    queried_open(&node, context, &table.address, error))
+	    target_node_open(&node, context, &table.address, error))
 		return -1;
 
 	const struct name_map *names = context_name_map(context, error);

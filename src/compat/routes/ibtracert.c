@@ -1,8 +1,8 @@
 #include <inttypes.h>
 
+#include "access/address.h"
 #include "base/escape.h"
 #include "base/file.h"
-#include "context/address.h"
 #include "context/command.h"
 #include "fabric/multicast.h"
 #include "fabric/trace.h"

@@ -1,8 +1,8 @@
 #include "compat/routes/owners.h"
 
+#include "access/fabric.h"
+#include "access/sweep.h"
 #include "base/escape.h"
-#include "context/access.h"
-#include "context/sweep.h"
 #include "mad/sa.h"
 
 /* Asking a port itself costs about as much as this many records of the SA's table. */

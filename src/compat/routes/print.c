@@ -1,7 +1,7 @@
 #include "compat/routes/print.h"
 
 #include "base/escape.h"
-#include "compat/queried.h"
+#include "compat/target_node.h"
 
 static void print_heading(struct out *out, const struct switch_table *table, const char *title)
 {

@@ -1,7 +1,7 @@
 /* Asking the SA, and finding nodes in its records by name. */
 #pragma once
 
-#include "context/access.h"
+#include "access/fabric.h"
 #include "mad/sa.h"
 
 /* Opens the fabric if need be. An error says what may be wrong with the SM_Key. */

@@ -23,9 +23,9 @@ static int show(const struct smp_job *job, const char *title, int port, const st
 	if (!reading)
 		return -1;
 	if (context->global.json) {
-		queried_document(&job->node, port, &view);
+		target_node_document(&job->node, port, &view);
 	} else {
-		queried_heading(&job->node, title, port);
+		target_node_heading(&job->node, title, port);
 		out_char(context->out, '\n');
 		render_record(context->out, &view);
 	}
@@ -34,19 +34,19 @@ static int show(const struct smp_job *job, const char *title, int port, const st
 
 static int show_node_info(struct smp_job *job, struct error *error)
 {
-	return show(job, "Node info", NO_PORT, queried_get(&job->node, &node_info.record, 0, error), 0);
+	return show(job, "Node info", NO_PORT, target_node_get(&job->node, &node_info.record, 0, error), 0);
 }
 
 static int show_switch_info(struct smp_job *job, struct error *error)
 {
-	const struct reading *reading = queried_get(&job->node, &switch_info.record, 0, error);
+	const struct reading *reading = target_node_get(&job->node, &switch_info.record, 0, error);
 	struct error ignored;
 
 	if (reading)
 		return show(job, "Switch info", NO_PORT, reading, 0);
 
 	/* A node that has fallen silent is not asked again, so this costs no second wait. */
-	const struct reading *info = queried_get(&job->node, &node_info.record, 0, &ignored);
+	const struct reading *info = target_node_get(&job->node, &node_info.record, 0, &ignored);
 
 	if (info && !node_info_is_switch(info))
 		return fail(error, "%s is not a switch", target_text(&job->node.address).text);
@@ -60,10 +60,10 @@ static int show_description(struct smp_job *job, struct error *error)
 
 	if (!names)
 		return -1;
-	queried_ask(&job->node, &node_description.record, 0);
+	target_node_ask(&job->node, &node_description.record, 0);
 
-	const struct reading *info = queried_get(&job->node, &node_info.record, 0, error);
-	const struct reading *reading = info ? queried_get(&job->node, &node_description.record, 0, error) : NULL;
+	const struct reading *info = target_node_get(&job->node, &node_info.record, 0, error);
+	const struct reading *reading = info ? target_node_get(&job->node, &node_description.record, 0, error) : NULL;
 	char description[DESCRIPTION_SIZE + 1] = "";
 
 	if (!reading)
@@ -73,7 +73,7 @@ static int show_description(struct smp_job *job, struct error *error)
 	const char *name = name_map_find(names, field_get(&node_info.node_guid, info->bytes), description);
 
 	if (context->global.json) {
-		struct json json = queried_begin_json(&job->node, NO_PORT);
+		struct json json = target_node_begin_json(&job->node, NO_PORT);
 
 		json_put_string(&json, "name", name);
 		json_put_string(&json, node_description.description.key, description);
@@ -93,9 +93,9 @@ static int show_port_info(struct smp_job *job, struct error *error)
 	uint32_t modifier = job->port | (job->extended_speeds ? PORT_INFO_EXTENDED_SPEEDS : 0);
 	uint64_t capabilities = ALL_CAPABILITIES;
 
-	if (job->node.context->global.json && queried_capabilities(&job->node, job->port, &capabilities, error))
+	if (job->node.context->global.json && target_node_capabilities(&job->node, job->port, &capabilities, error))
 		return -1;
-	return show(job, "Port info", job->port, queried_get(&job->node, &port_info.record, modifier, error),
+	return show(job, "Port info", job->port, target_node_get(&job->node, &port_info.record, modifier, error),
 		    capabilities);
 }
 
@@ -103,7 +103,7 @@ static int show_port_info_extended(struct smp_job *job, struct error *error)
 {
 	uint64_t capabilities;
 
-	if (queried_capabilities(&job->node, job->port, &capabilities, error))
+	if (target_node_capabilities(&job->node, job->port, &capabilities, error))
 		return -1;
 	if (!(capabilities & PORT_HAS_INFO_EXTENDED))
 		return fail(error,
@@ -111,13 +111,13 @@ static int show_port_info_extended(struct smp_job *job, struct error *error)
 			    ") and bit 1 of CapabilityMask2 (0x%" PRIx64 ")",
 			    target_text(&job->node.address).text, capabilities & UINT32_MAX, capabilities >> 32);
 	return show(job, "Port info Extended", job->port,
-		    queried_get(&job->node, &port_info_extended.record, job->port, error), 0);
+		    target_node_get(&job->node, &port_info_extended.record, job->port, error), 0);
 }
 
 static int show_mlnx_port_info(struct smp_job *job, struct error *error)
 {
 	return show(job, "MLNX ext Port info", job->port,
-		    queried_get(&job->node, &mlnx_port_info.record, job->port, error), 0);
+		    target_node_get(&job->node, &mlnx_port_info.record, job->port, error), 0);
 }
 
 static const struct operation {
@@ -184,9 +184,9 @@ static int run_smpquery(struct context *context, const void *given, struct error
 		return -1;
 
 	struct smp_job job = { .port = port, .extended_speeds = options->extended_speeds };
-	int status = queried_open(&job.node, context, &target, error) ?: operation->show(&job, error);
+	int status = target_node_open(&job.node, context, &target, error) ?: operation->show(&job, error);
 
-	queried_cleanup(&job.node);
+	target_node_cleanup(&job.node);
 	return status;
 }
 

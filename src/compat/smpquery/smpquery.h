@@ -1,10 +1,10 @@
 /* What the operations of smpquery share. Each reads all that it needs before it prints. */
 #pragma once
 
-#include "compat/queried.h"
+#include "compat/target_node.h"
 
 struct smp_job {
-	struct queried node;
+	struct target_node node;
 	uint8_t port;
 	bool extended_speeds;
 };

@@ -30,13 +30,13 @@ static uint32_t block_modifier(const struct table *table, unsigned block)
 			      (struct place){ table->first.port, table->first.index + block });
 }
 
-static int read_table(struct queried *node, struct table *table, struct error *error)
+static int read_table(struct target_node *node, struct table *table, struct error *error)
 {
 	table->blocks = arena_allocate(&node->arena, (block_count(table) + 1) * sizeof(const struct reading *));
 	for (unsigned block = 0; block < block_count(table); block++)
-		queried_ask(node, table->record, block_modifier(table, block));
+		target_node_ask(node, table->record, block_modifier(table, block));
 	for (unsigned block = 0; block < block_count(table); block++) {
-		table->blocks[block] = queried_get(node, table->record, block_modifier(table, block), error);
+		table->blocks[block] = target_node_get(node, table->record, block_modifier(table, block), error);
 		if (!table->blocks[block])
 			return -1;
 	}
@@ -60,10 +60,10 @@ static void put_table(struct json *json, const char *key, const struct table *ta
 }
 
 /* A number that says how long a table is; a file may lack it. */
-static int read_capacity(struct queried *node, const struct record *record, uint32_t modifier,
+static int read_capacity(struct target_node *node, const struct record *record, uint32_t modifier,
 			 const struct field *field, unsigned *capacity, struct error *error)
 {
-	const struct reading *reading = queried_get(node, record, modifier, error);
+	const struct reading *reading = target_node_get(node, record, modifier, error);
 	struct value value = field_read(field, reading, 0);
 
 	if (!reading)
@@ -78,7 +78,7 @@ static int read_capacity(struct queried *node, const struct record *record, uint
 /* An adapter ignores the port in these requests, and answers for the one by which they came. */
 static int find_port(struct smp_job *job, bool *is_switch, struct error *error)
 {
-	const struct reading *info = queried_node_with_port(&job->node, job->port, error);
+	const struct reading *info = target_node_with_port(&job->node, job->port, error);
 
 	if (!info)
 		return -1;
@@ -101,7 +101,7 @@ static int show_list(struct smp_job *job, struct table *table, int port, unsigne
 	if (read_table(&job->node, table, error))
 		return -1;
 	if (job->node.context->global.json) {
-		struct json json = queried_begin_json(&job->node, port);
+		struct json json = target_node_begin_json(&job->node, port);
 
 		put_table(&json, noun, table);
 		json_end_document(&json);
@@ -147,7 +147,7 @@ static void print_sl_to_vl(const struct smp_job *job, const struct table *table)
 	struct out *out = job->node.context->out;
 	unsigned levels = table_entries(table->record);
 
-	queried_heading(&job->node, "SL2VL table", NO_PORT);
+	target_node_heading(&job->node, "SL2VL table", NO_PORT);
 	out_str(out, "\n#                 SL: |");
 	for (unsigned level = 0; level < levels; level++)
 		out_printf(out, "%2u|", level);
@@ -161,7 +161,7 @@ static void print_sl_to_vl(const struct smp_job *job, const struct table *table)
 
 static void put_sl_to_vl(const struct smp_job *job, const struct table *table)
 {
-	struct json json = queried_begin_json(&job->node, job->port);
+	struct json json = target_node_begin_json(&job->node, job->port);
 
 	json_begin_array(&json, "sl_to_vl");
 	for (unsigned in = 0; in < block_count(table); in++) {
@@ -230,7 +230,7 @@ int show_vl_arbitration(struct smp_job *job, struct error *error)
 	unsigned has_tables = true; /* a switch's port 0 has them only if it is enhanced */
 	bool is_switch;
 
-	queried_ask(&job->node, &port_info.record, job->port);
+	target_node_ask(&job->node, &port_info.record, job->port);
 	if (find_port(job, &is_switch, error) ||
 	    (is_switch && !job->port &&
 	     read_capacity(&job->node, &switch_info.record, 0, &switch_info.enhanced_port0, &has_tables, error)))
@@ -243,14 +243,15 @@ int show_vl_arbitration(struct smp_job *job, struct error *error)
 			   read_turns(job, &high, &port_info.vl_high_capacity, error)))
 		return -1;
 	if (job->node.context->global.json) {
-		struct json json = queried_begin_json(&job->node, job->port);
+		struct json json = target_node_begin_json(&job->node, job->port);
 
 		put_table(&json, "low_priority", &low);
 		put_table(&json, "high_priority", &high);
 		json_end_document(&json);
 		return 0;
 	}
-	queried_heading(&job->node, has_tables ? "VLArbitration tables" : "No VLArbitration tables (BSP0)", job->port);
+	target_node_heading(&job->node, has_tables ? "VLArbitration tables" : "No VLArbitration tables (BSP0)",
+			    job->port);
 	if (has_tables)
 		out_printf(out, " LowCap %u HighCap %u", low.entries, high.entries);
 	out_char(out, '\n');

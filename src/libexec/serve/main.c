@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "cli/dispatch.h"
-#include "commands/watching.h"
+#include "commands/monitor_options.h"
 #include "libexec/sampler.h"
 #include "libexec/serve/clients.h"
 #include "libexec/serve/listen.h"

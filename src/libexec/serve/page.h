@@ -3,7 +3,7 @@
 
 #include <event2/buffer.h>
 
-#include "context/monitor.h"
+#include "monitor/monitor.h"
 
 /* Once it is made, only one thread may use it. */
 struct page {

@@ -2,8 +2,8 @@
 #include <locale.h>
 
 #include "base/clock.h"
-#include "libexec/top/pen.h"
 #include "libexec/top/screen.h"
+#include "libexec/top/terminal.h"
 #include "render/findings.h"
 
 enum { TABS_LINE, SUMMARY_LINE, HEADER_LINE, FIRST_ROW_LINE };
@@ -20,7 +20,7 @@ bool screen_open(void)
 	keypad(stdscr, true);
 	set_escdelay(ESCAPE_WAIT_MS);
 	curs_set(0);
-	pen_choose_colours();
+	terminal_choose_colours();
 	return true;
 }
 
@@ -39,11 +39,11 @@ static void draw_tabs(const struct screen *screen)
 	time_t seconds = screen->sample->time / SECOND;
 	struct tm local;
 	char text[64];
-	int column = pen_write(TABS_LINE, 0, A_BOLD, "rdmascope ");
+	int column = terminal_write(TABS_LINE, 0, A_BOLD, "rdmascope ");
 
 	for (enum view view = 0; view < VIEW_COUNT; view++) {
 		snprintf(text, sizeof(text), " %u %s ", view + 1, views[view]->title);
-		column = pen_write(TABS_LINE, column, view == screen->view ? A_REVERSE : A_NORMAL, text);
+		column = terminal_write(TABS_LINE, column, view == screen->view ? A_REVERSE : A_NORMAL, text);
 	}
 
 	size_t length = strftime(text, sizeof(text), "%T", localtime_r(&seconds, &local));
@@ -53,18 +53,19 @@ static void draw_tabs(const struct screen *screen)
 	else
 		snprintf(text + length, sizeof(text) - length, " in %.2f s",
 			 in_seconds(screen->sample->sweep_duration));
-	pen_write(TABS_LINE, MAX(COLS - pen_width(text), column + 1), screen->is_paused ? A_BOLD : A_NORMAL, text);
+	terminal_write(TABS_LINE, MAX(COLS - terminal_width(text), column + 1), screen->is_paused ? A_BOLD : A_NORMAL,
+		       text);
 }
 
 static int natural_width(const struct screen *screen, unsigned at)
 {
 	const struct column *column = &views[screen->view]->columns[at];
-	int width = MAX(pen_width(column->header), NUMBER_WIDTH);
+	int width = MAX(terminal_width(column->header), NUMBER_WIDTH);
 	char text[CELL_TEXT_SIZE];
 
 	if (column->kind == COLUMN_TEXT || column->kind == COLUMN_COUNT || column->kind == COLUMN_BYTES) {
 		FOR_EACH(row, &screen->rows) {
-			int needed = pen_width(cell_text(column->kind, (*row)->cells[at], text));
+			int needed = terminal_width(cell_text(column->kind, (*row)->cells[at], text));
 
 			width = MAX(width, needed);
 		}
@@ -118,7 +119,7 @@ static void draw_row(const struct screen *screen, const int widths[MOST_COLUMNS]
 	char text[CELL_TEXT_SIZE];
 	int left = 0;
 
-	pen_fill(line, style);
+	terminal_fill(line, style);
 	for (unsigned at = 0; at < views[screen->view]->column_count; at++) {
 		const struct column *column = &views[screen->view]->columns[at];
 		bool is_text = column->kind == COLUMN_TEXT, is_key = !row && at == choice->sort;
@@ -127,10 +128,10 @@ static void draw_row(const struct screen *screen, const int widths[MOST_COLUMNS]
 		if (!widths[at])
 			continue;
 		if (!row || !is_text || row->cells[at].text || !column->rank)
-			pen_put(line, left, is_text ? widths[at] : -widths[at], is_key ? style | A_REVERSE : style,
-				shown);
+			terminal_put(line, left, is_text ? widths[at] : -widths[at], is_key ? style | A_REVERSE : style,
+				     shown);
 		if (is_key)
-			mvaddch(line, left + (is_text ? pen_width(shown) : widths[at]),
+			mvaddch(line, left + (is_text ? terminal_width(shown) : widths[at]),
 				(is_text != choice->is_reversed ? ACS_UARROW : ACS_DARROW) | style | A_REVERSE);
 		left += widths[at] + GAP;
 	}
@@ -141,8 +142,8 @@ static void draw_list(struct screen *screen)
 	size_t page = screen_page_size(), count = screen->rows.count;
 	int widths[MOST_COLUMNS] = { 0 };
 
-	pen_write(SUMMARY_LINE, 0, A_NORMAL, screen->sample->sheets[screen->view].summary);
-	if (!screen->sample->sheets[screen->view].rows.count)
+	terminal_write(SUMMARY_LINE, 0, A_NORMAL, screen->sample->views[screen->view].summary);
+	if (!screen->sample->views[screen->view].rows.count)
 		return;
 	screen->first_shown = MIN(screen->first_shown, MIN(screen->cursor, count - MIN(page, count)));
 	if (screen->cursor >= screen->first_shown + page)
@@ -151,9 +152,9 @@ static void draw_list(struct screen *screen)
 	draw_row(screen, widths, HEADER_LINE, NULL, A_BOLD);
 	for (size_t at = screen->first_shown; at < MIN(screen->first_shown + page, count); at++)
 		draw_row(screen, widths, FIRST_ROW_LINE + (int)(at - screen->first_shown), screen->rows.items[at],
-			 pen_style_of(screen->rows.items[at]->severity) | (at == screen->cursor ? A_REVERSE : 0));
+			 terminal_style_of(screen->rows.items[at]->severity) | (at == screen->cursor ? A_REVERSE : 0));
 	if (!count)
-		pen_write(FIRST_ROW_LINE, 0, A_NORMAL, "No row has these words.");
+		terminal_write(FIRST_ROW_LINE, 0, A_NORMAL, "No row has these words.");
 }
 
 /* A page that scrolls gives each of its lines a place; those above it get one outside the screen. */
@@ -175,7 +176,7 @@ static void write_wrapped(struct scroll *scroll, attr_t style, const char *text)
 		const char *space = length > (size_t)COLS ? memrchr(text, ' ', COLS + 1) : NULL;
 		AUTO(memory) char *part = format_text("%.*s", (int)(space ? (size_t)(space - text) : length), text);
 
-		pen_write(next_line(scroll), 0, style, part);
+		terminal_write(next_line(scroll), 0, style, part);
 		text += strlen(part) + (space != NULL);
 	}
 }
@@ -192,17 +193,18 @@ static void draw_detail(struct scroll *scroll, const struct detail *detail, int 
 
 	int line = next_line(scroll);
 
-	pen_put(line, 0, NAME_WIDTH - 1, A_NORMAL, detail->name);
+	terminal_put(line, 0, NAME_WIDTH - 1, A_NORMAL, detail->name);
 	if (detail->unit)
-		pen_write(line, pen_width(detail->name) + 1, A_DIM, detail->unit);
+		terminal_write(line, terminal_width(detail->name) + 1, A_DIM, detail->unit);
 	for (int end = 0, left = NAME_WIDTH; end < ends; end++, left += END_WIDTH) {
 		struct value total = detail->totals[end];
 		attr_t style = detail->rates[end] > 0 ? A_BOLD : A_NORMAL;
 
 		snprintf(text, sizeof(text), "%s%" PRIu64, total.state == VALUE_SATURATED ? ">=" : "", total.number);
-		pen_put(line, left, -(TOTAL_WIDTH + 1), style, value_known(total) ? text : state_name(total.state));
-		pen_put(line, left + TOTAL_WIDTH + 1, -RATE_WIDTH, style,
-			cell_text(COLUMN_RATE, (union cell){ .number = detail->rates[end] }, text));
+		terminal_put(line, left, -(TOTAL_WIDTH + 1), style,
+			     value_known(total) ? text : state_name(total.state));
+		terminal_put(line, left + TOTAL_WIDTH + 1, -RATE_WIDTH, style,
+			     cell_text(COLUMN_RATE, (union cell){ .number = detail->rates[end] }, text));
 	}
 }
 
@@ -211,7 +213,7 @@ static void draw_details(const struct screen *screen, struct scroll *scroll)
 	const struct row *row = screen->rows.count ? screen->rows.items[screen->cursor] : NULL;
 
 	if (!row || strcmp(row->id, screen->chosen_id) != 0) {
-		pen_write(next_line(scroll), 0, A_NORMAL, "It is gone.");
+		terminal_write(next_line(scroll), 0, A_NORMAL, "It is gone.");
 		return;
 	}
 
@@ -219,20 +221,21 @@ static void draw_details(const struct screen *screen, struct scroll *scroll)
 
 	for (int end = 0; end < ends; end++) {
 		line = next_line(scroll);
-		pen_write(line, pen_write(line, 0, A_BOLD, row->ends[end]) + GAP, A_NORMAL, row->addresses[end] ?: "");
+		terminal_write(line, terminal_write(line, 0, A_BOLD, row->ends[end]) + GAP, A_NORMAL,
+			       row->addresses[end] ?: "");
 	}
 	if (row->rule) {
 		AUTO(memory)
 		char *text = format_text("%s, %s: %s", severity_name(row->severity), row->rule->name, row->message);
 
-		write_wrapped(scroll, pen_style_of(row->severity), text);
+		write_wrapped(scroll, terminal_style_of(row->severity), text);
 		write_wrapped(scroll, A_NORMAL, row->advice);
 	}
 	next_line(scroll);
 	line = next_line(scroll);
 	for (int end = 0, left = NAME_WIDTH; end < ends; end++, left += END_WIDTH) {
-		pen_put(line, left + 1, -TOTAL_WIDTH, A_BOLD, ends == 2 ? row->ends[end] : "TOTAL");
-		pen_put(line, left + TOTAL_WIDTH + 1, -RATE_WIDTH, A_BOLD, "/s");
+		terminal_put(line, left + 1, -TOTAL_WIDTH, A_BOLD, ends == 2 ? row->ends[end] : "TOTAL");
+		terminal_put(line, left + TOTAL_WIDTH + 1, -RATE_WIDTH, A_BOLD, "/s");
 	}
 	for (size_t at = 0; at < row->detail_count; at++)
 		draw_detail(scroll, &row->details[at], ends);
@@ -243,8 +246,8 @@ static void draw_term(struct scroll *scroll, const char *term, const char *meani
 	enum { MEANING_COLUMN = 16 };
 	int line = next_line(scroll);
 
-	pen_write(line, GAP, A_BOLD, term);
-	pen_write(line, MEANING_COLUMN, A_NORMAL, meaning);
+	terminal_write(line, GAP, A_BOLD, term);
+	terminal_write(line, MEANING_COLUMN, A_NORMAL, meaning);
 }
 
 static void draw_help(const struct screen *screen, struct scroll *scroll)
@@ -260,11 +263,11 @@ static void draw_help(const struct screen *screen, struct scroll *scroll)
 	};
 	const struct view_facts *view = views[screen->view];
 
-	pen_write(next_line(scroll), 0, A_NORMAL, "Keys");
+	terminal_write(next_line(scroll), 0, A_NORMAL, "Keys");
 	for (size_t at = 0; at < COUNT_OF(keys); at++)
 		draw_term(scroll, keys[at][0], keys[at][1]);
 	next_line(scroll);
-	pen_write(next_line(scroll), 0, A_NORMAL, "Columns (a dash is unknown; a narrow screen leaves some out)");
+	terminal_write(next_line(scroll), 0, A_NORMAL, "Columns (a dash is unknown; a narrow screen leaves some out)");
 	for (const struct column *column = view->columns; column < view->columns + view->column_count; column++)
 		draw_term(scroll, column->header, column->help);
 }
@@ -296,14 +299,14 @@ static void draw_footer(const struct screen *screen, bool has_more)
 		out_printf(&text, "Filter: %s  Esc clear  ? help  q quit", filter);
 	else
 		out_str(&text, "Enter details  / filter  t/w/e/f sort  Space pause  ? help  q quit");
-	pen_fill(LINES - 1, A_REVERSE);
+	terminal_fill(LINES - 1, A_REVERSE);
 
-	int column = pen_write(LINES - 1, 0, A_REVERSE, out_string(&text));
+	int column = terminal_write(LINES - 1, 0, A_REVERSE, out_string(&text));
 
 	text.used = 0;
 	if (screen->rows.count && screen->mode != SHOWING_HELP)
 		out_printf(&text, "%zu/%zu", screen->cursor + 1, screen->rows.count);
-	pen_write(LINES - 1, MAX(COLS - (int)text.used - 1, column + GAP), A_REVERSE, out_string(&text));
+	terminal_write(LINES - 1, MAX(COLS - (int)text.used - 1, column + GAP), A_REVERSE, out_string(&text));
 }
 
 void screen_draw(struct screen *screen)

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
-#include "fabric/load.h"
+#include "fabric/utilisation.h"
 #include "libexec/top/sample.h"
 
 enum { FROM, TO, LINK, SENT, RECEIVED, LOAD, WAIT_TICKS, WAIT_SHARE, DISCARDS, ERRORS, FINDING };
@@ -156,7 +156,7 @@ static void fill(struct sample *sample, const struct monitor *monitor, UNUSED co
 	const char *trouble = monitor->fabric_part.error.message;
 
 	if (!fabric) {
-		sample->sheets[VIEW_LINKS].summary =
+		sample->views[VIEW_LINKS].summary =
 			*trouble ? sample_text(sample, "No fabric: %s", trouble) : "The fabric is not being watched.";
 		return;
 	}
@@ -170,7 +170,7 @@ static void fill(struct sample *sample, const struct monitor *monitor, UNUSED co
 				by_port[port->index] = by_port[(port->peer ?: port)->index] = add_link(sample, port);
 	monitor_check_fabric(monitor, &findings);
 	mark_links(sample, fabric, &findings, by_port);
-	sample->sheets[VIEW_LINKS].summary = summary_of(sample, &findings);
+	sample->views[VIEW_LINKS].summary = summary_of(sample, &findings);
 }
 
 const struct view_facts links_view = { "links", "Links", columns, COUNT_OF(columns), LOAD, fill };

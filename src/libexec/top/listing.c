@@ -54,7 +54,7 @@ row_list listing_rows(const struct sample *sample, enum view view, const struct 
 	struct order order = { views[view]->columns[choice->sort].kind, choice };
 	row_list rows = { 0 };
 
-	FOR_EACH(row, &sample->sheets[view].rows)
+	FOR_EACH(row, &sample->views[view].rows)
 		if (has_words(views[view], *row, choice->filter))
 			PUSH(&rows, *row);
 	if (rows.count)
@@ -76,7 +76,7 @@ int column_named(enum view view, const char *name)
 
 bool column_is_of_use(const struct sample *sample, enum view view, unsigned column)
 {
-	FOR_EACH(row, &sample->sheets[view].rows)
+	FOR_EACH(row, &sample->views[view].rows)
 		if (is_known(views[view]->columns[column].kind, (*row)->cells[column]))
 			return true;
 	return !views[view]->columns[column].rank;
@@ -124,7 +124,7 @@ void listing_print(struct out *out, const struct sample *sample, enum view view,
 	unsigned used[MOST_COLUMNS], count = 0;
 	char text[CELL_TEXT_SIZE];
 
-	out_text(out, sample->sheets[view].summary);
+	out_text(out, sample->views[view].summary);
 	out_char(out, '\n');
 	for (unsigned at = 0; shown && at < views[view]->column_count; at++) {
 		if (!column_is_of_use(sample, view, at))

@@ -8,7 +8,7 @@
 #include "base/clock.h"
 #include "base/stop_signals.h"
 #include "cli/dispatch.h"
-#include "commands/watching.h"
+#include "commands/monitor_options.h"
 #include "libexec/sampler.h"
 #include "libexec/top/screen.h"
 

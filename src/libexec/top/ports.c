@@ -137,7 +137,7 @@ static void fill(struct sample *sample, const struct monitor *monitor, const str
 	const struct host *host = monitor->host;
 	AUTO(findings) struct findings findings = { 0 };
 
-	sample->sheets[VIEW_PORTS].summary = why_no_host(sample, monitor);
+	sample->views[VIEW_PORTS].summary = why_no_host(sample, monitor);
 	if (!sample->has_devices)
 		return;
 	monitor_check_host(monitor, &findings);
@@ -145,7 +145,7 @@ static void fill(struct sample *sample, const struct monitor *monitor, const str
 		FOR_EACH(port, &device->ports)
 			mark_port(sample, add_port(sample, host, history->host, device, port), &findings, device->name,
 				  port->number);
-	sample->sheets[VIEW_PORTS].summary =
+	sample->views[VIEW_PORTS].summary =
 		sample_text(sample, "This machine's ports. Errors: %zu, warnings: %zu.",
 			    findings_count(&findings, SEVERITY_ERROR), findings_count(&findings, SEVERITY_WARNING));
 }

@@ -68,7 +68,7 @@ static const char *why_unread(struct sample *sample, const struct monitor *monit
 
 static void fill_processes(struct sample *sample, const struct monitor *monitor, UNUSED const struct history *history)
 {
-	const char **summary = &sample->sheets[VIEW_PROCESSES].summary;
+	const char **summary = &sample->views[VIEW_PROCESSES].summary;
 
 	*summary = why_unread(sample, monitor, READ_HOLDERS);
 	if (*summary)
@@ -119,17 +119,17 @@ static void add_set(struct sample *sample, const char *device, const struct qp_c
 
 static void fill_qps(struct sample *sample, const struct monitor *monitor, const struct history *history)
 {
-	struct sheet_of_view *sheet = &sample->sheets[VIEW_QPS];
+	struct view_rows *shown = &sample->views[VIEW_QPS];
 	int64_t interval = history->host && monitor->host ? monitor->host->time - history->host->time : 0;
 
-	sheet->summary = why_unread(sample, monitor, READ_QP_COUNTERS);
-	if (sheet->summary)
+	shown->summary = why_unread(sample, monitor, READ_QP_COUNTERS);
+	if (shown->summary)
 		return;
 	FOR_EACH(device, &monitor->resources->devices)
 		FOR_EACH(set, &device->qp_counters)
 			add_set(sample, device->name, set,
 				same_set(host_resources_of(history->resources, device->name), set), interval);
-	sheet->summary = sheet->rows.count
+	shown->summary = shown->rows.count
 				 ? "The counters that QPs are bound to."
 				 : "No QP is counted. To start: rdma statistic qp set link DEV/PORT auto pid on";
 }

@@ -1,8 +1,8 @@
 #include "libexec/top/sample.h"
 
+#include "access/fabric.h"
 #include "base/clock.h"
-#include "context/access.h"
-#include "fabric/load.h"
+#include "fabric/utilisation.h"
 
 const struct view_facts *const views[VIEW_COUNT] = {
 	[VIEW_LINKS] = &links_view,
@@ -64,7 +64,7 @@ struct sample *sample_new(const struct monitor *monitor, const struct history *h
 void sample_free(struct sample *sample)
 {
 	for (enum view view = 0; view < VIEW_COUNT; view++)
-		free(sample->sheets[view].rows.items);
+		free(sample->views[view].rows.items);
 	arena_cleanup(&sample->arena);
 	free(sample);
 }
@@ -89,7 +89,7 @@ struct row *sample_add_row(struct sample *sample, enum view view, const char *id
 	for (unsigned at = 0; at < views[view]->column_count; at++)
 		if (views[view]->columns[at].kind != COLUMN_TEXT)
 			row->cells[at].number = NAN;
-	PUSH(&sample->sheets[view].rows, row);
+	PUSH(&sample->views[view].rows, row);
 	return row;
 }
 

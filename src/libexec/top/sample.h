@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "context/monitor.h"
+#include "monitor/monitor.h"
 
 enum view { VIEW_LINKS, VIEW_PORTS, VIEW_PROCESSES, VIEW_QPS, VIEW_COUNT };
 enum { MOST_COLUMNS = 16 };
@@ -57,14 +57,14 @@ struct row {
 	size_t detail_count;
 };
 
-struct sheet_of_view {
+struct view_rows {
 	VECTOR(struct row *) rows;
 	const char *summary; /* or why there are no rows */
 };
 
 struct sample {
 	struct arena arena;
-	struct sheet_of_view sheets[VIEW_COUNT];
+	struct view_rows views[VIEW_COUNT];
 	int64_t time, sweep_duration;
 	bool has_fabric, has_devices;
 };

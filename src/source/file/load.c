@@ -1,6 +1,5 @@
 #include "source/file/load.h"
 
-#include <ctype.h>
 #include <zlib.h>
 
 #include "base/out.h"
@@ -57,18 +56,4 @@ int file_unpack_text(struct file *file, struct error *error)
 	if (strncmp(file->data, "\x1f\x8b", 2) == 0 && gunzip(file, error))
 		return -1;
 	return file_decode_text(file, error);
-}
-
-bool file_is_snapshot(const struct file *file)
-{
-	const char *text = file->data + file->read_to;
-
-	/* Not a tracker's {code} above a dump. */
-	text += strspn(text, " \t\r\n");
-	return text[0] == '{' && !isalpha((unsigned char)text[1]);
-}
-
-struct image *image_of_text(struct file *file, struct error *error)
-{
-	return file_is_snapshot(file) ? image_of_snapshot(file, error) : image_of_dump(file, error);
 }

@@ -1,4 +1,4 @@
-/* A fabric in a file, as an image: a snapshot, or the output of ibnetdiscover. Either may be compressed. */
+/* A fabric in a file, which may be compressed, as an image. */
 #pragma once
 
 #include "base/file.h"
@@ -10,9 +10,5 @@ enum { FILE_PORT_LIMIT = 1 << 22 };
 /* From the bytes as they were read to UTF-8. */
 int file_unpack_text(struct file *file, struct error *error);
 
-bool file_is_snapshot(const struct file *file);
-
-/* These change the text. The first picks one of the others. What is wrong in a dump that loads is its damage. */
-struct image *image_of_text(struct file *file, struct error *error);
+/* The output of ibnetdiscover. It changes the text. What is wrong in a dump that loads is its damage. */
 struct image *image_of_dump(struct file *file, struct error *error);
-struct image *image_of_snapshot(struct file *file, struct error *error);

@@ -142,7 +142,7 @@ struct image *demo_image(void)
 	/* Traffic counters go on from one run to the next. */
 	image->start_time = clock_read(CLOCK_REALTIME);
 	cluster.uptime_seconds = UPTIME_DAYS * DAY_SECONDS + in_seconds(image->start_time % (DAY_SECONDS * SECOND));
-	image->weather = (struct image_weather){ .delay = 5 * MICROSECOND, .service = 20 * MICROSECOND };
+	image->network = (struct image_network){ .delay = 5 * MICROSECOND, .service = 20 * MICROSECOND };
 
 	add_switches(&cluster);
 	add_hosts(&cluster);

@@ -67,7 +67,7 @@ struct image *image_fat_tree(unsigned radix, unsigned leaves_in_pod, unsigned po
 		add_row(&tree, "core", adapters + leaves, leaves, half, radix, true);
 
 	image->local = &image->nodes.items[0]->ports[1];
-	image->weather = (struct image_weather){ .delay = 20 * MICROSECOND, .service = 200 * MICROSECOND };
+	image->network = (struct image_network){ .delay = 20 * MICROSECOND, .service = 200 * MICROSECOND };
 	image_start_sm(image, image->local);
 	return image;
 }

@@ -46,7 +46,7 @@ struct image_node {
 };
 
 /* How the way between nodes misbehaves. */
-struct image_weather {
+struct image_network {
 	double loss;			/* the share of all MADs that is dropped */
 	int64_t delay, jitter, service; /* the round trip, up to so much more, and a node's time for one request */
 	uint64_t seed;
@@ -57,7 +57,7 @@ struct image {
 	struct arena arena;
 	VECTOR(struct image_node *) nodes;
 	struct image_port *local; /* where the asker is attached */
-	struct image_weather weather;
+	struct image_network network;
 	int64_t start_time;	     /* since the epoch */
 	bool is_file;		     /* what it lacks is "not in the file"; otherwise it is zero or unsupported */
 	VECTOR(const char *) damage; /* see struct source */

@@ -116,7 +116,7 @@ static struct image_port *carry(struct image *image, const struct envelope *to, 
 	struct image_port *port = to->lid == LID_PERMISSIVE ? image->local : image_port_of_lid(image, to->lid);
 
 	*lost = !port && image->is_file ? DELIVERY_NOT_IN_FILE : DELIVERY_TIMEOUT;
-	if (class == CLASS_SMP && image->weather.no_lid_routed_smps)
+	if (class == CLASS_SMP && image->network.no_lid_routed_smps)
 		return NULL;
 	if (class == CLASS_SMP_DIRECTED)
 		port = follow_route(image, port, mad, lost);
@@ -170,11 +170,11 @@ static void mark_as_response(struct image_answer *answer)
 
 static int64_t time_of_answer(struct image_source *self, const struct image_node *node)
 {
-	const struct image_weather *weather = &self->image->weather;
+	const struct image_network *network = &self->image->network;
 	int64_t *free_at = &self->node_free_at[node->index];
 
-	*free_at = MAX(*free_at, self->age) + weather->service;
-	return *free_at + weather->delay + (int64_t)(chance(self) * weather->jitter);
+	*free_at = MAX(*free_at, self->age) + network->service;
+	return *free_at + network->delay + (int64_t)(chance(self) * network->jitter);
 }
 
 static int send_request(struct source *source, const struct envelope *to, const uint8_t *mad, int timeout_ms,
@@ -188,7 +188,7 @@ static int send_request(struct source *source, const struct envelope *to, const 
 
 	out_bytes(&answer->mad, mad, MAD_SIZE);
 	question.port = carry(self->image, to, mad, &answer->kind);
-	if (question.port && chance(self) >= self->image->weather.loss) {
+	if (question.port && chance(self) >= self->image->network.loss) {
 		answer->kind = DELIVERY_REPLY;
 		ask_agent(&question, to, answer);
 		pending.due = time_of_answer(self, question.port->node);
@@ -272,7 +272,7 @@ struct source *image_source(struct image *image, bool keep_up)
 	};
 	self->image = image;
 	self->opened_at = keep_up ? clock_read(CLOCK_MONOTONIC) : 0;
-	self->random = image->weather.seed;
+	self->random = image->network.seed;
 	self->node_free_at = allocate(image->nodes.count, sizeof(*self->node_free_at));
 	return &self->source;
 }

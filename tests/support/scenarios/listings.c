@@ -46,7 +46,7 @@ SCENARIO(worn_xdr_without_lid_routed_smps)
 {
 	struct image *image = worn_tree(SPEED_XDR);
 
-	image->weather.no_lid_routed_smps = true;
+	image->network.no_lid_routed_smps = true;
 	return image;
 }
 
@@ -66,7 +66,7 @@ SCENARIO(large_and_lossy)
 {
 	struct image *image = image_fat_tree(32, 32, 1, SPEED_NDR);
 
-	image->weather.loss = 0.01;
+	image->network.loss = 0.01;
 	return image;
 }
 

@@ -89,6 +89,6 @@ SCENARIO(xdr_switch_without_lid_routed_smps)
 {
 	struct image *image = scenario_xdr_switch();
 
-	image->weather.no_lid_routed_smps = true;
+	image->network.no_lid_routed_smps = true;
 	return image;
 }

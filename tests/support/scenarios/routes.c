@@ -5,7 +5,7 @@ SCENARIO(routes_xdr)
 {
 	struct image *image = image_fat_tree(16, 12, 1, SPEED_XDR);
 
-	image->weather.no_lid_routed_smps = true;
+	image->network.no_lid_routed_smps = true;
 	return image;
 }
 

@@ -1,0 +1,98 @@
+#include "access/files.h"
+
+#include "access/fabric.h"
+#include "fabric/sweep.h"
+#include "snapshot/snapshot.h"
+#include "source/file/cache.h"
+#include "source/file/load.h"
+
+enum { MOST_DAMAGE_SHOWN = 20 };
+
+static struct source *source_of_text(struct context *context, struct file *file, struct error *error)
+{
+	struct image *image = file_is_snapshot(file) ? image_of_snapshot(file, error) : image_of_dump(file, error);
+
+	if (!image)
+		return NULL;
+	for (size_t at = 0; at < MIN(image->damage.count, MOST_DAMAGE_SHOWN); at++)
+		context_warn(context, "%s", image->damage.items[at]);
+	if (image->damage.count > MOST_DAMAGE_SHOWN)
+		context_warn(context, "%s has more damage than this", file->path);
+	return image_source(image, false);
+}
+
+struct source *context_file_source(struct context *context, const char *path, struct error *error)
+{
+	AUTO(file) struct file file;
+
+	if (file_read(&file, path, error))
+		return NULL;
+	if (!file_is_cache(&file))
+		return file_unpack_text(&file, error) ? NULL : source_of_text(context, &file, error);
+
+	struct image *image = image_of_cache(&file, error);
+
+	return image ? image_source(image, false) : NULL;
+}
+
+/* The fabric takes the source over, as its readings point to the source's masks. */
+static struct fabric *sweep_file(struct context *context, struct source *source, const char *path, unsigned reads,
+				 struct error *error)
+{
+	struct sweep_options options = { .reads = reads, .names = context_name_map(context, error) };
+	AUTO(engine) struct engine *engine = engine_new(source, &(struct engine_settings){ 0 });
+	struct fabric *fabric = options.names ? fabric_discover(engine, &options, error) : NULL;
+
+	if (fabric) {
+		fabric->own_source = source;
+		return fabric;
+	}
+	if (options.names)
+		error_prefix(error, "%s", path);
+	source_free(source);
+	return NULL;
+}
+
+struct fabric *context_open_fabric(struct context *context, const char *path, struct error *error)
+{
+	struct source *source = context_file_source(context, path, error);
+
+	return source ? sweep_file(context, source, path, READ_EVERYTHING, error) : NULL;
+}
+
+int context_open_cabling(struct context *context, const char *path, struct fabric **fabric, struct error *error)
+{
+	struct source *source = path ? context_file_source(context, path, error) : NULL;
+
+	*fabric = source ? sweep_file(context, source, path, 0, error) : NULL;
+	return path && !*fabric ? -1 : 0;
+}
+
+int context_read_plan(struct context *context, struct plan *plan, const char *path, struct error *error)
+{
+	AUTO(file) struct file file;
+
+	if (file_read(&file, path, error) || file_unpack_text(&file, error))
+		return -1;
+
+	bool is_snapshot = file_is_snapshot(&file);
+	int result = is_snapshot ? 1 : plan_add_csv(plan, &file, error);
+
+	if (result <= 0)
+		return result;
+
+	struct source *source = source_of_text(context, &file, error);
+
+	if (!source && !is_snapshot)
+		return fail(error,
+			    "%s is no plan: a CSV needs the header node,port,peer,peer_port or UFM's; "
+			    "a snapshot or the output of ibnetdiscover will do too",
+			    path);
+
+	AUTO(fabric) struct fabric *fabric = source ? sweep_file(context, source, path, 0, error) : NULL;
+
+	if (!fabric)
+		return -1;
+	plan_add_fabric(plan, fabric, path);
+	return 0;
+}

@@ -1,0 +1,137 @@
+#include "check/fabric.h"
+
+#include "access/fabric.h"
+#include "access/files.h"
+#include "access/sweep.h"
+#include "base/clock.h"
+#include "fabric/utilisation.h"
+
+#define OPTION(member) INTO(struct fabric_check_options, member)
+
+enum { COUNTERS = READ_ERRORS | READ_TRAFFIC | READ_FEC };
+
+const struct option_row fabric_check_options[] = {
+	{ "window", 0, "SECONDS", OPTION(window), .maximum = 86400,
+	  .help = "Read the counters again this much later (default 1; 0 reads once)" },
+	{ "since", 0, "SNAPSHOT", OPTION(since),
+	  .help = "Judge flaps and error rates over the time since this snapshot" },
+	{ "plan", 0, "FILE", OPTION(plans),
+	  .help = "Compare the cabling with this CSV, snapshot or dump; may be repeated" },
+	{ "routes", OPTION(routes), .help = "Read the forwarding tables, and follow every route between hosts" },
+	{ "skip", 0, "RULE[,RULE]", OPTION(skip), .help = "Leave out these rules" },
+	{ "accept", 0, "FILE", OPTION(accept), .help = "Leave out the findings that this file lists" },
+	{ "threshold", 0, "NAME=VALUE", OPTION(thresholds), .help = "Change a limit" },
+	{ "all", OPTION(all), .help = "Show every finding of a long group" },
+	{ 0 },
+};
+
+const struct fabric_check_options fabric_check_defaults = { .window = 1 };
+
+int fabric_check_read_site_rules(const struct fabric_check_options *options, struct thresholds *thresholds,
+				 struct acceptance *acceptance, struct error *error)
+{
+	FOR_EACH(text, &options->thresholds)
+		if (thresholds_set(thresholds, *text, error))
+			return -1;
+	FOR_EACH(names, &options->skip)
+		if (acceptance_skip(acceptance, *names, error))
+			return -1;
+	FOR_EACH(path, &options->accept) {
+		AUTO(file) struct file file = { 0 };
+
+		if (file_read_text(&file, *path, error) || acceptance_parse(acceptance, &file, error))
+			return -1;
+	}
+	return 0;
+}
+
+static int survey_routes(struct fabric_check *check, struct context *context, struct error *error)
+{
+	context_progress(context, "Reading the forwarding tables");
+	check->routes = route_survey_new(check->fabric, context_engine(context, error), error);
+	context_progress(context, NULL);
+	return check->routes ? 0 : -1;
+}
+
+/* The window opened as the sweep ended. */
+static int close_window(struct fabric *fabric, struct context *context, double window,
+			const struct thresholds *thresholds, struct error *error)
+{
+	struct engine *engine = context_engine(context, error);
+
+	context_progress(context, "Watching the counters");
+	engine_sleep(engine, fabric->finished + (int64_t)(window * SECOND) - engine_now(engine));
+
+	bool failed = fabric_read_counters(fabric, engine, COUNTERS, error) ||
+		      fabric_read_causes(fabric, engine, thresholds->congestion, error);
+
+	context_progress(context, NULL);
+	return failed ? -1 : 0;
+}
+
+static bool share_a_node(const struct fabric *a, const struct fabric *b)
+{
+	FOR_EACH_NODE(node, a)
+		if (fabric_node_of_guid(b, node->guid))
+			return true;
+	return false;
+}
+
+static int look(struct fabric_check *check, struct context *context, const struct fabric_check_options *options,
+		struct error *error)
+{
+	/* A check that reads once is meant to be quick, and partitions cost a request for each adapter. */
+	bool partitions = options->window > 0 || context->global.from;
+	struct sweep_options sweep = { .reads = COUNTERS | READ_MANAGERS | (partitions ? READ_PARTITIONS : 0) };
+
+	check->since = options->since ? context_open_fabric(context, options->since, error) : NULL;
+	if (options->since && !check->since)
+		return -1;
+	check->fabric = context_sweep(context, sweep, error);
+	if (!check->fabric)
+		return -1;
+	if (check->since && !share_a_node(check->since, check->fabric))
+		return fail(error, "--since: %s is of another fabric: none of its nodes is here", options->since);
+	if (check->since && check->fabric->is_file && check->since->started > check->fabric->started)
+		return fail(error, "--since: %s is newer than %s: swap them", options->since, context->global.from);
+	return options->routes ? survey_routes(check, context, error) : 0;
+}
+
+int fabric_check_run(struct fabric_check *check, struct context *context, const struct fabric_check_options *options,
+		     struct error *error)
+{
+	AUTO(acceptance) struct acceptance acceptance = { 0 };
+	struct thresholds thresholds = default_thresholds();
+	AUTO(plan) struct plan plan = { 0 };
+
+	FOR_EACH(path, &options->plans)
+		if (context_read_plan(context, &plan, *path, error))
+			return -1;
+	if (fabric_check_read_site_rules(options, &thresholds, &acceptance, error) ||
+	    look(check, context, options, error) || (options->plans.count && plan_bind(&plan, check->fabric, error)))
+		return -1;
+
+	const struct diagnosis diagnosis = {
+		.fabric = check->fabric,
+		.findings = &check->findings,
+		.has_window = options->window > 0 && !check->fabric->is_file,
+		.routes = check->routes,
+		.plan = options->plans.count ? &plan : NULL,
+		.since = check->since,
+		.thresholds = &thresholds,
+	};
+
+	if (diagnosis.has_window && close_window(check->fabric, context, options->window, &thresholds, error))
+		return -1;
+	diagnose(&diagnosis);
+	acceptance_apply(&acceptance, &check->findings);
+	return 0;
+}
+
+void fabric_check_cleanup(struct fabric_check *check)
+{
+	findings_cleanup(&check->findings);
+	route_survey_cleanup(&check->routes);
+	fabric_cleanup(&check->since);
+	fabric_cleanup(&check->fabric);
+}

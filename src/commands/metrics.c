@@ -1,0 +1,59 @@
+#include "access/sweep.h"
+#include "base/file.h"
+#include "commands/monitor_options.h"
+
+static const struct option_row metrics_rows[] = { SUBJECT_ROWS, EXPORT_ROWS, { 0 } };
+
+static int warn_of_what_is_missing(struct context *context, const struct monitor *monitor)
+{
+	if (monitor->host)
+		context_warn_of_host_gaps(context, monitor->host);
+	if (monitor->watch.fabric)
+		context_warn_gaps(context, monitor->watch.fabric);
+	if (monitor->host_part.has_failed)
+		context_warn(context, "no metrics of the host: %s", monitor->host_part.error.message);
+	if (monitor->fabric_part.has_failed)
+		context_warn(context, "no metrics of the fabric: %s", monitor->fabric_part.error.message);
+	return monitor->host_part.has_failed || monitor->fabric_part.has_failed ? EXIT_WARNINGS : EXIT_HEALTHY;
+}
+
+/* A file is replaced even if nothing could be read, or its reader would go on seeing the old values. */
+static int run_metrics(struct context *context, const void *given, struct error *error)
+{
+	const struct watching_options *options = given;
+	const char *path = context->operand_count ? context->operands[0] : NULL;
+	AUTO(monitor) struct monitor monitor = { 0 };
+	AUTO(out) struct out text = { 0 };
+
+	if (monitor_open(&monitor, context, &options->monitor, error))
+		return -1;
+	monitor_read(&monitor);
+	if (!path && monitor_require_anything(&monitor, error))
+		return -1;
+
+	struct metrics metrics = metrics_begin(path ? &text : context->out, context->global.json);
+
+	monitor_put_metrics(&monitor, &metrics);
+	metrics_end(&metrics);
+	if (path && (file_replace(path, text.data, text.used, error) || monitor_require_anything(&monitor, error)))
+		return -1;
+	return warn_of_what_is_missing(context, &monitor);
+}
+
+static void describe_metrics(struct out *out)
+{
+	out_str(out, "A FILE is replaced atomically, for node_exporter's textfile collector.\n"
+		     "Exit status: 0 read, 1 the host or the fabric could not be read, 3 neither could.\n");
+}
+
+const struct command metrics_command = {
+	.name = "metrics",
+	.family = NATIVE_FABRIC,
+	.operands = "[FILE]",
+	.max_operands = 1,
+	.summary = "print Prometheus metrics once",
+	.example = "--host",
+	.describe = describe_metrics,
+	OPTIONS(metrics_rows, struct watching_options),
+	.run = run_metrics,
+};

@@ -1,0 +1,57 @@
+#include "base/clock.h"
+#include "monitor/monitor.h"
+#include "render/metrics/parts.h"
+
+static void put_part(struct metrics *metrics, const char *prefix, const struct monitor_part *part)
+{
+	if (!part->is_watched)
+		return;
+	metrics_family(metrics, METRIC_GAUGE, "Whether the last sweep gave a result", "%s_sweep_success", prefix);
+	metrics_put(metrics, NULL, value_of(!part->has_failed));
+	metrics_family(metrics, METRIC_GAUGE, "Time that the last sweep took", "%s_sweep_duration_seconds", prefix);
+	metrics_put_real(metrics, NULL, in_seconds(part->duration));
+	metrics_family(metrics, METRIC_GAUGE, "When the last sweep ended", "%s_sweep_timestamp_seconds", prefix);
+	metrics_put_real(metrics, NULL, in_seconds(part->finished));
+	metrics_family(metrics, METRIC_COUNTER, "Sweeps since the start", "%s_sweeps", prefix);
+	metrics_put(metrics, NULL, value_of(part->sweeps));
+}
+
+static void put_host(const struct monitor *monitor, struct metrics *metrics)
+{
+	AUTO(findings) struct findings findings = { 0 };
+
+	render_host_metrics(metrics, monitor->host, monitor->resources);
+	if (!monitor->host->devices.count && !monitor->expectations.count)
+		return;
+	monitor_check_host(monitor, &findings);
+	render_findings_metrics(metrics, HOST_METRICS, &findings);
+}
+
+static void put_fabric(const struct monitor *monitor, struct metrics *metrics)
+{
+	AUTO(findings) struct findings findings = { 0 };
+
+	render_fabric_metrics(metrics, monitor->watch.fabric);
+	monitor_check_fabric(monitor, &findings);
+	render_findings_metrics(metrics, FABRIC_METRICS, &findings);
+	metrics_family(metrics, METRIC_COUNTER, "Sweeps that found the cabling anew", FABRIC_METRICS "_discoveries");
+	metrics_put(metrics, NULL, value_of(monitor->watch.discoveries));
+}
+
+void monitor_put_metrics(const struct monitor *monitor, struct metrics *metrics)
+{
+	put_part(metrics, HOST_METRICS, &monitor->host_part);
+	if (monitor->host)
+		put_host(monitor, metrics);
+	put_part(metrics, FABRIC_METRICS, &monitor->fabric_part);
+	if (monitor->watch.fabric)
+		put_fabric(monitor, metrics);
+}
+
+void monitor_put_age(struct metrics *metrics, const char *prefix, int64_t finished)
+{
+	if (!finished)
+		return;
+	metrics_family(metrics, METRIC_GAUGE, "Time since the last sweep ended", "%s_sweep_age_seconds", prefix);
+	metrics_put_real(metrics, NULL, in_seconds(MAX(clock_read(CLOCK_REALTIME) - finished, 0)));
+}

@@ -1,0 +1,196 @@
+#include "monitor/monitor.h"
+
+#include "access/fabric.h"
+#include "access/netlink.h"
+#include "base/clock.h"
+#include "diagnose/host/check.h"
+
+/* Whether the monitor itself may open a device says nothing about the jobs. */
+enum { HOST_PARTS = (HOST_CHECK_PARTS & ~HOST_ACCESS) | HOST_ADDRESSES | HOST_NETDEV | HOST_COUNTERS };
+enum { FABRIC_READS = READ_ERRORS | READ_TRAFFIC | READ_FEC | READ_IDLE_PORTS | READ_MANAGERS };
+
+static int open_host(struct monitor *monitor, struct error *error)
+{
+	const struct monitor_options *options = monitor->options;
+
+	FOR_EACH(text, &options->expect) {
+		struct expectation expectation;
+
+		if (expectation_parse(*text, &expectation, error))
+			return -1;
+		PUSH(&monitor->expectations, expectation);
+	}
+	monitor->resource_parts = options->processes ? READ_HOLDERS | READ_QP_COUNTERS : 0;
+	monitor->collector = (struct host_collector){ .sysfs = context_open_sysfs(monitor->context, error),
+						      .parts = HOST_PARTS,
+						      .exclude = &options->exclude };
+	return monitor->collector.sysfs ? 0 : -1;
+}
+
+/* The name map is read anew whenever the fabric is opened. */
+static int configure_sweeps(struct monitor *monitor, struct error *error)
+{
+	const struct config *config = context_config(monitor->context, error);
+	const struct name_map *names = config ? context_name_map(monitor->context, error) : NULL;
+
+	if (!names)
+		return -1;
+	monitor->watch.oldest_cabling = (int64_t)(monitor->options->rediscover_seconds * SECOND);
+	monitor->watch.options = (struct sweep_options){
+		.reads = FABRIC_READS | (monitor->options->error_details ? READ_ERROR_DETAILS : 0),
+		.no_mlnx_port_info = config->no_mlnx_port_info,
+		.names = names,
+	};
+	return 0;
+}
+
+int monitor_open(struct monitor *monitor, struct context *context, const struct monitor_options *options,
+		 struct error *error)
+{
+	const struct global_options *global = &context->global;
+	bool is_chosen = options->host || options->fabric;
+
+	*monitor = (struct monitor){
+		.context = context,
+		.options = options,
+		.thresholds = default_thresholds(),
+		.host_part.is_watched = is_chosen ? options->host : global->sysroot || !global->from,
+		.fabric_part.is_watched = is_chosen ? options->fabric : global->from || !global->sysroot,
+	};
+	context->watching = true;
+	if (monitor->host_part.is_watched && open_host(monitor, error))
+		return -1;
+	if (!monitor->fabric_part.is_watched)
+		return 0;
+	if (fabric_check_read_site_rules(&options->check, &monitor->thresholds, &monitor->acceptance, error) ||
+	    configure_sweeps(monitor, error))
+		return -1;
+	return global->from && !context_engine(context, error) ? -1 : 0;
+}
+
+static void forget_host(struct monitor *monitor)
+{
+	host_resources_cleanup(&monitor->resources);
+	host_cleanup(&monitor->host);
+	monitor->resources = NULL;
+	monitor->host = NULL;
+}
+
+/* Without netlink, as in many containers, only the resources are unknown. */
+static int read_host(struct monitor *monitor, struct error *error)
+{
+	forget_host(monitor);
+	monitor->host = host_collect(&monitor->collector, error);
+	if (!monitor->host)
+		return -1;
+
+	AUTO(nldev)
+	struct nldev *nldev = monitor->host->devices.count ? context_open_nldev(monitor->context, error) : NULL;
+
+	if (nldev)
+		monitor->resources = host_resources_read(nldev, monitor->host, monitor->resource_parts, error);
+	return 0;
+}
+
+/* Another port of this machine may be on another fabric, so it must not stand in while this one is down. */
+static void keep_to_port(struct monitor *monitor, const struct local_port *local)
+{
+	monitor->local = *local;
+	monitor->context->fabric.device = monitor->local.device;
+	monitor->context->fabric.port = (struct option_number){ true, local->number };
+}
+
+static int sweep_fabric(struct monitor *monitor, struct error *error)
+{
+	struct engine *engine = configure_sweeps(monitor, error) ? NULL : context_engine(monitor->context, error);
+
+	if (!engine)
+		return -1;
+	keep_to_port(monitor, &engine_source(engine)->local);
+	if (fabric_watch_sweep(&monitor->watch, engine, error))
+		return -1;
+	if (port_is_down(monitor->watch.fabric->origin) && !monitor->watch.fabric->is_file)
+		return fail(error, "%s port %u is down", monitor->local.device, monitor->local.number);
+	return 0;
+}
+
+/* A device that was reset needs to be opened again. */
+static int read_fabric(struct monitor *monitor, struct error *error)
+{
+	if (!sweep_fabric(monitor, error))
+		return 0;
+	fabric_watch_cleanup(&monitor->watch);
+	context_close(monitor->context);
+	return -1;
+}
+
+static void read_part(struct monitor *monitor, struct monitor_part *part,
+		      int (*read)(struct monitor *monitor, struct error *error))
+{
+	int64_t start = clock_read(CLOCK_MONOTONIC);
+
+	if (!part->is_watched)
+		return;
+	part->has_failed = read(monitor, &part->error) != 0;
+	part->duration = clock_read(CLOCK_MONOTONIC) - start;
+	part->finished = clock_read(CLOCK_REALTIME);
+	part->sweeps++;
+}
+
+static bool is_roce_only(const struct host *host)
+{
+	FOR_EACH(device, &host->devices)
+		FOR_EACH(port, &device->ports)
+			if (!host_port_is_ethernet(port))
+				return false;
+	return host->devices.count;
+}
+
+void monitor_read(struct monitor *monitor)
+{
+	struct monitor_part *fabric = &monitor->fabric_part;
+
+	read_part(monitor, &monitor->host_part, read_host);
+	read_part(monitor, fabric, read_fabric);
+	if (fabric->has_failed && !*monitor->local.device && !monitor->options->fabric && monitor->host &&
+	    is_roce_only(monitor->host))
+		*fabric = (struct monitor_part){ .error = fabric->error };
+}
+
+int monitor_require_anything(const struct monitor *monitor, struct error *error)
+{
+	if (monitor->watch.fabric || (monitor->host && (monitor->host->devices.count || monitor->expectations.count)))
+		return 0;
+	if (monitor->fabric_part.has_failed || monitor->host_part.has_failed)
+		return fail(
+			error, "%s",
+			(monitor->fabric_part.has_failed ? &monitor->fabric_part : &monitor->host_part)->error.message);
+	return fail(error, "%s", host_why_no_devices(monitor->host));
+}
+
+void monitor_check_host(const struct monitor *monitor, struct findings *findings)
+{
+	host_check(monitor->host, findings);
+	FOR_EACH(expectation, &monitor->expectations)
+		expectation_check(expectation, monitor->host, findings);
+}
+
+void monitor_check_fabric(const struct monitor *monitor, struct findings *findings)
+{
+	const struct fabric_watch *watch = &monitor->watch;
+
+	diagnose(&(struct diagnosis){ .fabric = watch->fabric,
+				      .findings = findings,
+				      .has_window = watch->has_window,
+				      .thresholds = &monitor->thresholds });
+	acceptance_apply(&monitor->acceptance, findings);
+}
+
+void monitor_cleanup(struct monitor *monitor)
+{
+	forget_host(monitor);
+	fabric_watch_cleanup(&monitor->watch);
+	host_collector_cleanup(&monitor->collector);
+	acceptance_cleanup(&monitor->acceptance);
+	free(monitor->expectations.items);
+}

@@ -1,0 +1,29 @@
+/* The routes between two ports, there and back, and the state of each link on them. */
+#pragma once
+
+#include "fabric/trace.h"
+
+enum bottleneck { BOTTLENECK_NONE, BOTTLENECK_SLOWEST, BOTTLENECK_CONGESTED };
+
+/* One direction of one link. An unknown real is NAN. */
+struct path_hop {
+	const struct port *exit;
+	double gbps, sent_gbps, wait_share;
+	struct value errors, new_errors; /* what the far end received damaged, and what the near end discarded */
+	enum bottleneck bottleneck;
+};
+
+struct path_way {
+	const struct port *to;
+	struct trace trace;
+	struct path_hop hops[MAX_HOPS + 1];
+};
+
+struct path {
+	struct path_way ways[2];
+	int64_t window; /* 0 if counters were read only once */
+};
+
+/* Between two end ports with LIDs, in a fabric that was swept. Only the counters of nodes on the way are read. */
+int path_measure(struct path *path, struct explorer *explorer, struct port *from, struct port *to, int64_t window,
+		 double congested_share, struct error *error);

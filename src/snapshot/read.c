@@ -1,0 +1,419 @@
+/* Reads a snapshot: a line of JSON for the header, for each node, for each of its ports, and for the end. */
+#include <ctype.h>
+#include <inttypes.h>
+#include <json-c/json.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/parse.h"
+#include "fields/pma.h"
+#include "snapshot/format.h"
+#include "snapshot/snapshot.h"
+#include "source/file/load.h"
+
+enum { NESTING_LIMIT = 32, READINGS_LIMIT = 8192 };
+
+#define LATEST_MICROSECOND (INT64_MAX / MICROSECOND / 2)
+
+struct cable {
+	struct image_port *port;
+	int64_t node, number;
+	unsigned line;
+};
+
+struct keyless_mask {
+	const struct record *record;
+	const uint8_t *held; /* NULL if the record has no key */
+};
+
+struct reader {
+	struct file *file;
+	struct image *image;
+	struct json_tokener *tokener;
+	struct error *error;
+	struct image_node *node;
+	int last_port;
+	size_t port_total;
+	struct cable origin;
+	VECTOR(struct cable) cables;
+	VECTOR(struct keyless_mask) masks;
+	bool has_ended;
+};
+
+static int damaged(struct reader *reader, const char *what)
+{
+	return fail_at_line(reader->error, reader->file, "the snapshot is damaged: bad %s", what);
+}
+
+static struct json_object *member(struct json_object *object, const char *key)
+{
+	struct json_object *found = NULL;
+
+	json_object_object_get_ex(object, key, &found);
+	return found;
+}
+
+static size_t length_of(struct json_object *array)
+{
+	return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
+}
+
+static struct json_object *item(struct json_object *array, size_t index)
+{
+	return index < length_of(array) ? json_object_array_get_idx(array, index) : NULL;
+}
+
+static const char *text_of(struct json_object *value)
+{
+	return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : "";
+}
+
+static bool is_within(struct json_object *value, int64_t minimum, int64_t maximum, int64_t *number)
+{
+	*number = json_object_get_int64(value);
+	return json_object_is_type(value, json_type_int) && *number >= minimum && *number <= maximum;
+}
+
+static int hex_digit(char digit)
+{
+	if (digit >= '0' && digit <= '9')
+		return digit - '0';
+	return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10 : -1;
+}
+
+/* Into zeroed bytes: the zeros at the end are not written out. */
+static bool decode_hex(struct json_object *value, uint8_t *bytes, size_t size)
+{
+	size_t length = json_object_get_string_len(value);
+	const char *text = text_of(value);
+
+	if (!json_object_is_type(value, json_type_string) || length % 2 || length > 2 * size)
+		return false;
+	for (size_t at = 0; at < length; at += 2) {
+		int high = hex_digit(text[at]), low = hex_digit(text[at + 1]);
+
+		if (high < 0 || low < 0)
+			return false;
+		bytes[at / 2] = high << 4 | low;
+	}
+	return true;
+}
+
+static bool decode_failure(struct json_object *value, struct reading *reading)
+{
+	int64_t status;
+
+	if (!is_within(member(value, "status"), 0, UINT16_MAX, &status))
+		return false;
+	reading->status = status;
+	for (reading->state = 0; reading->state <= VALUE_FAILED; reading->state++)
+		if (snapshot_state_word(reading->state) &&
+		    strcmp(snapshot_state_word(reading->state), text_of(member(value, "state"))) == 0)
+			return true;
+	return false;
+}
+
+static const struct record *record_with_key(const struct record *const *records, const char *key)
+{
+	while (*records && strcmp((*records)->key, key) != 0)
+		records++;
+	return *records;
+}
+
+/* A key was saved as zero, which must not pass for its value. */
+static const uint8_t *mask_without_keys(struct image *image, const struct record *record)
+{
+	uint8_t *held = NULL;
+
+	FOR_EACH_FIELD(field, record) {
+		if (field->type != FIELD_KEY)
+			continue;
+		held = held ?: memset(arena_allocate(&image->arena, record->size), UINT8_MAX, record->size);
+		field_put(field, held, 0);
+	}
+	return held;
+}
+
+static const struct keyless_mask *attribute_named(struct reader *reader, const char *key)
+{
+	FOR_EACH(mask, &reader->masks)
+		if (strcmp(mask->record->key, key) == 0)
+			return mask;
+
+	const struct record *record = strcmp(key, class_port_info.record.key) == 0
+					      ? &class_port_info.record
+					      : record_with_key(smp_records, key) ?: record_with_key(pma_records, key);
+
+	if (!record)
+		return NULL;
+	PUSH(&reader->masks, (struct keyless_mask){ record, mask_without_keys(reader->image, record) });
+	return &reader->masks.items[reader->masks.count - 1];
+}
+
+/* [attribute, index, time, bytes or failure, mask] */
+static int read_reading(struct reader *reader, struct image_port *port, struct json_object *entry)
+{
+	struct image *image = reader->image;
+	const struct keyless_mask *attribute = attribute_named(reader, text_of(item(entry, 0)));
+	struct json_object *content = item(entry, 3), *mask = item(entry, 4);
+	int64_t index, time;
+
+	if (!attribute)
+		return fail_at_line(reader->error, reader->file,
+				    "unknown attribute '%.64s': the snapshot is damaged, or from a later rdmascope",
+				    text_of(item(entry, 0)));
+	if (!is_within(item(entry, 1), 0, UINT32_MAX, &index) ||
+	    !is_within(item(entry, 2), -LATEST_MICROSECOND, LATEST_MICROSECOND, &time))
+		return damaged(reader, "index or time");
+
+	struct reading reading = { .record = attribute->record,
+				   .held = attribute->held,
+				   .time = image->start_time + time * MICROSECOND,
+				   .modifier = index,
+				   .state = VALUE_READ };
+	size_t size = reading.record->size;
+
+	if (json_object_is_type(content, json_type_object) && !decode_failure(content, &reading))
+		return damaged(reader, "state");
+	if (mask) {
+		uint8_t *held = arena_allocate(&image->arena, size);
+
+		if (!decode_hex(mask, held, size))
+			return damaged(reader, "mask");
+		reading.held = held;
+	}
+
+	uint8_t *bytes = (uint8_t *)readings_store(&port->readings, &image->arena, &reading)->bytes;
+
+	return reading_ok(&reading) && !decode_hex(content, bytes, size) ? damaged(reader, "bytes") : 0;
+}
+
+static bool decode_place(struct reader *reader, struct json_object *pair, struct cable *cable)
+{
+	cable->line = reader->file->line;
+	return is_within(item(pair, 0), 0, FILE_PORT_LIMIT, &cable->node) &&
+	       is_within(item(pair, 1), 0, ALL_PORTS - 1, &cable->number);
+}
+
+static bool decode_levels(struct image *image, struct image_port *port, struct json_object *levels)
+{
+	port->level_count = MIN(json_object_get_string_len(levels) / 2, LID_UNICAST_TOP + 1);
+
+	uint8_t *bytes = arena_allocate(&image->arena, port->level_count);
+
+	port->levels = bytes;
+	return decode_hex(levels, bytes, port->level_count);
+}
+
+static int read_port(struct reader *reader, struct json_object *line)
+{
+	struct json_object *guid = member(line, "guid"), *peer = member(line, "peer");
+	struct json_object *readings = member(line, "readings"), *levels = member(line, "levels");
+	int64_t number;
+
+	if (!reader->node || !is_within(member(line, "port"), 0, reader->node->port_count, &number) ||
+	    number != reader->last_port + 1)
+		return damaged(reader, "port number");
+	reader->last_port++;
+
+	struct image_port *port = &reader->node->ports[number];
+	struct cable cable = { port };
+
+	if (guid && !is_uint(text_of(guid), 16, &port->guid))
+		return damaged(reader, "GUID");
+	if (peer && (!number || !decode_place(reader, peer, &cable)))
+		return damaged(reader, "peer");
+	if (peer)
+		PUSH(&reader->cables, cable);
+	if (levels && !decode_levels(reader->image, port, levels))
+		return damaged(reader, "list of service levels");
+	if (!json_object_is_type(readings, json_type_array) || length_of(readings) > READINGS_LIMIT)
+		return damaged(reader, "list of readings");
+	for (size_t at = 0; at < length_of(readings); at++)
+		if (read_reading(reader, port, item(readings, at)))
+			return -1;
+	return 0;
+}
+
+static int read_forwarding(struct reader *reader, struct json_object *blocks)
+{
+	size_t count = length_of(blocks);
+
+	if (!count || count > (LID_UNICAST_TOP + 1) / LIDS_IN_BLOCK)
+		return damaged(reader, "forwarding table");
+
+	struct forwarding *table = forwarding_new(&reader->image->arena, count * LIDS_IN_BLOCK - 1);
+
+	for (size_t at = 0; at < count; at++) {
+		struct reading block = { .state = VALUE_NOT_IN_FILE };
+
+		if (decode_hex(item(blocks, at), table->ports + at * LIDS_IN_BLOCK, LIDS_IN_BLOCK))
+			block.state = VALUE_READ;
+		else if (item(blocks, at) && !decode_failure(item(blocks, at), &block))
+			return damaged(reader, "forwarding table");
+		table->states[at] = block.state;
+	}
+	reader->node->forwarding = table;
+	return 0;
+}
+
+/* Its kind and its count of ports must be those of its NodeInfo, which is all that a sweep will see. */
+static int finish_node(struct reader *reader)
+{
+	const struct image_node *node = reader->node;
+	const struct reading *info = node ? readings_find(node->ports[0].readings, &node_info.record, 0) : NULL;
+
+	if (node && reader->last_port != node->port_count)
+		return damaged(reader, "count of ports in the node before");
+	if (node &&
+	    (!reading_ok(info) || field_get(&node_info.port_count, info->bytes) != node->port_count ||
+	     (field_get(&node_info.node_type, info->bytes) == NODE_TYPE_SWITCH) != (node->type == NODE_TYPE_SWITCH)))
+		return damaged(reader, "NodeInfo in the node before");
+	return 0;
+}
+
+static int read_node(struct reader *reader, struct json_object *line)
+{
+	const char *kind = text_of(member(line, "kind"));
+	enum node_type type = strcmp(kind, "router") == 0 ? NODE_TYPE_ROUTER : NODE_TYPE_ADAPTER;
+	int64_t index, port_count, count = (int64_t)reader->image->nodes.count;
+
+	if (finish_node(reader))
+		return -1;
+	type = strcmp(kind, "switch") == 0 ? NODE_TYPE_SWITCH : type;
+	if (!is_within(member(line, "node"), count, count, &index) ||
+	    !is_within(member(line, "ports"), type != NODE_TYPE_SWITCH, ALL_PORTS - 1, &port_count))
+		return damaged(reader, "node number or count of ports");
+	reader->port_total += port_count + 1;
+	if (reader->port_total > FILE_PORT_LIMIT)
+		return fail(reader->error, "%s has more than the limit of %d ports", reader->file->path,
+			    FILE_PORT_LIMIT);
+	reader->node = image_add_node(reader->image, type, port_count);
+	reader->last_port = -1;
+	return member(line, "forwarding") ? read_forwarding(reader, member(line, "forwarding")) : 0;
+}
+
+static struct image_port *port_at(struct reader *reader, const struct cable *cable)
+{
+	struct image *image = reader->image;
+	struct image_node *node = (size_t)cable->node < image->nodes.count ? image->nodes.items[cable->node] : NULL;
+
+	reader->file->line = cable->line;
+	return node && cable->number <= node->port_count && (cable->number || node->type == NODE_TYPE_SWITCH)
+		       ? &node->ports[cable->number]
+		       : NULL;
+}
+
+static int read_end(struct reader *reader)
+{
+	unsigned line = reader->file->line;
+
+	if (finish_node(reader))
+		return -1;
+	reader->image->local = port_at(reader, &reader->origin);
+	if (!reader->image->local)
+		return damaged(reader, "origin");
+	FOR_EACH(cable, &reader->cables)
+		cable->port->peer = port_at(reader, cable);
+	FOR_EACH(cable, &reader->cables) {
+		const struct image_port *peer = port_at(reader, cable);
+
+		if (!peer || peer == cable->port || peer->peer != cable->port)
+			return damaged(reader, "peer");
+	}
+	reader->file->line = line;
+	reader->has_ended = true;
+	return 0;
+}
+
+static int read_header(struct reader *reader, struct json_object *line)
+{
+	struct image *image = reader->image;
+	struct json_object *damage = member(line, "damage");
+	int64_t format, started;
+
+	if (strcmp(text_of(member(line, "kind")), SNAPSHOT_KIND) != 0)
+		return fail(reader->error, "%s is JSON, but not a snapshot: 'rdmascope snapshot' makes one",
+			    reader->file->path);
+	if (!is_within(member(line, "format"), 1, INT64_MAX, &format))
+		return damaged(reader, "format");
+	if (format > SNAPSHOT_FORMAT)
+		return fail(reader->error,
+			    "%s is a snapshot of format %" PRId64
+			    ", and this version reads up to %d: use a later rdmascope",
+			    reader->file->path, format, SNAPSHOT_FORMAT);
+	if (!is_within(member(line, "started_unix_us"), 0, LATEST_MICROSECOND, &started) ||
+	    !decode_place(reader, member(line, "origin"), &reader->origin))
+		return damaged(reader, "time or origin");
+	image->start_time = started * MICROSECOND;
+	for (size_t at = 0; at < length_of(damage); at++) {
+		const char *text = text_of(item(damage, at));
+
+		PUSH(&image->damage, arena_text(&image->arena, text, strlen(text)));
+	}
+	return 0;
+}
+
+static int read_object(struct reader *reader, struct json_object *line)
+{
+	if (!reader->origin.line)
+		return read_header(reader, line);
+	if (reader->has_ended)
+		return damaged(reader, "line after the end");
+	if (member(line, "port"))
+		return read_port(reader, line);
+	if (member(line, "node"))
+		return read_node(reader, line);
+	return member(line, "end") ? read_end(reader) : damaged(reader, "kind of line");
+}
+
+static int read_line(struct reader *reader, const char *text)
+{
+	size_t length = strlen(text);
+
+	json_tokener_reset(reader->tokener);
+
+	struct json_object *line = json_tokener_parse_ex(reader->tokener, text, (int)length);
+	enum json_tokener_error cause = json_tokener_get_error(reader->tokener);
+	int result;
+
+	if (cause == json_tokener_error_depth)
+		result = fail_at_line(reader->error, reader->file, "nested deeper than the limit of %d", NESTING_LIMIT);
+	else if (!line && !reader->origin.line)
+		result = fail_at_line(reader->error, reader->file, "this is no snapshot, or its header is damaged");
+	else if (!line)
+		result = fail_at_line(reader->error, reader->file, "the snapshot is cut or damaged: this is not JSON");
+	else
+		result = read_object(reader, line);
+	json_object_put(line);
+	return result;
+}
+
+struct image *image_of_snapshot(struct file *file, struct error *error)
+{
+	struct reader reader = { file, image_new(), json_tokener_new_ex(NESTING_LIMIT), error };
+	int result = 0;
+
+	reader.image->is_file = true;
+	json_tokener_set_flags(reader.tokener, JSON_TOKENER_STRICT);
+	for (char *line; !result && (line = file_next_line(file));)
+		result = *trim(line) ? read_line(&reader, line) : 0;
+	if (!result && !reader.has_ended)
+		result = fail_at_line(error, file, "the snapshot is cut short here: copy it again");
+	json_tokener_free(reader.tokener);
+	free(reader.cables.items);
+	free(reader.masks.items);
+	if (!result)
+		return reader.image;
+	image_free(reader.image);
+	return NULL;
+}
+
+bool file_is_snapshot(const struct file *file)
+{
+	const char *text = file->data + file->read_to;
+
+	/* Not a tracker's {code} above a dump. */
+	text += strspn(text, " \t\r\n");
+	return text[0] == '{' && !isalpha((unsigned char)text[1]);
+}
