@@ -4,8 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
-#include <signal.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -126,101 +124,6 @@ void file_cleanup(struct file *file)
 {
 	free(file->data);
 	file->data = NULL;
-}
-
-static int write_all(int fd, const struct file_content *content)
-{
-	AUTO(out) struct out out = { .fd = fd, .has_fd = true };
-
-	content->write(&out, content->owner);
-	out_flush(&out);
-	return out.write_errno;
-}
-
-/* For pipes and devices, which cannot be renamed over. */
-static int write_in_place(int fd, const struct file_content *content)
-{
-	if (fd < 0)
-		return errno;
-
-	int cause = write_all(fd, content);
-
-	close(fd);
-	return cause;
-}
-
-static int write_and_rename(const char *path, mode_t mode, const struct file_content *content)
-{
-	AUTO(memory) char *temporary = format_text("%s.XXXXXX", path);
-	int fd = mkostemp(temporary, O_CLOEXEC);
-
-	if (fd < 0)
-		return errno;
-
-	int cause = write_all(fd, content);
-
-	if (!cause && (fchmod(fd, mode) || fsync(fd)))
-		cause = errno;
-	if (close(fd) && !cause)
-		cause = errno;
-	if (!cause && rename(temporary, path))
-		cause = errno;
-	if (cause)
-		unlink(temporary);
-	return cause;
-}
-
-static int replace_regular(const char *path, mode_t mode, const struct file_content *content)
-{
-	AUTO(memory) char *behind_links = realpath(path, NULL);
-	sigset_t all, before;
-
-	/* A signal waits until no temporary file is left. */
-	sigfillset(&all);
-	sigprocmask(SIG_BLOCK, &all, &before);
-	int cause = write_and_rename(behind_links ?: path, mode, content);
-	sigprocmask(SIG_SETMASK, &before, NULL);
-	return cause;
-}
-
-static mode_t mode_of_new_files(void)
-{
-	mode_t mask = umask(0);
-
-	umask(mask);
-	return 0666 & ~mask;
-}
-
-int file_replace_with(const char *path, const struct file_content *content, struct error *error)
-{
-	struct stat old;
-	int cause;
-
-	if (strcmp(path, "-") == 0)
-		cause = write_all(STDOUT_FILENO, content);
-	else if (stat(path, &old))
-		cause = replace_regular(path, mode_of_new_files(), content);
-	else if (S_ISREG(old.st_mode))
-		cause = replace_regular(path, old.st_mode & 0777, content);
-	else
-		cause = write_in_place(open(path, O_WRONLY | O_CLOEXEC), content);
-	return cause ? fail(error, "cannot write %s: %s", path, strerror(cause)) : 0;
-}
-
-static void write_bytes(struct out *out, const void *bytes)
-{
-	struct out whole = *(const struct out *)bytes;
-
-	whole.fd = out->fd;
-	out_flush(&whole);
-	out->write_errno = whole.write_errno;
-}
-
-int file_replace(const char *path, const void *data, size_t size, struct error *error)
-{
-	struct out bytes = { .data = (char *)data, .used = size, .has_fd = true };
-
-	return file_replace_with(path, &(struct file_content){ write_bytes, &bytes }, error);
 }
 
 char *trim(char *text)

@@ -1,4 +1,4 @@
-/* Whole files in and out. */
+/* Reads whole files. */
 #pragma once
 
 #include "base/out.h"
@@ -31,17 +31,6 @@ void file_cleanup(struct file *file);
 /* An error at the line last given out. */
 #define fail_at_line(error, file, ...) \
 	(fail(error, __VA_ARGS__), fail_within(error, "%s line %u", (file)->path, (file)->line))
-
-/* Writes path whole or not at all. The path "-" is standard output. */
-int file_replace(const char *path, const void *data, size_t size, struct error *error);
-
-/* The same, for what is too large to be held in memory first. */
-struct file_content {
-	void (*write)(struct out *out, const void *owner);
-	const void *owner;
-};
-
-int file_replace_with(const char *path, const struct file_content *content, struct error *error);
 
 /* Cuts white space from both ends, in place. */
 char *trim(char *text);

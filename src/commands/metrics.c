@@ -1,6 +1,6 @@
 #include "access/sweep.h"
-#include "base/file.h"
 #include "commands/monitor_options.h"
+#include "context/output.h"
 
 static const struct option_row metrics_rows[] = { SUBJECT_ROWS, EXPORT_ROWS, { 0 } };
 
@@ -17,6 +17,10 @@ static int warn_of_what_is_missing(struct context *context, const struct monitor
 	return monitor->host_part.has_failed || monitor->fabric_part.has_failed ? EXIT_WARNINGS : EXIT_HEALTHY;
 }
 
+static const struct file_kind metrics_file = {
+	"metrics of rdmascope", "^# HELP (rdma|infiniband)_sweep_|^\\{\"schema\":[0-9]+,.*\"metrics\":\\["
+};
+
 /* A file is replaced even if nothing could be read, or its reader would go on seeing the old values. */
 static int run_metrics(struct context *context, const void *given, struct error *error)
 {
@@ -25,7 +29,8 @@ static int run_metrics(struct context *context, const void *given, struct error 
 	AUTO(monitor) struct monitor monitor = { 0 };
 	AUTO(out) struct out text = { 0 };
 
-	if (monitor_open(&monitor, context, &options->monitor, error))
+	if (context_may_write(context, path, &metrics_file, error) ||
+	    monitor_open(&monitor, context, &options->monitor, error))
 		return -1;
 	monitor_read(&monitor);
 	if (!path && monitor_require_anything(&monitor, error))
@@ -35,7 +40,8 @@ static int run_metrics(struct context *context, const void *given, struct error 
 
 	monitor_put_metrics(&monitor, &metrics);
 	metrics_end(&metrics);
-	if (path && (file_replace(path, text.data, text.used, error) || monitor_require_anything(&monitor, error)))
+	if (path && (file_replace(path, &metrics_file, text.data, text.used, error) ||
+		     monitor_require_anything(&monitor, error)))
 		return -1;
 	return warn_of_what_is_missing(context, &monitor);
 }

@@ -1,35 +1,11 @@
 #include "render/report.h"
 
-#include <strings.h>
-#include <sys/stat.h>
-
-#include "base/file.h"
 #include "check/fabric.h"
 #include "context/command.h"
+#include "context/output.h"
 #include "render/findings.h"
 
-/* "report today.snapshot" is an easy slip for "--from today.snapshot report ...". */
-static bool holds_something_else(const char *path)
-{
-	const char *ending = strrchr(path, '.') ?: "";
-	struct stat old;
-
-	return strcasecmp(ending, ".html") != 0 && strcasecmp(ending, ".htm") != 0 && !stat(path, &old) &&
-	       S_ISREG(old.st_mode) && old.st_size;
-}
-
-static int check_destination(const struct context *context, const char *path, struct error *error)
-{
-	if (strcmp(path, "-") == 0) {
-		if (context->global.json || context->out->is_terminal)
-			return fail_usage(error, "a report on standard output needs a pipe or a file, and no --json");
-	} else if (holds_something_else(path)) {
-		return fail(error,
-			    "%s exists and is not named .html, so it stays as it is; --from reads a fabric's file",
-			    path);
-	}
-	return 0;
-}
+static const struct file_kind report_file = { "a report", "^<!DOCTYPE html>.*<title>rdmascope report</title>" };
 
 static char *title_of(const struct context *context, const struct fabric *fabric)
 {
@@ -64,14 +40,14 @@ static int run_report(struct context *context, const void *given, struct error *
 	const char *path = context->operands[0];
 	AUTO(fabric_check) struct fabric_check check = { 0 };
 
-	if (check_destination(context, path, error) || fabric_check_run(&check, context, options, error))
+	if (context_may_save(context, path, &report_file, error) || fabric_check_run(&check, context, options, error))
 		return -1;
 
 	AUTO(memory) char *title = title_of(context, check.fabric);
 	AUTO(out) struct out page = { 0 };
 
 	report_print_html(&page, &(struct report){ title, check.fabric, &check.findings, check.routes, options->all });
-	if (file_replace(path, page.data, page.used, error))
+	if (file_replace(path, &report_file, page.data, page.used, error))
 		return -1;
 	announce(context, &check.findings, page.used);
 	return 0;

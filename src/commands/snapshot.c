@@ -2,9 +2,12 @@
 
 #include "access/fabric.h"
 #include "access/sweep.h"
-#include "base/file.h"
 #include "base/json.h"
 #include "context/command.h"
+#include "context/output.h"
+#include "snapshot/format.h"
+
+static const struct file_kind snapshot_file = { "a snapshot", "^[^\n]*\"kind\": *\"" SNAPSHOT_KIND "\"" };
 
 struct snapshot_options {
 	bool routes;
@@ -43,8 +46,8 @@ static int run_snapshot(struct context *context, const void *given, struct error
 	const struct snapshot_options *options = given;
 	const char *path = context->operands[0];
 
-	if (strcmp(path, "-") == 0 && (context->global.json || context->out->is_terminal))
-		return fail_usage(error, "a snapshot on standard output needs a pipe or a file, and no --json");
+	if (context_may_save(context, path, &snapshot_file, error))
+		return -1;
 
 	AUTO(fabric)
 	struct fabric *fabric = context_sweep(context, (struct sweep_options){ .reads = READ_EVERYTHING }, error);
@@ -58,7 +61,7 @@ static int run_snapshot(struct context *context, const void *given, struct error
 	    snapshot_collect_routes(&survey, fabric, context_engine(context, error), error))
 		return -1;
 	snapshot_write(&packed, fabric, survey ? survey->lanes.levels : NULL);
-	if (file_replace(path, packed.data, packed.used, error))
+	if (file_replace(path, &snapshot_file, packed.data, packed.used, error))
 		return -1;
 	report(context, fabric, packed.used);
 	return 0;

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/out.h"
+#include "base/replace.h"
 #include "support/random.h"
 
 #define LINES_OF(bytes, error) lines_of(bytes, sizeof(bytes) - 1, error)
@@ -73,15 +74,15 @@ TEST(replacing_keeps_the_link_and_the_mode_and_leaves_nothing_behind)
 	struct error error;
 	struct stat status;
 
-	assert_int_equal(file_replace(path, "the old one", 11, &error), 0);
+	assert_int_equal(file_replace(path, NULL, "the old one", 11, &error), 0);
 	assert_int_equal(chmod(path, 0640) || symlink("file", link), 0);
-	assert_int_equal(file_replace(link, "new", 3, &error), 0);
+	assert_int_equal(file_replace(link, NULL, "new", 3, &error), 0);
 	assert_int_equal(file_read(&file, path, &error), 0);
 	assert_string_equal(file.data, "new");
 	assert_int_equal(stat(path, &status), 0);
 	assert_int_equal(status.st_mode & 0777, 0640);
 	assert_int_equal(unlink(link) || unlink(path) || rmdir(folder), 0);
-	assert_int_equal(file_replace(path, "new", 3, &error), -1);
+	assert_int_equal(file_replace(path, NULL, "new", 3, &error), -1);
 	assert_contains(error.message, "cannot write");
 }
 
@@ -100,11 +101,11 @@ TEST(a_replacement_is_written_as_it_is_made_and_a_full_disk_is_an_error)
 	struct stat status;
 
 	assert_int_equal(close(mkstemp(path)), 0);
-	assert_int_equal(file_replace_with(path, &content, &error), 0);
+	assert_int_equal(file_replace_with(path, NULL, &content, &error), 0);
 	assert_int_equal(stat(path, &status) || unlink(path), 0);
 	assert_int_equal(status.st_size, 1024 * 1024);
-	assert_int_equal(file_replace_with("/dev/full", &content, &error), -1);
-	assert_int_equal(file_replace("/dev/full", "x", 1, &error), -1);
+	assert_int_equal(file_replace_with("/dev/full", NULL, &content, &error), -1);
+	assert_int_equal(file_replace("/dev/full", NULL, "x", 1, &error), -1);
 	assert_contains(error.message, "No space");
 }
 

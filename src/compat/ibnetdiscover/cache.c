@@ -5,6 +5,8 @@
 #include "compat/ibnetdiscover/ibnetdiscover.h"
 #include "source/file/cache.h"
 
+const struct file_kind cache_file = { "a cache of ibnetdiscover", "^\\+\x83\xe7\x8f" }; /* CACHE_MAGIC */
+
 /* The format knows a node by its GUID, so it has room for one of each. */
 static bool node_fits(const struct fabric *fabric, const struct node *node)
 {
@@ -118,5 +120,5 @@ int cache_save(struct context *context, const struct fabric *fabric, const char 
 		if (!node_fits(fabric, node))
 			context_warn(context, "%s is left out of %s: another node has its GUID 0x%016" PRIx64,
 				     node->name, path, node->guid);
-	return file_replace_with(path, &(struct file_content){ write_cache, fabric }, error);
+	return file_replace_with(path, &cache_file, &(struct file_content){ write_cache, fabric }, error);
 }

@@ -1,9 +1,9 @@
 /* ibnetdiscover: the fabric's nodes and cables. */
 #include "access/fabric.h"
 #include "access/files.h"
-#include "base/file.h"
 #include "compat/ibnetdiscover/ibnetdiscover.h"
 #include "compat/listed_nodes/json.h"
+#include "context/output.h"
 
 struct options {
 	struct listed_nodes_options list;
@@ -41,6 +41,13 @@ static const struct value_name diff_keys[] = {
 	{ CHECK_LIDS, "lid" },
 	{ CHECK_DESCRIPTIONS, "nodedesc" },
 	{ 0 },
+};
+
+/* A topology or its changes, a list of nodes, a list of ports, or JSON. */
+static const struct file_kind output_file = {
+	"the output of ibnetdiscover",
+	"^[#<>[:space:]]*(Topology file|vendid=0x|(Ca|Switch|Router)\t|(CA|SW|RT) +[0-9?]+ +[0-9]+ 0x|DR path )|"
+	"^\\{\"schema\":[0-9]+,.*\"origin\":"
 };
 
 static void print(struct out *out, const struct options *options, const struct listed_nodes *list, struct diff diff)
@@ -82,6 +89,8 @@ static int run(struct context *context, const void *given, struct error *error)
 	unsigned checks;
 
 	if (diff_checks_parse(options->diff_checks, diff_keys, &checks, error) ||
+	    context_may_write(context, path, &output_file, error) ||
+	    context_may_write(context, options->cache, &cache_file, error) ||
 	    context_open_cabling(context, options->diff, &before, error) ||
 	    listed_nodes_open(&list, &options->list, (struct sweep_options){ 0 }, error))
 		return -1;
@@ -91,7 +100,7 @@ static int run(struct context *context, const void *given, struct error *error)
 	      (struct diff){ before, &list, checks, &topology_diff_layout });
 	listed_nodes_warn(&list);
 	out_flush(context->out);
-	if (path && file_replace(path, file.data, file.used, error))
+	if (path && file_replace(path, &output_file, file.data, file.used, error))
 		return -1;
 	return options->cache ? cache_save(context, list.fabric, options->cache, error) : 0;
 }

@@ -1,6 +1,7 @@
 /* The layouts of ibnetdiscover, and its cache. */
 #pragma once
 
+#include "base/replace.h"
 #include "compat/listed_nodes/diff.h"
 
 struct topology_printer {
@@ -34,3 +35,5 @@ void print_port_report(struct out *out, const struct fabric *fabric);			   /* -p
 void print_discovery_steps(struct out *out, const struct fabric *fabric);		   /* -s */
 
 int cache_save(struct context *context, const struct fabric *fabric, const char *path, struct error *error);
+
+extern const struct file_kind cache_file;

@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/parse.h"
+#include "base/replace.h"
 #include "diagnose/host/check.h"
 
 #define PORTS_KEY "host_check_ports"
@@ -141,7 +142,7 @@ static int save(const char *path, struct json_object *document, struct error *er
 	int style = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
 	AUTO(memory) char *text = format_text("%s\n", json_object_to_json_string_ext(document, style));
 
-	return file_replace(path, text, strlen(text), error);
+	return file_replace(path, NULL, text, strlen(text), error);
 }
 
 int host_check_history(const struct host *host, const char *path, uint64_t quiet_seconds, struct findings *findings,
