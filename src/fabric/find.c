@@ -1,10 +1,8 @@
 #include "fabric/find.h"
 
-#include <strings.h>
-
 #include "base/out.h"
 #include "base/parse.h"
-#include "fabric/naming.h"
+#include "fabric/node_index.h"
 
 enum { CANDIDATES_NAMED = 8 };
 
@@ -20,56 +18,43 @@ struct port *fabric_port_of_guid(const struct fabric *fabric, uint64_t guid)
 	return node ? end_port(node->entrance) : NULL;
 }
 
-static bool has_name(const struct node *node, const char *text)
-{
-	return strcmp(node->name, text) == 0 || (node->description && strcmp(node->description, text) == 0);
-}
-
-static bool has_short_name(const struct node *node, const char *text)
-{
-	struct short_name name = node_short_name(node);
-
-	return name.length && strlen(text) == name.length && strncasecmp(name.text, text, name.length) == 0;
-}
-
-/* Returns the number of nodes that match; if several do, the error is set. */
-static size_t find_by(const struct fabric *fabric, bool (*matches)(const struct node *, const char *), const char *text,
-		      struct port **found, struct error *error)
+static struct port *only_one_of(const node_list *nodes, const char *text, struct error *error)
 {
 	AUTO(out) struct out candidates = { 0 };
-	size_t count = 0;
 
-	FOR_EACH_NODE(node, fabric) {
-		if (!matches(node, text))
-			continue;
-		*found = count ? NULL : end_port(node->entrance);
-		if (count++ < CANDIDATES_NAMED) {
-			out_printf(&candidates, "%s'%s' ", count > 1 ? ", " : "", node->name);
-			out_guid(&candidates, node->guid);
-		}
+	if (nodes->count == 1)
+		return end_port(nodes->items[0]->entrance);
+	for (size_t at = 0; at < MIN(nodes->count, CANDIDATES_NAMED); at++) {
+		out_printf(&candidates, "%s'%s' ", at ? ", " : "", nodes->items[at]->name);
+		out_guid(&candidates, nodes->items[at]->guid);
 	}
-	if (count > 1)
-		fail(error, "'%s' fits %zu nodes: give the whole name or the GUID of one: %s%s", text, count,
-		     out_string(&candidates), count > CANDIDATES_NAMED ? ", ..." : "");
-	return count;
+	fail(error, "'%s' fits %zu nodes: give the whole name or the GUID of one: %s%s", text, nodes->count,
+	     out_string(&candidates), nodes->count > CANDIDATES_NAMED ? ", ..." : "");
+	return NULL;
 }
 
 struct port *fabric_find(const struct fabric *fabric, const char *text, struct error *error)
 {
+	AUTO(node_index) struct node_index index = node_index_of(fabric);
+	const node_list *named = node_index_named(&index, text) ?: &(const node_list){ 0 };
+	AUTO(vector) node_list exact = { 0 };
 	struct port *port = NULL;
 	struct route route;
 	uint64_t number;
 
-	if (find_by(fabric, has_name, text, &port, error))
-		return port;
+	FOR_EACH(node, named)
+		if (strcmp((*node)->name, text) == 0 || strcmp((*node)->description ?: (*node)->name, text) == 0)
+			PUSH(&exact, *node);
+	if (exact.count)
+		return only_one_of(&exact, text, error);
 	if (strncmp(text, "0,", 2) == 0 || strcmp(text, "0") == 0) {
 		if (route_parse(text, &route, error))
 			return NULL;
 		port = fabric_follow(fabric, &route);
 	} else if (is_uint(text, 0, &number)) {
 		port = fabric_port_of_guid(fabric, number) ?: fabric_port_of_lid(fabric, MIN(number, LID_PERMISSIVE));
-	} else if (find_by(fabric, has_short_name, text, &port, error)) {
-		return port;
+	} else if (named->count) {
+		return only_one_of(named, text, error);
 	}
 	if (!port)
 		fail(error, "no node has the name, GUID, LID or route '%s': 'rdmascope nodes' lists them", text);

@@ -4,8 +4,8 @@
 #include "fabric/fabric.h"
 
 /*
- * By name or description, GUID of the node or a port (0x...), LID, directed route (0,1,17), or the first word of a
- * name if only one node has it. Gives an end port. The error for an ambiguous name lists the candidates.
+ * By its exact name or description, the GUID of the node or a port (0x...), a LID, a directed route (0,1,17), or else
+ * any name that fabric/node_index.h knows. Gives an end port. The error for an ambiguous name lists the candidates.
  */
 struct port *fabric_find(const struct fabric *fabric, const char *text, struct error *error);
 

@@ -185,6 +185,10 @@ class Demo(harness.TestCase):
         marked = [line for line in said.splitlines() if "bottleneck" in line]
         self.assertEqual([("2x NDR" in line, "?" in line) for line in marked], [(True, False)] * 2)
 
+    def test_an_end_is_named_as_in_a_plan(self):
+        way = harness.ours("--demo", "path", "--window", 0, "--json", "GPU21  MLX5_4", "Store01").ok().json()["forward"]
+        self.assertEqual([way["from"]["name"], way["to"]["name"].split()[0]], ["gpu21 mlx5_4", "store01"])
+
     def test_ends_that_make_no_path(self):
         self.assert_fails(harness.ours("--demo", "path", "gpu01", "store01"), "fits 8 nodes", status=3)
         self.assert_fails(harness.ours("--demo", "path", "store01", "store01"), "the same port", status=3)
