@@ -126,7 +126,7 @@ static struct host_resources *read_processes(struct context *context, const stru
 	if (context->global.sysroot || !host->devices.count)
 		return NULL;
 
-	AUTO(nldev) struct nldev *nldev = context_open_nldev(context, &error);
+	AUTO(netlink) struct netlink *nldev = context_open_nldev(context, &error);
 	struct host_resources *resources = nldev ? host_resources_read(nldev, host, READ_HOLDERS, &error) : NULL;
 
 	if (!resources) {

@@ -1,12 +1,5 @@
 #include "fields/nldev_attributes.h"
 
-const char *attribute_text(const struct nlattr *attribute)
-{
-	struct attribute_span payload = span_of(attribute);
-
-	return payload.size && !payload.bytes[payload.size - 1] ? (const char *)payload.bytes : NULL;
-}
-
 static inline void add_to_index(struct attributes *attributes, struct attribute_span span)
 {
 	for (const struct nlattr *attribute; (attribute = span_next(&span));) {

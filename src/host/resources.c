@@ -168,7 +168,7 @@ static void read_qp_counters(struct collector *collector)
 		add_qp_counter(collector, listed);
 }
 
-struct host_resources *host_resources_read(struct nldev *nldev, const struct host *only, enum resource_parts parts,
+struct host_resources *host_resources_read(struct netlink *nldev, const struct host *only, enum resource_parts parts,
 					   struct error *error)
 {
 	AUTO(nldev_devices) struct nldev_devices devices = { 0 };

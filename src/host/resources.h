@@ -51,7 +51,7 @@ struct host_resources {
 };
 
 /* Of the devices that the host has, or of all if it is NULL. Fails only if the devices cannot be listed. */
-struct host_resources *host_resources_read(struct nldev *nldev, const struct host *only, enum resource_parts parts,
+struct host_resources *host_resources_read(struct netlink *nldev, const struct host *only, enum resource_parts parts,
 					   struct error *error);
 void host_resources_free(struct host_resources *resources);
 DEFINE_AUTO(host_resources)

@@ -84,8 +84,8 @@ static int read_host(struct monitor *monitor, struct error *error)
 	if (!monitor->host)
 		return -1;
 
-	AUTO(nldev)
-	struct nldev *nldev = monitor->host->devices.count ? context_open_nldev(monitor->context, error) : NULL;
+	AUTO(netlink)
+	struct netlink *nldev = monitor->host->devices.count ? context_open_nldev(monitor->context, error) : NULL;
 
 	if (nldev)
 		monitor->resources = host_resources_read(nldev, monitor->host, monitor->resource_parts, error);

@@ -82,7 +82,7 @@ static size_t take_part(struct fetch *fetch, const struct nlmsghdr *message, str
 		PUSH(&fetch->listing->rows, row);
 	}
 	if (result->rows > before) {
-		PUSH(&fetch->listing->parts, nldev_take_datagram(fetch->nldev));
+		PUSH(&fetch->listing->parts, netlink_take_datagram(fetch->nldev));
 		result->ended_free = has_room(message->nlmsg_len, largest);
 		if (ids.first <= ids.last)
 			PUSH(&fetch->covered, ids);
@@ -106,22 +106,22 @@ static bool has_wanted_row(const struct fetch *fetch, size_t newest)
 
 int fetch_dump(struct fetch *fetch, size_t most_parts, struct dump_result *result)
 {
-	union nldev_request request;
+	union netlink_request request;
 	const struct nlmsghdr *message;
-	int code = nldev_start_dump(fetch->nldev, fetch_request(fetch, &request, 0, (struct value){ 0 }));
+	int code = netlink_start_dump(fetch->nldev, fetch_request(fetch, &request, 0, (struct value){ 0 }));
 
 	*result = (struct dump_result){ .ended_free = true };
-	for (size_t parts = 1, empty = 0; !code && !(code = nldev_next(fetch->nldev, &message)) && message; parts++) {
+	for (size_t parts = 1, empty = 0; !code && !(code = netlink_next(fetch->nldev, &message)) && message; parts++) {
 		size_t rows = take_part(fetch, message, result);
 
 		empty = rows ? 0 : empty + 1;
 		result->stuck = empty > EMPTY_PARTS;
 		if (rows && !result->lacks_ids && has_wanted_row(fetch, rows)) {
 			PUSH(&fetch->covered, (struct number_range){ 0, UINT32_MAX });
-			return nldev_reset(fetch->nldev);
+			return netlink_reset(fetch->nldev);
 		}
 		if (result->stuck || parts == most_parts)
-			return nldev_reset(fetch->nldev);
+			return netlink_reset(fetch->nldev);
 	}
 	return code;
 }
@@ -143,7 +143,7 @@ static bool is_hidden(const struct fetch *fetch, const struct listed *row)
 static int take_reply(struct fetch *fetch, uint32_t id, struct scan_result *result)
 {
 	const struct nlmsghdr *message;
-	int code = nldev_next(fetch->nldev, &message);
+	int code = netlink_next(fetch->nldev, &message);
 
 	if (code == ENOENT)
 		return 0;
@@ -177,7 +177,7 @@ static int ask_port(struct fetch *fetch, uint32_t port, uint32_t *ids, size_t *c
 	for (size_t at = 0; at < asked; at++)
 		size += fetch_request(fetch, requests + size, port, value_of(ids[at]))->nlmsg_len;
 
-	int code = nldev_send(fetch->nldev, requests, size);
+	int code = netlink_send(fetch->nldev, requests, size);
 
 	*count = 0;
 	for (size_t at = 0; at < asked && !code; at++) {

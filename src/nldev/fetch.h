@@ -5,7 +5,7 @@
 #include "nldev/ranges.h"
 
 struct fetch {
-	struct nldev *nldev;
+	struct netlink *nldev;
 	const struct nldev_query *query;
 	struct nldev_listing *listing;
 	bool raw;

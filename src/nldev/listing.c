@@ -205,14 +205,14 @@ static int fetch_all(struct fetch *fetch, struct value count)
 			return 0;
 		known = found;
 		count = count_after;
-		if ((code = nldev_reset(fetch->nldev)))
+		if ((code = netlink_reset(fetch->nldev)))
 			return code;
 	}
 	fetch->listing->unsure = true;
 	return 0;
 }
 
-int nldev_list(struct nldev *nldev, const struct nldev_query *query, struct nldev_listing *listing)
+int nldev_list(struct netlink *nldev, const struct nldev_query *query, struct nldev_listing *listing)
 {
 	struct fetch fetch = { nldev, query, listing };
 	int code = 0;
@@ -231,7 +231,7 @@ int nldev_list(struct nldev *nldev, const struct nldev_query *query, struct nlde
 	return code;
 }
 
-int nldev_list_raw(struct nldev *nldev, const struct nldev_query *query, struct nldev_listing *listing)
+int nldev_list_raw(struct netlink *nldev, const struct nldev_query *query, struct nldev_listing *listing)
 {
 	struct fetch fetch = { nldev, query, listing, .raw = true };
 	struct dump_result dump;
@@ -242,10 +242,10 @@ int nldev_list_raw(struct nldev *nldev, const struct nldev_query *query, struct 
 	return code;
 }
 
-int nldev_get_raw(struct nldev *nldev, const struct nldev_query *query, const struct listed *row,
+int nldev_get_raw(struct netlink *nldev, const struct nldev_query *query, const struct listed *row,
 		  struct attributes *reply)
 {
-	union nldev_request request;
+	union netlink_request request;
 
 	return nldev_get(
 		nldev,

@@ -26,13 +26,13 @@ struct nldev_listing {
 };
 
 /* Gives 0 or an errno. */
-int nldev_list(struct nldev *nldev, const struct nldev_query *query, struct nldev_listing *listing);
+int nldev_list(struct netlink *nldev, const struct nldev_query *query, struct nldev_listing *listing);
 
 /* The driver's raw data for all rows at once. It has no ids, so nothing guards against lost rows. */
-int nldev_list_raw(struct nldev *nldev, const struct nldev_query *query, struct nldev_listing *listing);
+int nldev_list_raw(struct netlink *nldev, const struct nldev_query *query, struct nldev_listing *listing);
 
 /* The same for one row. */
-int nldev_get_raw(struct nldev *nldev, const struct nldev_query *query, const struct listed *row,
+int nldev_get_raw(struct netlink *nldev, const struct nldev_query *query, const struct listed *row,
 		  struct attributes *reply);
 
 const struct listed *nldev_listing_find(const struct nldev_listing *listing, uint32_t id); /* NULL if it is not there */

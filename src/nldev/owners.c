@@ -11,7 +11,7 @@ struct known_thread {
 
 static struct known_thread *look_up(struct owners *owners, uint32_t thread)
 {
-	struct netlink_source *source = nldev_source(owners->nldev);
+	struct netlink_source *source = netlink_source_of(owners->nldev);
 	struct known_thread *known = owners->latest;
 
 	if (known && known->thread == thread)
@@ -71,7 +71,7 @@ struct owner owner_of(struct owners *owners, const struct attributes *row)
 
 struct owner owner_process(struct owners *owners, struct owner owner)
 {
-	struct netlink_source *source = nldev_source(owners->nldev);
+	struct netlink_source *source = netlink_source_of(owners->nldev);
 
 	if (!owner.thread)
 		return owner;

@@ -11,7 +11,7 @@ struct owner {
 
 /* Set nldev and device; AUTO(owners) frees the rest. */
 struct owners {
-	struct nldev *nldev;
+	struct netlink *nldev;
 	const struct nldev_device *device;
 	struct known_thread *threads, *latest;
 	bool has_parents;

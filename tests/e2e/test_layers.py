@@ -6,7 +6,7 @@ import harness
 
 LAYERS = (
     "cli libexec > commands compat > monitor > check > access > context > render > diagnose snapshot > routes"
-    " > fabric host > mad nldev > source > fields > base"
+    " > fabric host > mad nldev > netlink > source > fields > base"
 )
 DEPTH = {folder: depth for depth, layer in enumerate(LAYERS.split(">")) for folder in layer.split()}
 SOURCES = harness.ROOT / "src"

@@ -52,7 +52,7 @@ static void bench_free(struct netlink_source *source)
 	real->operations->free(real);
 }
 
-static struct nldev *open_bench(struct bench *bench, enum resource_kind kind)
+static struct netlink *open_bench(struct bench *bench, enum resource_kind kind)
 {
 	*bench = (struct bench){ { &bench->operations },
 				 { bench_send, bench_receive, bench_reset, .free = bench_free } };
@@ -62,7 +62,7 @@ static struct nldev *open_bench(struct bench *bench, enum resource_kind kind)
 	bench->device = image_add_device(bench->image, "test0", 2);
 	bench->lasting = image_add_owner(bench->image, 100, "lasting");
 	bench->passing = image_add_owner(bench->image, 200, "passing");
-	return nldev_new(&bench->source);
+	return netlink_new(&bench->source);
 }
 
 static void add(struct bench *bench, const struct image_owner *owner, uint32_t port, uint32_t first, uint32_t count,
@@ -84,14 +84,14 @@ static void end_passing(struct bench *bench, unsigned one_in)
 	resources->count = kept;
 }
 
-static int list(struct bench *bench, struct nldev *nldev, struct nldev_listing *listing)
+static int list(struct bench *bench, struct netlink *nldev, struct nldev_listing *listing)
 {
 	struct nldev_device device = { bench->device->index, bench->device->port_count, "test0" };
 
 	return nldev_list(nldev, &(struct nldev_query){ &device, bench->kind }, listing);
 }
 
-static void assert_lasting_listed_once(struct bench *bench, struct nldev *nldev)
+static void assert_lasting_listed_once(struct bench *bench, struct netlink *nldev)
 {
 	AUTO(nldev_listing) struct nldev_listing listing = { 0 };
 
@@ -113,7 +113,7 @@ TEST(a_quiet_device_takes_one_dump)
 {
 	for (uint32_t count = 1; count < 2500; count += 13) {
 		struct bench bench;
-		AUTO(nldev) struct nldev *nldev = open_bench(&bench, RESOURCE_CQ);
+		AUTO(netlink) struct netlink *nldev = open_bench(&bench, RESOURCE_CQ);
 
 		add(&bench, bench.lasting, 0, 5, count, 3);
 		assert_lasting_listed_once(&bench, nldev);
@@ -124,7 +124,7 @@ TEST(a_quiet_device_takes_one_dump)
 TEST(a_small_gap_is_asked_for_by_id)
 {
 	struct bench bench;
-	AUTO(nldev) struct nldev *nldev = open_bench(&bench, RESOURCE_QP);
+	AUTO(netlink) struct netlink *nldev = open_bench(&bench, RESOURCE_QP);
 
 	add(&bench, bench.passing, 1, 16, 200, 1);
 	add(&bench, bench.lasting, 2, 216, 3000, 1);
@@ -142,7 +142,7 @@ TEST(sparse_ids_portless_qps_and_the_tail_are_not_lost)
 
 	for (size_t at = 0; at < COUNT_OF(cases); at++) {
 		struct bench bench;
-		AUTO(nldev) struct nldev *nldev = open_bench(&bench, RESOURCE_QP);
+		AUTO(netlink) struct netlink *nldev = open_bench(&bench, RESOURCE_QP);
 
 		add(&bench, bench.passing, 1, 16, cases[at].passing, 1);
 		add(&bench, bench.lasting, cases[at].port, 5000, cases[at].lasting, cases[at].step);
@@ -166,7 +166,7 @@ TEST(others_come_and_go_at_every_part)
 {
 	for (unsigned seed = 0; seed < 120; seed++) {
 		struct bench bench;
-		AUTO(nldev) struct nldev *nldev = open_bench(&bench, seed % 2 ? RESOURCE_QP : RESOURCE_MR);
+		AUTO(netlink) struct netlink *nldev = open_bench(&bench, seed % 2 ? RESOURCE_QP : RESOURCE_MR);
 
 		add(&bench, bench.lasting, seed % 2 ? seed % 3 : 0, 10000, 500 + 17 * seed, seed % 5 < 2 ? 900 : 2);
 		bench.seed = seed;
@@ -178,7 +178,7 @@ TEST(others_come_and_go_at_every_part)
 TEST(a_long_dense_listing_goes_by_id)
 {
 	struct bench bench;
-	AUTO(nldev) struct nldev *nldev = open_bench(&bench, RESOURCE_QP);
+	AUTO(netlink) struct netlink *nldev = open_bench(&bench, RESOURCE_QP);
 
 	add(&bench, bench.lasting, 1, 16, 15000, 1);
 	add(&bench, bench.lasting, 2, 15016, 15000, 1);
@@ -196,7 +196,7 @@ TEST(a_long_dense_listing_goes_by_id)
 TEST(a_row_too_large_for_any_part_costs_only_itself)
 {
 	struct bench bench;
-	AUTO(nldev) struct nldev *nldev = open_bench(&bench, RESOURCE_QP);
+	AUTO(netlink) struct netlink *nldev = open_bench(&bench, RESOURCE_QP);
 	AUTO(nldev_listing) struct nldev_listing listing = { 0 };
 
 	add(&bench, bench.lasting, 1, 16, 3000, 2);
@@ -222,7 +222,7 @@ TEST(damaged_replies_end_in_rows_or_an_error)
 {
 	for (unsigned seed = 0; seed < 200; seed++) {
 		struct bench bench;
-		AUTO(nldev) struct nldev *nldev = open_bench(&bench, RESOURCE_QP);
+		AUTO(netlink) struct netlink *nldev = open_bench(&bench, RESOURCE_QP);
 		AUTO(nldev_listing) struct nldev_listing listing = { 0 };
 
 		add(&bench, bench.lasting, 1, 16, 200, 1);
@@ -240,7 +240,7 @@ TEST(damaged_replies_end_in_rows_or_an_error)
 
 TEST(holders_add_up_to_the_totals)
 {
-	AUTO(nldev) struct nldev *nldev = nldev_new(netlink_demo_source());
+	AUTO(netlink) struct netlink *nldev = netlink_new(netlink_demo_source());
 	struct error error;
 	AUTO(host_resources)
 	struct host_resources *resources =

@@ -64,7 +64,7 @@ static int run(struct context *context, const void *given, struct error *error)
 			     : rdma_execute(&rdma, error);
 
 	nldev_devices_cleanup(&rdma.devices);
-	nldev_cleanup(&rdma.nldev);
+	netlink_cleanup(&rdma.nldev);
 	return status;
 }
 

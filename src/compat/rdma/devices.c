@@ -36,7 +36,7 @@ static int show_devices(struct rdma *rdma, struct error *error)
 static int add_device(struct rdma *rdma, struct error *error)
 {
 	const char *name = rdma_name(rdma, "a device name", LONGEST_DEVICE_NAME, error), *type;
-	union nldev_request request;
+	union netlink_request request;
 	struct scope parent;
 
 	if (!name || rdma_expect(rdma, "type", error) || !(type = rdma_word(rdma, "smi", error)))
@@ -56,7 +56,7 @@ static int add_device(struct rdma *rdma, struct error *error)
 
 static int remove_device(struct rdma *rdma, unsigned command, const struct refusal *refusals, struct error *error)
 {
-	union nldev_request request;
+	union netlink_request request;
 	struct scope scope;
 
 	if (rdma_take_scope(rdma, SCOPE_DEVICE, &scope, error) || rdma_expect_end(rdma, error))
@@ -127,7 +127,7 @@ static int set_moderation(struct rdma *rdma, const struct scope *scope, struct n
 
 static int set_device(struct rdma *rdma, struct error *error)
 {
-	union nldev_request request;
+	union netlink_request request;
 	struct scope scope;
 
 	if (rdma_take_scope(rdma, SCOPE_DEVICE, &scope, error))
@@ -162,12 +162,12 @@ int rdma_dev(struct rdma *rdma, struct error *error)
 
 static int print_link(struct rdma *rdma, const struct target *target, struct error *error)
 {
-	union nldev_request request;
+	union netlink_request request;
 	struct nldev_row row = { 0 };
 	int code = nldev_get(rdma->nldev, nldev_request(&request, CMD(PORT_GET), target->device, target->port),
 			     &row.attributes);
 
-	if (nldev_check(rdma->nldev, code, NULL, error))
+	if (netlink_check(rdma->nldev, code, NULL, error))
 		return -1;
 	printer_begin_row(&rdma->printer);
 	printer_link(&rdma->printer, target->device->index, target->device->name, target->port);
@@ -186,7 +186,7 @@ static int show_links(struct rdma *rdma, struct error *error)
 static int add_link(struct rdma *rdma, struct error *error)
 {
 	const char *name = rdma_name(rdma, "a device name", LONGEST_DEVICE_NAME, error), *type, *interface;
-	union nldev_request request;
+	union netlink_request request;
 
 	if (!name || rdma_expect(rdma, "type", error) ||
 	    !(type = rdma_name(rdma, "a link type", LONGEST_INTERFACE_NAME, error)) ||

@@ -53,7 +53,7 @@ static int check_raw(struct job *job, int code, struct error *error)
 	char *reason =
 		format_text("its driver, or this kernel, gives no raw %s data", resource_facts[job->query.kind].name);
 
-	return nldev_check(job->rdma->nldev, code, REFUSALS({ EINVAL, reason }), error);
+	return netlink_check(job->rdma->nldev, code, REFUSALS({ EINVAL, reason }), error);
 }
 
 static int fetch_raw_row(struct job *job, const struct listed *listed, struct error *error)
@@ -178,8 +178,8 @@ static int list_device(struct rdma *rdma, const struct target *target, struct er
 
 	int code = nldev_list(rdma->nldev, &job.query, &job.listing);
 
-	if (nldev_check(rdma->nldev, code, REFUSALS({ EINVAL, "this kernel, or its driver, does not track them" }),
-			error))
+	if (netlink_check(rdma->nldev, code, REFUSALS({ EINVAL, "this kernel, or its driver, does not track them" }),
+			  error))
 		return fail_within(error, "cannot list %ss", facts->name);
 	if (needs_raw_dump(&job) ? print_raw_dump(&job, error) : print_rows(&job, error))
 		return -1;

@@ -10,7 +10,7 @@ struct rdma {
 	struct printer printer;
 	bool raw;
 	char **words; /* they end with NULL */
-	struct nldev *nldev;
+	struct netlink *nldev;
 	struct nldev_devices devices;
 	bool has_devices;
 };

@@ -22,8 +22,8 @@ static int print_summary(struct rdma *rdma, const struct target *target, struct 
 	struct printer *printer = &rdma->printer;
 	struct attribute_span counts;
 
-	if (nldev_check(rdma->nldev, nldev_get_summary(rdma->nldev, target->device, printer->details > 1, &counts),
-			NULL, error))
+	if (netlink_check(rdma->nldev, nldev_get_summary(rdma->nldev, target->device, printer->details > 1, &counts),
+			  NULL, error))
 		return -1;
 	printer_begin_row(printer);
 	printer_numbered_device(printer, target->device->index, target->device->name);
@@ -74,7 +74,7 @@ static int put_pool_key(struct nlmsghdr *request, const char *text, struct error
 
 static int set(struct rdma *rdma, struct error *error)
 {
-	union nldev_request request;
+	union netlink_request request;
 	struct scope scope;
 	uint32_t number;
 

@@ -14,7 +14,7 @@ int rdma_change(struct rdma *rdma, struct nlmsghdr *request, const struct refusa
 	if (rdma_connect(rdma, error))
 		return -1;
 	rdma->has_devices = false;
-	return nldev_check(rdma->nldev, nldev_change(rdma->nldev, request), refusals, error);
+	return netlink_check(rdma->nldev, netlink_change(rdma->nldev, request), refusals, error);
 }
 
 static int read_devices(struct rdma *rdma, struct error *error)

@@ -28,7 +28,7 @@ static int print_port_counters(struct rdma *rdma, const struct target *target, s
 	struct attribute_span counters;
 	int code = nldev_get_port_counters(rdma->nldev, target->device, target->port, &counters);
 
-	if (nldev_check(rdma->nldev, code, REFUSALS({ EINVAL, "its driver has no hardware counters" }), error))
+	if (netlink_check(rdma->nldev, code, REFUSALS({ EINVAL, "its driver has no hardware counters" }), error))
 		return -1;
 	printer_begin_row(&rdma->printer);
 	printer_unnumbered_link(&rdma->printer, target->device->name, target->port);
@@ -65,13 +65,13 @@ struct optional_counter {
 static int read_counter_status(struct rdma *rdma, const struct target *target, struct attribute_span *table,
 			       struct error *error)
 {
-	union nldev_request request;
+	union netlink_request request;
 	struct attributes reply;
 	int code = nldev_get(rdma->nldev, nldev_request(&request, CMD(STAT_GET_STATUS), target->device, target->port),
 			     &reply);
 
 	*table = attributes_nest(&reply, ATTR(STAT_HWCOUNTERS));
-	return nldev_check(rdma->nldev, code, REFUSALS({ EINVAL, NO_OPTIONAL_COUNTERS }), error);
+	return netlink_check(rdma->nldev, code, REFUSALS({ EINVAL, NO_OPTIONAL_COUNTERS }), error);
 }
 
 static bool optional_counter_next(struct attribute_span *table, struct optional_counter *counter)
@@ -155,8 +155,8 @@ static int put_counter_index(struct nlmsghdr *request, struct attribute_span tab
 
 	for (struct optional_counter counter; optional_counter_next(&table, &counter);) {
 		if (strcmp(counter.name, name) == 0)
-			return mnl_attr_put_u32_check(request, sizeof(union nldev_request), ATTR(STAT_HWCOUNTER_INDEX),
-						      counter.index)
+			return mnl_attr_put_u32_check(request, sizeof(union netlink_request),
+						      ATTR(STAT_HWCOUNTER_INDEX), counter.index)
 				       ? 0
 				       : fail(error, "too many counters are named");
 		out_printf(&known, "%s%s", known.used ? "," : "", counter.name);
@@ -169,7 +169,7 @@ static int put_counter_index(struct nlmsghdr *request, struct attribute_span tab
 static int enable_counters(struct rdma *rdma, const struct target *target, struct error *error)
 {
 	AUTO(memory) char *names = copy_text(target->data);
-	union nldev_request room;
+	union netlink_request room;
 	struct nlmsghdr *request = nldev_request(&room, CMD(STAT_SET), target->device, target->port);
 	struct nlattr *indexes = mnl_attr_nest_start(request, ATTR(STAT_HWCOUNTERS));
 	struct attribute_span table = { 0 };

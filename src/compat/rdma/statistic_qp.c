@@ -10,7 +10,7 @@ static const struct value_name criteria[] = {
 	{ 0 },
 };
 
-static struct nlmsghdr *qp_request(union nldev_request *room, unsigned command, const struct target *target,
+static struct nlmsghdr *qp_request(union netlink_request *room, unsigned command, const struct target *target,
 				   enum rdma_nl_counter_mode mode)
 {
 	struct nlmsghdr *request = nldev_request(room, command, target->device, target->port);
@@ -52,13 +52,13 @@ static void describe_mode(struct out *text, const struct attributes *reply)
 static int print_mode(struct rdma *rdma, const struct target *target, struct error *error)
 {
 	AUTO(out) struct out text = { 0 };
-	union nldev_request request;
+	union netlink_request request;
 	struct attributes reply;
 	/* With any mode in the request, the kernel answers with the port's. */
 	int code =
 		nldev_get(rdma->nldev, qp_request(&request, CMD(STAT_GET), target, RDMA_COUNTER_MODE_MANUAL), &reply);
 
-	if (nldev_check(rdma->nldev, code, REFUSALS({ EINVAL, "this kernel has no QP counters" }), error))
+	if (netlink_check(rdma->nldev, code, REFUSALS({ EINVAL, "this kernel has no QP counters" }), error))
 		return -1;
 	describe_mode(&text, &reply);
 	printer_begin_row(&rdma->printer);
@@ -122,13 +122,13 @@ static int take_auto_mode(struct rdma *rdma, struct auto_mode *mode, struct erro
 
 static int send_auto_mode(struct rdma *rdma, const struct target *target, uint32_t mask, struct value optional_counters)
 {
-	union nldev_request room;
+	union netlink_request room;
 	struct nlmsghdr *request = qp_request(&room, CMD(STAT_SET), target, RDMA_COUNTER_MODE_AUTO);
 
 	mnl_attr_put_u32(request, ATTR(STAT_AUTO_MODE_MASK), mask);
 	if (value_known(optional_counters))
 		mnl_attr_put_u8(request, ATTR(STAT_OPCOUNTER_ENABLED), optional_counters.number);
-	return nldev_change(rdma->nldev, request);
+	return netlink_change(rdma->nldev, request);
 }
 
 static int set_auto_mode(struct rdma *rdma, const struct target *target, struct error *error)
@@ -139,12 +139,12 @@ static int set_auto_mode(struct rdma *rdma, const struct target *target, struct 
 	/* A kernel that does not know the attribute has them off anyway. */
 	if (code == EINVAL && value_is(mode->optional_counters, 0))
 		code = send_auto_mode(rdma, target, mode->mask, (struct value){ 0 });
-	return nldev_check(rdma->nldev, code,
-			   REFUSALS({ EOPNOTSUPP, "its driver has no counters for QPs" },
-				    { EBUSY, "the mode cannot change while QPs are bound to counters" },
-				    { mode->optional_counters.number ? EINVAL : 0,
-				      "this kernel has no optional-counters for QPs" }),
-			   error);
+	return netlink_check(rdma->nldev, code,
+			     REFUSALS({ EOPNOTSUPP, "its driver has no counters for QPs" },
+				      { EBUSY, "the mode cannot change while QPs are bound to counters" },
+				      { mode->optional_counters.number ? EINVAL : 0,
+					"this kernel has no optional-counters for QPs" }),
+			     error);
 }
 
 static int set_on_link(struct rdma *rdma, struct error *error)
@@ -187,13 +187,13 @@ static int take_binding(struct rdma *rdma, struct scope *scope, struct binding *
 
 static int send_binding(struct rdma *rdma, unsigned command, const struct target *target, struct binding binding)
 {
-	union nldev_request room;
+	union netlink_request room;
 	struct nlmsghdr *request = qp_request(&room, command, target, RDMA_COUNTER_MODE_MANUAL);
 
 	mnl_attr_put_u32(request, ATTR(RES_LQPN), binding.qp.number);
 	if (value_known(binding.counter))
 		mnl_attr_put_u32(request, ATTR(STAT_COUNTER_ID), binding.counter.number);
-	return nldev_change(rdma->nldev, request);
+	return netlink_change(rdma->nldev, request);
 }
 
 #define NO_SUCH_PAIR "there is no such QP or counter"
@@ -203,19 +203,19 @@ static int bind_qp(struct rdma *rdma, const struct target *target, struct error 
 {
 	int code = send_binding(rdma, CMD(STAT_SET), target, *(const struct binding *)target->data);
 
-	return nldev_check(rdma->nldev, code,
-			   REFUSALS({ ENOENT, NO_SUCH_PAIR }, { EOPNOTSUPP, NO_BINDING },
-				    { ENOMEM, NO_BINDING ", has none left, or the port has an auto mode" },
-				    { EINVAL, "the QP is bound already or on another port, or an auto mode is on" }),
-			   error);
+	return netlink_check(rdma->nldev, code,
+			     REFUSALS({ ENOENT, NO_SUCH_PAIR }, { EOPNOTSUPP, NO_BINDING },
+				      { ENOMEM, NO_BINDING ", has none left, or the port has an auto mode" },
+				      { EINVAL, "the QP is bound already or on another port, or an auto mode is on" }),
+			     error);
 }
 
 static int check_unbinding(struct rdma *rdma, int code, struct error *error)
 {
-	return nldev_check(rdma->nldev, code,
-			   REFUSALS({ ENOENT, NO_SUCH_PAIR }, { EOPNOTSUPP, NO_BINDING },
-				    { EINVAL, "the QP is not bound to that counter by hand" }),
-			   error);
+	return netlink_check(rdma->nldev, code,
+			     REFUSALS({ ENOENT, NO_SUCH_PAIR }, { EOPNOTSUPP, NO_BINDING },
+				      { EINVAL, "the QP is not bound to that counter by hand" }),
+			     error);
 }
 
 static int unbind_all(struct rdma *rdma, const struct target *target, struct value counter, struct error *error)
@@ -224,7 +224,7 @@ static int unbind_all(struct rdma *rdma, const struct target *target, struct val
 	AUTO(nldev_listing) struct nldev_listing listing = { 0 };
 	struct attributes row;
 
-	if (nldev_check(rdma->nldev, nldev_list(rdma->nldev, &query, &listing), NULL, error))
+	if (netlink_check(rdma->nldev, nldev_list(rdma->nldev, &query, &listing), NULL, error))
 		return -1;
 
 	const struct listed *listed = nldev_listing_find(&listing, counter.number);

@@ -11,13 +11,13 @@
 
 static int read_settings(struct rdma *rdma, struct attributes *settings, struct error *error)
 {
-	union nldev_request request;
+	union netlink_request request;
 
 	if (rdma_expect_end(rdma, error) || rdma_connect(rdma, error))
 		return -1;
-	return nldev_check(rdma->nldev,
-			   nldev_get(rdma->nldev, nldev_request(&request, CMD(SYS_GET), NULL, 0), settings),
-			   REFUSALS({ EINVAL, "this kernel has no RDMA system settings" }), error);
+	return netlink_check(rdma->nldev,
+			     nldev_get(rdma->nldev, nldev_request(&request, CMD(SYS_GET), NULL, 0), settings),
+			     REFUSALS({ EINVAL, "this kernel has no RDMA system settings" }), error);
 }
 
 static int print_settings(struct rdma *rdma, struct error *error)
@@ -58,7 +58,7 @@ static int show_settings(struct rdma *rdma, struct error *error)
 
 static int set(struct rdma *rdma, unsigned setting, bool value, const struct refusal *refusals, struct error *error)
 {
-	union nldev_request request;
+	union netlink_request request;
 
 	mnl_attr_put_u8(nldev_request(&request, CMD(SYS_SET), NULL, 0), setting, value);
 	return rdma_expect_end(rdma, error) ?: rdma_change(rdma, &request.header, refusals, error);
@@ -164,14 +164,14 @@ static int print_queued_events(struct rdma *rdma, struct error *error)
 {
 	for (;;) {
 		const struct nlmsghdr *message;
-		int code = nldev_next(rdma->nldev, &message);
+		int code = netlink_next(rdma->nldev, &message);
 
 		if (message)
 			print_event(&rdma->printer, message);
 		else if (code == ENOBUFS)
 			context_warn(rdma->context, "some events were lost: they came faster than they were read");
 		else
-			return code == ENOMSG ? 0 : nldev_check(rdma->nldev, code, NULL, error);
+			return code == ENOMSG ? 0 : netlink_check(rdma->nldev, code, NULL, error);
 	}
 }
 
@@ -212,14 +212,14 @@ int rdma_monitor(struct rdma *rdma, struct error *error)
 	if (!attributes_number(&settings, SETTING(MONITOR_MODE)).number)
 		return fail(error, "this kernel sends no RDMA events");
 
-	struct netlink_source *source = nldev_source(rdma->nldev);
+	struct netlink_source *source = netlink_source_of(rdma->nldev);
 
-	if (nldev_check(rdma->nldev, source->operations->subscribe(source, &events), NULL, error))
+	if (netlink_check(rdma->nldev, source->operations->subscribe(source, &events), NULL, error))
 		return fail_within(error, "cannot listen for events");
 	out_flush(rdma->printer.out);
 
 	int status = follow_events(rdma, events, error);
 
 	rdma->has_devices = false;
-	return status ?: nldev_check(rdma->nldev, nldev_reset(rdma->nldev), NULL, error);
+	return status ?: netlink_check(rdma->nldev, netlink_reset(rdma->nldev), NULL, error);
 }

@@ -12,6 +12,7 @@ enum { EVENT_QUEUE_BYTES = 8 << 20 };
 
 struct live {
 	struct netlink_source source;
+	int bus;
 	struct mnl_socket *socket;
 };
 
@@ -38,7 +39,7 @@ static int live_receive(struct netlink_source *source, void *buffer, size_t *siz
 static int live_reset(struct netlink_source *source)
 {
 	struct live *live = (struct live *)source;
-	struct mnl_socket *fresh = mnl_socket_open2(NETLINK_RDMA, SOCK_CLOEXEC | SOCK_NONBLOCK);
+	struct mnl_socket *fresh = mnl_socket_open2(live->bus, SOCK_CLOEXEC | SOCK_NONBLOCK);
 	int on = 1;
 
 	if (!fresh)
@@ -112,16 +113,9 @@ static const struct netlink_operations operations = {
 	live_send, live_receive, live_reset, live_subscribe, live_thread_name, live_thread_process, live_free,
 };
 
-struct netlink_source *netlink_live_source(struct error *error)
+struct netlink_source *netlink_live_source(int bus)
 {
-	struct live live = { .source = { &operations } };
-	int code = live_reset(&live.source);
+	struct live live = { { &operations }, bus };
 
-	if (!code)
-		return copy_bytes(&live, sizeof(live));
-	if (code == EPROTONOSUPPORT)
-		error_set(error, ERROR_FAILURE, "this kernel has no RDMA support loaded: try 'modprobe ib_core'");
-	else
-		error_set(error, ERROR_FAILURE, "cannot open an RDMA netlink socket: %s", strerror(code));
-	return NULL;
+	return live_reset(&live.source) ? NULL : copy_bytes(&live, sizeof(live));
 }

@@ -1,4 +1,4 @@
-/* The host's seam: a netlink source takes the bytes of RDMA netlink requests and gives the bytes of replies. */
+/* The host's seam: a netlink source takes the bytes of requests and gives the bytes of replies. */
 #pragma once
 
 #include <sys/types.h>
@@ -34,8 +34,8 @@ struct netlink_source {
 	const struct netlink_operations *operations;
 };
 
-/* This machine's kernel. */
-struct netlink_source *netlink_live_source(struct error *error);
+/* This machine's kernel, on a bus such as NETLINK_RDMA. On failure it gives NULL, and errno says why. */
+struct netlink_source *netlink_live_source(int bus);
 
 /* The made-up host of --demo. Changes last until it is freed. */
 struct netlink_source *netlink_demo_source(void);
