@@ -14,79 +14,65 @@ static const struct rule rules[] = {
 	[ERRORS_IN_HISTORY] = { "errors-in-history", SEVERITY_INFO, "A link has errors that are not rising" },
 };
 
-static const struct error_counter {
-	enum counter counter;
-	const char *noun;
-} error_counters[] = {
-	{ COUNTER_LINK_DOWNED, "link-down" },
-	{ COUNTER_LINK_RECOVERIES, "retraining" },
-	{ COUNTER_SYMBOL_ERRORS, "symbol error" },
-	{ COUNTER_FEC_UNCORRECTABLE_BLOCKS, "uncorrectable FEC block" },
-	{ COUNTER_RCV_ERRORS, "receive error" },
-	{ COUNTER_LINK_INTEGRITY_ERRORS, "link integrity error" },
-	{ COUNTER_BUFFER_OVERRUNS, "buffer overrun" },
-	{ COUNTER_RCV_REMOTE_PHYSICAL_ERRORS, "remote physical error" },
-	{ COUNTER_RCV_SWITCH_RELAY_ERRORS, "relay error" },
-	{ COUNTER_XMIT_DISCARDS, "discard" },
-	{ COUNTER_XMIT_CONSTRAINT_ERRORS, "transmit constraint error" },
-	{ COUNTER_RCV_CONSTRAINT_ERRORS, "receive constraint error" },
-	{ COUNTER_VL15_DROPPED, "dropped management packet" },
-};
+#define JUDGED_COUNTERS counters_with(ROLES_OF_LINK_ERRORS | ROLE_DROP)
 
 /* What a rule counts of one counter at one port; 0 if that is nothing to it. */
-typedef struct value measure(const struct port *port, const struct error_counter *kind);
+typedef struct value measure(const struct port *port, enum counter counter);
 
-static struct value rising(const struct port *port, const struct error_counter *kind)
+static struct value rising(const struct port *port, enum counter counter)
 {
-	return counter_blames_link(kind->counter) ? port_counter_rise(port, kind->counter).gain : value_of(0);
+	return counter_blames_link(counter) ? port_counter_rise(port, counter).gain : value_of(0);
 }
 
-static struct value stuck(const struct port *port, const struct error_counter *kind)
+static struct value stuck(const struct port *port, enum counter counter)
 {
-	struct value value = port_counter(port, kind->counter);
+	struct value value = port_counter(port, counter);
 
-	return counter_blames_link(kind->counter) && value.state == VALUE_SATURATED ? value : value_of(0);
+	return counter_blames_link(counter) && value.state == VALUE_SATURATED ? value : value_of(0);
 }
 
-static struct value past(const struct port *port, const struct error_counter *kind)
+static struct value past(const struct port *port, enum counter counter)
 {
-	struct value value = port_counter(port, kind->counter);
+	struct value value = port_counter(port, counter);
 
-	return value.number && port_counter_rise(port, kind->counter).gain.number ? value_of(0) : value;
+	return value.number && port_counter_rise(port, counter).gain.number ? value_of(0) : value;
 }
 
-static struct value shown(const struct port *port, const struct error_counter *kind)
+static struct value shown(const struct port *port, enum counter counter)
 {
-	return port_counter(port, kind->counter);
+	return port_counter(port, counter);
 }
 
 static double total_at(const struct port *port, measure *count)
 {
 	double total = 0;
 
-	for (size_t at = 0; port && at < COUNT_OF(error_counters); at++)
-		total += count(port, &error_counters[at]).number;
+	FOR_EACH_COUNTER_IN(counter, port ? JUDGED_COUNTERS : 0)
+		total += count(port, counter).number;
 	return total;
+}
+
+static void describe_count(struct out *text, size_t start, struct value value, const char *noun)
+{
+	if (value.number)
+		out_printf(text, "%s%s%" PRIu64 " %s%s", text->used > start ? ", " : "",
+			   value.state == VALUE_SATURATED ? "at least " : "", value.number, noun,
+			   value.number == 1 ? "" : "s");
 }
 
 static void describe_end(struct out *text, const struct port *port, measure *count)
 {
 	size_t start = text->used;
 
-	for (const struct error_counter *kind = error_counters; kind < error_counters + COUNT_OF(error_counters);
-	     kind++) {
-		struct value value = count(port, kind);
-
-		if (value.number)
-			out_printf(text, "%s%s%" PRIu64 " %s%s", text->used > start ? ", " : "",
-				   value.state == VALUE_SATURATED ? "at least " : "", value.number, kind->noun,
-				   value.number == 1 ? "" : "s");
-	}
+	for (unsigned rank = 1; rank <= COUNTER_COUNT; rank++)
+		FOR_EACH_COUNTER_IN(counter, JUDGED_COUNTERS)
+			if (counter_field(counter)->rank == rank)
+				describe_count(text, start, count(port, counter), counter_field(counter)->noun);
 	if (text->used == start)
-		out_str(text,
-			value_known(count(port, error_counters)) && value_known(port_counter(port, COUNTER_LINK_DOWNED))
-				? "none"
-				: "not read");
+		out_str(text, value_known(count(port, COUNTER_LINK_DOWNED)) &&
+					      value_known(port_counter(port, COUNTER_LINK_DOWNED))
+				      ? "none"
+				      : "not read");
 	else if (count == rising)
 		out_printf(text, " in %.1f s", in_seconds(port_counter_rise(port, COUNTER_SYMBOL_ERRORS).interval));
 	out_printf(text, " at %s", port->node->name);

@@ -20,11 +20,13 @@ const struct field *counter_field(enum counter counter)
 	return rows[counter].narrow ?: rows[counter].wide ?: rows[counter].fec;
 }
 
-bool counter_blames_link(enum counter counter)
+uint64_t counters_with(unsigned roles)
 {
-	return BIT(counter) & (BIT(COUNTER_LINK_DOWNED) | BIT(COUNTER_LINK_RECOVERIES) | BIT(COUNTER_SYMBOL_ERRORS) |
-			       BIT(COUNTER_FEC_UNCORRECTABLE_BLOCKS) | BIT(COUNTER_RCV_ERRORS) |
-			       BIT(COUNTER_LINK_INTEGRITY_ERRORS) | BIT(COUNTER_BUFFER_OVERRUNS));
+	uint64_t set = 0;
+
+	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
+		set |= counter_is(counter, roles) ? BIT(counter) : 0;
+	return set;
 }
 
 const struct record *port_fec_record(const struct port *port)

@@ -11,11 +11,26 @@ enum counter {
 	COUNTER_COUNT
 };
 
-/* The row that gives its key, label, unit, scale and help. */
+/* The row that gives its key, role, label, unit, scale and help. */
 const struct field *counter_field(enum counter counter);
 
+static inline bool counter_is(enum counter counter, unsigned roles)
+{
+	return counter_field(counter)->role & roles;
+}
+
 /* The other errors count what went wrong elsewhere. */
-bool counter_blames_link(enum counter counter);
+static inline bool counter_blames_link(enum counter counter)
+{
+	return counter_is(counter, ROLES_OF_LINK_ERRORS);
+}
+
+/* A set of counters has BIT(counter) for each. */
+uint64_t counters_with(unsigned roles);
+
+#define FOR_EACH_COUNTER_IN(counter_, set) \
+	for (uint64_t counter_##_set = (set), counter_ = 0; counter_ < COUNTER_COUNT; counter_++) \
+		if (counter_##_set & BIT(counter_))
 
 /* In the attribute's own steps: data is counted in words of counter_field()->scale bytes. */
 struct value port_counter(const struct port *port, enum counter counter);

@@ -26,6 +26,22 @@ enum old_style {
 	OLD_NUMBER,    /* 9 */
 };
 
+/* What a port's counter tells. Each is a bit, so that roles can be joined. */
+enum counter_role {
+	ROLE_DAMAGE = 1 << 0,	   /* the link damaged something, or fell */
+	ROLE_UNCORRECTED = 1 << 1, /* the same, as FEC saw it */
+	ROLE_THRESHOLD = 1 << 2,   /* such errors passed a limit of the port */
+	ROLE_DROP = 1 << 3,	   /* a packet was lost for a cause elsewhere */
+	ROLE_AGENT_DROP = 1 << 4,  /* a management agent was busy */
+	ROLE_CORRECTED = 1 << 5,
+	ROLE_WAIT = 1 << 6,
+	ROLE_TRAFFIC = 1 << 7,
+
+	ROLES_OF_LINK_ERRORS = ROLE_DAMAGE | ROLE_UNCORRECTED | ROLE_THRESHOLD,
+	ROLES_OF_ERRORS = ROLES_OF_LINK_ERRORS | ROLE_DROP | ROLE_AGENT_DROP,
+	ROLES_OF_FEC = ROLE_UNCORRECTED | ROLE_CORRECTED,
+};
+
 /* A list ends with a NULL name. */
 struct value_name {
 	uint64_t value;
@@ -39,10 +55,14 @@ struct field {
 	uint8_t scale;		/* units in one step of the number, if not 1 */
 	uint8_t select;		/* SELECT(): the bit that picks it in a CounterSelect or an SA component mask */
 	uint8_t old_style;	/* enum old_style */
+	uint8_t role;		/* enum counter_role */
+	uint8_t rank;		/* an error's place in a finding, gravest first */
+	bool drifts;		/* it moves by itself, like a temperature: a change is no event */
 	uint32_t standard;	/* if not 0, bit n is clear where the old tools call the value n an IBA extension */
 	uint64_t needs;		/* valid only with one of these capabilities (fields/capabilities.h) */
 	const char *label;	/* the old tools' */
 	const char *metric;	/* a counter's name in Prometheus, as infiniband_exporter has it; else the key serves */
+	const char *noun;	/* for one such error, in a finding */
 	const char *unit;
 	const struct value_name *names;
 	const struct value_name *old_names; /* the old tools' words for values that have no name */
@@ -62,6 +82,7 @@ struct record {
 
 #define BITS(first, count) .offset = (first), .width = (count)
 #define SELECT(bit) .select = ((bit) + 1)
+#define ERROR_NOUN(rank_, noun_) .rank = (rank_), .noun = (noun_)
 #define NAMES(...) .names = ((const struct value_name[]){ __VA_ARGS__, { 0, NULL } })
 #define OLD_NAMES(...) .old_names = ((const struct value_name[]){ __VA_ARGS__, { 0, NULL } })
 

@@ -13,15 +13,12 @@
 
 /* What is written here is described in report/model.js. A member that is not known is left out, to save room. */
 
-#define FOR_EACH_SHOWN(counter_) \
-	for (enum counter counter_ = 0; counter_ < COUNTER_COUNT; counter_++) \
-		if (counter_ <= COUNTER_XMIT_WAIT || counter_ >= COUNTER_FEC_CORRECTABLE_BLOCKS)
+#define SHOWN_COUNTERS counters_with(~ROLE_TRAFFIC)
 
 static void put_counter_names(struct json *json)
 {
 	json_begin_array(json, "counters");
-	FOR_EACH_SHOWN(counter)
-	{
+	FOR_EACH_COUNTER_IN(counter, SHOWN_COUNTERS) {
 		json_begin_object(json, NULL);
 		json_put_string(json, "key", counter_field(counter)->key);
 		json_put_string(json, "help", counter_field(counter)->help);
@@ -47,21 +44,20 @@ static void put_counters(struct json *json, const struct port *port)
 {
 	bool has_any = false, has_risen = false;
 
-	FOR_EACH_SHOWN(counter)
-	{
+	FOR_EACH_COUNTER_IN(counter, SHOWN_COUNTERS) {
 		has_any |= value_known(port_counter(port, counter));
 		has_risen |= port_counter_rise(port, counter).gain.number > 0;
 	}
 	if (has_any) {
 		json_begin_array(json, "counts");
-		FOR_EACH_SHOWN(counter)
-		put_count(json, port_counter(port, counter));
+		FOR_EACH_COUNTER_IN(counter, SHOWN_COUNTERS)
+			put_count(json, port_counter(port, counter));
 		json_end_array(json);
 	}
 	if (has_risen) {
 		json_begin_array(json, "gains");
-		FOR_EACH_SHOWN(counter)
-		put_count(json, port_counter_rise(port, counter).gain);
+		FOR_EACH_COUNTER_IN(counter, SHOWN_COUNTERS)
+			put_count(json, port_counter_rise(port, counter).gain);
 		json_end_array(json);
 	}
 }

@@ -59,8 +59,6 @@ static struct value sum_of(struct value a, struct value b)
 
 static struct path_hop measure_hop(const struct port *exit)
 {
-	static const enum counter received[] = { COUNTER_SYMBOL_ERRORS, COUNTER_RCV_ERRORS, COUNTER_LINK_RECOVERIES,
-						 COUNTER_LINK_DOWNED };
 	struct path_hop hop = { exit,
 				port_data_gbps(exit),
 				port_sent_gbps(exit),
@@ -68,9 +66,9 @@ static struct path_hop measure_hop(const struct port *exit)
 				.errors = port_counter(exit, COUNTER_XMIT_DISCARDS),
 				.new_errors = port_counter_rise(exit, COUNTER_XMIT_DISCARDS).gain };
 
-	for (size_t at = 0; at < COUNT_OF(received); at++) {
-		hop.errors = sum_of(hop.errors, port_counter(exit->peer, received[at]));
-		hop.new_errors = sum_of(hop.new_errors, port_counter_rise(exit->peer, received[at]).gain);
+	FOR_EACH_COUNTER_IN(counter, counters_with(ROLE_DAMAGE)) {
+		hop.errors = sum_of(hop.errors, port_counter(exit->peer, counter));
+		hop.new_errors = sum_of(hop.new_errors, port_counter_rise(exit->peer, counter).gain);
 	}
 	return hop;
 }

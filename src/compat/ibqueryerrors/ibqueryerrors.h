@@ -4,14 +4,8 @@
 #include "compat/listed_nodes/listed_nodes.h"
 #include "fabric/counters.h"
 
-/* Sets of counters have BIT(counter) for each. */
-#define COUNTERS_FROM_TO(first, last) (BIT((last) + 1) - BIT(first))
-#define ERROR_COUNTERS (COUNTERS_FROM_TO(COUNTER_SYMBOL_ERRORS, COUNTER_VL15_DROPPED) | BIT(COUNTER_XMIT_WAIT))
-#define TRAFFIC_COUNTERS COUNTERS_FROM_TO(COUNTER_XMIT_DATA, COUNTER_MULTICAST_RCV_PACKETS)
-
-#define FOR_EACH_COUNTER_IN(counter_, set) \
-	for (enum counter counter_ = 0; counter_ < COUNTER_COUNT; counter_++) \
-		if ((set)&BIT(counter_))
+#define ERROR_COUNTERS counters_with(ROLE_DAMAGE | ROLE_THRESHOLD | ROLE_DROP | ROLE_WAIT)
+#define TRAFFIC_COUNTERS counters_with(ROLE_TRAFFIC)
 
 /* What counts as an error. */
 struct limits {

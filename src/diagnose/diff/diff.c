@@ -58,7 +58,7 @@ static void compare_names(struct differ *differ, const struct node *old, const s
 
 struct rise error_rise(const struct port *old, const struct port *new, enum counter counter)
 {
-	if (counter > COUNTER_QP1_DROPPED && counter != COUNTER_FEC_UNCORRECTABLE_BLOCKS)
+	if (!counter_is(counter, ROLES_OF_ERRORS))
 		return (struct rise){ 0 };
 
 	struct rise rise = counter_rise_between(old, new, counter);

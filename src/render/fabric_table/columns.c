@@ -204,7 +204,7 @@ static void add_counters(struct columns *columns)
 		const struct field *field = counter_field(counter);
 		struct column column = { *field, get_counter, field, counter, READ_ERRORS | READ_TRAFFIC };
 
-		column.reads = counter >= COUNTER_FEC_CORRECTABLE_BLOCKS ? READ_FEC : column.reads;
+		column.reads = counter_is(counter, ROLES_OF_FEC) ? READ_FEC : column.reads;
 		add(columns, column);
 		if (!field->scale)
 			continue;
