@@ -33,16 +33,7 @@ int fabric_check_read_site_rules(const struct fabric_check_options *options, str
 	FOR_EACH(text, &options->thresholds)
 		if (thresholds_set(thresholds, *text, error))
 			return -1;
-	FOR_EACH(names, &options->skip)
-		if (acceptance_skip(acceptance, *names, error))
-			return -1;
-	FOR_EACH(path, &options->accept) {
-		AUTO(file) struct file file = { 0 };
-
-		if (file_read_text(&file, *path, error) || acceptance_parse(acceptance, &file, error))
-			return -1;
-	}
-	return 0;
+	return acceptance_read(acceptance, &options->skip, &options->accept, error);
 }
 
 static int survey_routes(struct fabric_check *check, struct context *context, struct error *error)
@@ -100,7 +91,7 @@ static int look(struct fabric_check *check, struct context *context, const struc
 int fabric_check_run(struct fabric_check *check, struct context *context, const struct fabric_check_options *options,
 		     struct error *error)
 {
-	AUTO(acceptance) struct acceptance acceptance = { 0 };
+	AUTO(acceptance) struct acceptance acceptance = { OF_FABRIC };
 	struct thresholds thresholds = default_thresholds();
 	AUTO(plan) struct plan plan = { 0 };
 
@@ -124,7 +115,7 @@ int fabric_check_run(struct fabric_check *check, struct context *context, const 
 	if (diagnosis.has_window && close_window(check->fabric, context, options->window, &thresholds, error))
 		return -1;
 	diagnose(&diagnosis);
-	acceptance_apply(&acceptance, &check->findings);
+	acceptance_apply(&acceptance, OF_FABRIC, &check->findings);
 	return 0;
 }
 

@@ -27,9 +27,7 @@ static void describe_check(struct out *out)
 {
 	out_str(out, "It changes and clears nothing. Exit status: 0 healthy, 1 warnings, 2 errors, 3 could not "
 		     "look.\n\nRules:\n");
-	for (const struct rule_family *const *family = rule_families; *family; family++)
-		for (const struct rule *rule = (*family)->rules; rule < (*family)->rules + (*family)->count; rule++)
-			out_printf(out, "  %-22s %-8s %s\n", rule->name, severity_name(rule->severity), rule->summary);
+	rules_print_text(out, OF_FABRIC);
 	out_str(out, "\nThresholds:\n");
 	for (const struct threshold_row *row = threshold_rows; row->name; row++)
 		out_printf(out, "  %-22s %-8g %s\n", row->name, row->initial, row->help);

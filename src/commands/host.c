@@ -1,11 +1,9 @@
 #include "access/host.h"
 
 #include "access/netlink.h"
-#include "base/file.h"
 #include "context/command.h"
-#include "diagnose/host/check.h"
-#include "diagnose/host/expect.h"
-#include "diagnose/host/history.h"
+#include "diagnose/accept.h"
+#include "diagnose/host/rules.h"
 #include "render/findings.h"
 #include "render/host_json.h"
 #include "render/host_processes.h"
@@ -15,7 +13,7 @@ enum { DEFAULT_QUIET_SECONDS = 3600 };
 
 struct host_options {
 	bool check, gids, counters;
-	struct option_list exclude, expect, ignore;
+	struct option_list exclude, expect, skip, accept;
 	const char *state;
 	struct option_number quiet_seconds;
 };
@@ -29,7 +27,9 @@ static const struct option_row option_rows[] = {
 	{ "check", OPTION(check), .help = "Say what is wrong; exit 0 healthy, 1 warnings, 2 errors, 3 could not look" },
 	{ "expect", 0, "PORTS", OPTION(expect),
 	  .help = "Check for these too: 8x400, or ports=8,rate=400,link-layer=ib,device=PATTERN" },
-	{ "ignore", 0, "RULE", OPTION(ignore), .help = "Leave out these rules' findings" },
+	{ "skip", 0, "RULE[,RULE]", OPTION(skip), .help = "Leave out these rules" },
+	{ "ignore", 0, "RULE[,RULE]", OPTION(skip), .help = "The same as --skip" },
+	{ "accept", 0, "FILE", OPTION(accept), .help = "Leave out the findings that this file lists" },
 	{ "state", 0, "FILE", OPTION(state), .help = "Remember here what the check saw, to find flaps and moved GIDs" },
 	{ "quiet-window", 0, "SECONDS", OPTION(quiet_seconds), .minimum = 1, .maximum = UINT32_MAX,
 	  .help = "Report those until there has been none for this long (default 3600)" },
@@ -39,64 +39,26 @@ static const struct option_row option_rows[] = {
 static void describe_rules(struct out *out)
 {
 	out_str(out, "Rules of --check:\n");
-	for (const struct rule *rule = host_rules; rule < host_rules + HOST_RULE_COUNT; rule++)
-		out_printf(out, "  %-19s %-8s %s\n", rule->name, severity_name(rule->severity), rule->summary);
-}
-
-static int parse_ignored(const struct option_list *lists, uint64_t *ignored, struct error *error)
-{
-	FOR_EACH(list, lists) {
-		AUTO(memory) char *copy = copy_text(*list);
-
-		for (char *rest = copy, *name; (name = strsep(&rest, ","));) {
-			size_t rule = 0;
-
-			name = trim(name);
-			while (rule < HOST_RULE_COUNT && strcmp(host_rules[rule].name, name) != 0)
-				rule++;
-			if (rule == HOST_RULE_COUNT)
-				return fail_usage(error, "--ignore: no rule is named '%s'", name);
-			*ignored |= BIT(rule);
-		}
-	}
-	return 0;
-}
-
-static void drop_ignored(struct findings *findings, uint64_t ignored)
-{
-	size_t kept = 0;
-
-	FOR_EACH(finding, &findings->list) {
-		if (ignored & BIT((*finding)->rule - host_rules))
-			free((*finding)->ports.items);
-		else
-			findings->list.items[kept++] = *finding;
-	}
-	findings->list.count = kept;
+	rules_print_text(out, OF_HOST);
 }
 
 static int find_faults(const struct host *host, const struct host_options *options, struct findings *findings,
 		       struct error *error)
 {
-	uint64_t ignored = 0;
+	AUTO(acceptance) struct acceptance acceptance = { OF_HOST };
+	AUTO(vector) expectation_list expectations = { 0 };
+	AUTO(host_state) struct host_state state = { 0 };
 
-	if (parse_ignored(&options->ignore, &ignored, error))
+	if (acceptance_read(&acceptance, &options->skip, &options->accept, error) ||
+	    expectations_parse(&options->expect, &expectations, error))
 		return -1;
-	if (!host->devices.count && !options->expect.count)
+	if (!host->devices.count && !expectations.count)
 		return fail(error, "%s", host_why_no_devices(host));
-	host_check(host, findings);
-	FOR_EACH(text, &options->expect) {
-		struct expectation expectation;
-
-		if (expectation_parse(*text, &expectation, error))
-			return -1;
-		expectation_check(&expectation, host, findings);
-	}
-	if (options->state && host_check_history(host, options->state, options->quiet_seconds.value, findings, error))
+	if (options->state && host_state_load(&state, options->state, options->quiet_seconds.value, error))
 		return -1;
-	drop_ignored(findings, ignored);
-	findings_sort(findings);
-	return 0;
+	diagnose_host(&(struct host_diagnosis){ host, findings, &expectations, options->state ? &state : NULL });
+	acceptance_apply(&acceptance, OF_HOST, findings);
+	return options->state ? host_state_save(&state, options->state, error) : 0;
 }
 
 static int check_host(struct context *context, const struct host_options *options, const struct host *host,
@@ -178,13 +140,14 @@ static void print_host(struct context *context, const struct host_options *optio
 
 static bool is_check(const struct host_options *options)
 {
-	return options->check || options->expect.count || options->ignore.count || options->state;
+	return options->check || options->expect.count || options->skip.count || options->accept.count ||
+	       options->state;
 }
 
 static unsigned parts_for(const struct context *context, const struct host_options *options)
 {
 	if (is_check(options))
-		return HOST_CHECK_PARTS;
+		return host_parts_to_check(options->state);
 	return HOST_IDENTITY | HOST_LINK | HOST_ADDRESSES | HOST_PCI | HOST_ACCESS | HOST_NETDEV | HOST_GID_TO_USE |
 	       (options->gids || context->global.json ? HOST_ALL_GIDS : 0) | (options->counters ? HOST_COUNTERS : 0);
 }

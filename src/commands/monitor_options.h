@@ -21,8 +21,8 @@ enum { DAY_SECONDS = 86400, REDISCOVER_SECONDS = 300 };
 	{ "host", WATCHING(monitor.host), .help = "Watch this machine's devices (default: and the fabric, if there is one)" }, \
 	{ "fabric", WATCHING(monitor.fabric), .help = "Watch the fabric" }, \
 	{ "exclude", 0, "PATTERN", WATCHING(monitor.exclude), .help = "Do not read these devices: 'mlx5_[45],irdma*'" }, \
-	{ "skip", 0, "RULE[,RULE]", WATCHING(monitor.check.skip), .help = "Leave out the findings of these fabric rules" }, \
-	{ "accept", 0, "FILE", WATCHING(monitor.check.accept), .help = "Leave out the fabric's findings that this file lists" }, \
+	{ "skip", 0, "RULE[,RULE]", WATCHING(monitor.check.skip), .help = "Leave out the findings of these rules" }, \
+	{ "accept", 0, "FILE", WATCHING(monitor.check.accept), .help = "Leave out the findings that this file lists" }, \
 	{ "threshold", 0, "NAME=VALUE", WATCHING(monitor.check.thresholds), .help = "Change a limit, as 'check' does" }
 
 #define EXPORT_ROWS \

@@ -2,8 +2,8 @@
 
 #include <strings.h>
 
+#include "base/file.h"
 #include "base/parse.h"
-#include "diagnose/rules.h"
 
 static char *take_word(char **line)
 {
@@ -27,7 +27,7 @@ static void add_place(struct acceptance *acceptance, const struct rule *rule, ch
 
 	while (last > text && !strchr(" \t", last[-1]))
 		last--;
-	if (last > text && is_uint(last, 10, &number) && number < ALL_PORTS) {
+	if (last > text && is_uint(last, 10, &number) && number < UINT8_MAX) {
 		AUTO(memory) char *before = format_text("%.*s", (int)(last - text), text);
 		size_t length = strlen(trim(before));
 
@@ -45,7 +45,7 @@ static void add_place(struct acceptance *acceptance, const struct rule *rule, ch
 	PUSH(&acceptance->places, place);
 }
 
-int acceptance_parse(struct acceptance *acceptance, struct file *file, struct error *error)
+static int parse_file(struct acceptance *acceptance, struct file *file, struct error *error)
 {
 	for (char *line; (line = file_next_line(file));) {
 		line = trim(line);
@@ -57,11 +57,10 @@ int acceptance_parse(struct acceptance *acceptance, struct file *file, struct er
 		if (line && is_severity(name))
 			name = take_word(&line);
 
-		const struct rule *rule = rule_named(name);
+		const struct rule *rule = rule_named(name, acceptance->scopes);
 
 		if (!rule)
-			return fail_at_line(error, file, "'%s' is not a rule: 'rdmascope check --help' lists them",
-					    name);
+			return fail_at_line(error, file, "'%s' is not a rule: --help lists them", name);
 		if (!line) {
 			PUSH(&acceptance->places, (struct accepted_place){ rule });
 			continue;
@@ -78,11 +77,26 @@ int acceptance_skip(struct acceptance *acceptance, const char *names, struct err
 	char *rest = arena_text(&acceptance->arena, names, strlen(names));
 
 	for (char *name; (name = strsep(&rest, ","));) {
-		const struct rule *rule = rule_named(trim(name));
+		const struct rule *rule = rule_named(trim(name), acceptance->scopes);
 
 		if (!rule)
 			return fail_usage(error, "--skip: '%s' is not a rule", name);
 		PUSH(&acceptance->skipped, rule);
+	}
+	return 0;
+}
+
+int acceptance_read(struct acceptance *acceptance, const struct option_list *skip, const struct option_list *paths,
+		    struct error *error)
+{
+	FOR_EACH(names, skip)
+		if (acceptance_skip(acceptance, *names, error))
+			return -1;
+	FOR_EACH(path, paths) {
+		AUTO(file) struct file file = { 0 };
+
+		if (file_read_text(&file, *path, error) || parse_file(acceptance, &file, error))
+			return -1;
 	}
 	return 0;
 }
@@ -101,7 +115,7 @@ static bool names_node(const char *text, const struct finding_port *port)
 static bool accepts_port(const struct acceptance *acceptance, const struct rule *rule, const struct finding_port *port)
 {
 	FOR_EACH(place, &acceptance->places) {
-		if (place->rule != rule || !place->node != !port)
+		if (strcmp(place->rule->name, rule->name) != 0 || !place->node != !port)
 			continue;
 		if (!port || !place->node ||
 		    (names_node(place->node, port) && (place->port < 0 || (unsigned)place->port == port->number)))
@@ -125,17 +139,18 @@ static bool is_accepted(const struct acceptance *acceptance, const struct findin
 static bool is_skipped(const struct acceptance *acceptance, const struct rule *rule)
 {
 	FOR_EACH(skipped, &acceptance->skipped)
-		if (*skipped == rule)
+		if (strcmp((*skipped)->name, rule->name) == 0)
 			return true;
 	return false;
 }
 
-void acceptance_apply(const struct acceptance *acceptance, struct findings *findings)
+void acceptance_apply(const struct acceptance *acceptance, enum rule_scope scope, struct findings *findings)
 {
 	size_t kept = 0;
 
 	FOR_EACH(skipped, &acceptance->skipped)
-		findings_not_run(findings, *skipped, "skipped");
+		if (rule_named((*skipped)->name, scope))
+			findings_not_run(findings, rule_named((*skipped)->name, scope), "skipped");
 	FOR_EACH(finding, &findings->list) {
 		bool skipped = is_skipped(acceptance, (*finding)->rule);
 

@@ -1,8 +1,8 @@
 /* Findings that a site knows of and accepts. */
 #pragma once
 
-#include "base/file.h"
-#include "diagnose/findings.h"
+#include "base/options.h"
+#include "diagnose/registry.h"
 
 struct accepted_place {
 	const struct rule *rule;
@@ -12,18 +12,20 @@ struct accepted_place {
 
 /* Zeroed, it accepts nothing. AUTO(acceptance) frees a local one. */
 struct acceptance {
+	unsigned scopes; /* of the rules that it may name */
 	struct arena arena;
 	VECTOR(struct accepted_place) places;
 	VECTOR(const struct rule *) skipped;
 };
 
-/* Adds lines of "RULE [NODE [port N]]". A finding's heading, as the check prints it, is such a line. */
-int acceptance_parse(struct acceptance *acceptance, struct file *file, struct error *error);
+/* What --skip and --accept say. A file has lines of "RULE [NODE [port N]]", such as the headings of findings. */
+int acceptance_read(struct acceptance *acceptance, const struct option_list *skip, const struct option_list *paths,
+		    struct error *error);
 
 /* Adds rules, given by name with commas between. */
 int acceptance_skip(struct acceptance *acceptance, const char *names, struct error *error);
 
 /* Takes out what is skipped or accepted. What makes the findings incomplete stays so. */
-void acceptance_apply(const struct acceptance *acceptance, struct findings *findings);
+void acceptance_apply(const struct acceptance *acceptance, enum rule_scope scope, struct findings *findings);
 
 void acceptance_cleanup(struct acceptance *acceptance);

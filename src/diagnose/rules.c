@@ -1,29 +1,8 @@
 #include "diagnose/rules.h"
 
-#include <strings.h>
-
 #include "fabric/counters.h"
 #include "fabric/gaps.h"
 #include "fabric/naming.h"
-
-#define FAMILY(name) extern const struct rule_family name##_family;
-#include "diagnose/families.def"
-#undef FAMILY
-
-const struct rule_family *const rule_families[] = {
-#define FAMILY(name) &name##_family,
-#include "diagnose/families.def"
-	NULL
-};
-
-const struct rule *rule_named(const char *name)
-{
-	for (const struct rule_family *const *family = rule_families; *family; family++)
-		for (size_t at = 0; at < (*family)->count; at++)
-			if (strcasecmp((*family)->rules[at].name, name) == 0)
-				return &(*family)->rules[at];
-	return NULL;
-}
 
 bool needs_window(const struct diagnosis *diagnosis, const struct rule *rule)
 {
@@ -92,6 +71,7 @@ void diagnose(const struct diagnosis *given)
 	diagnosis.findings->summary.tiers = shape.tier_count;
 	diagnosis.findings->summary.oversubscription = shape.oversubscription;
 	for (const struct rule_family *const *family = rule_families; *family; family++)
-		(*family)->run(&diagnosis);
+		if ((*family)->scope == OF_FABRIC)
+			(*family)->run(&diagnosis);
 	findings_sort(diagnosis.findings);
 }

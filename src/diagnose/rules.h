@@ -1,7 +1,7 @@
-/* The rules of a fabric check come in families, one to a file, listed in diagnose/families.def. */
+/* What the fabric's rules are given, and what they share. */
 #pragma once
 
-#include "diagnose/findings.h"
+#include "diagnose/registry.h"
 #include "diagnose/shape.h"
 #include "diagnose/thresholds.h"
 
@@ -18,18 +18,6 @@ struct diagnosis {
 	const struct shape *shape;
 	bool *has_link_error; /* for each port: its link has a finding that is an error */
 };
-
-struct rule_family {
-	const struct rule *rules;
-	size_t count;
-	void (*run)(const struct diagnosis *diagnosis);
-};
-
-#define RULE_FAMILY(name, rules, run) const struct rule_family name##_family = { rules, COUNT_OF(rules), run }
-
-extern const struct rule_family *const rule_families[]; /* ends with NULL */
-
-const struct rule *rule_named(const char *name); /* NULL if there is none */
 
 /* Fills in the summary, runs every family and sorts what they found. */
 void diagnose(const struct diagnosis *given);

@@ -86,6 +86,10 @@ struct host {
 	struct arena arena;
 };
 
+#define FOR_EACH_HOST_PORT(device_, port_, host) \
+	FOR_EACH(device_, &(host)->devices) \
+		FOR_EACH(port_, &device_->ports)
+
 void host_free(struct host *host);
 DEFINE_AUTO(host)
 

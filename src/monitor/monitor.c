@@ -3,26 +3,23 @@
 #include "access/fabric.h"
 #include "access/netlink.h"
 #include "base/clock.h"
-#include "diagnose/host/check.h"
+#include "diagnose/host/rules.h"
 
-/* Whether the monitor itself may open a device says nothing about the jobs. */
-enum { HOST_PARTS = (HOST_CHECK_PARTS & ~HOST_ACCESS) | HOST_ADDRESSES | HOST_NETDEV | HOST_COUNTERS };
+enum { HOST_READS = HOST_ADDRESSES | HOST_NETDEV | HOST_COUNTERS };
 enum { FABRIC_READS = READ_ERRORS | READ_TRAFFIC | READ_FEC | READ_IDLE_PORTS | READ_MANAGERS };
 
 static int open_host(struct monitor *monitor, struct error *error)
 {
 	const struct monitor_options *options = monitor->options;
 
-	FOR_EACH(text, &options->expect) {
-		struct expectation expectation;
+	/* Whether the monitor itself may open a device says nothing about the jobs. */
+	unsigned parts = (host_parts_to_check(false) & ~HOST_ACCESS) | HOST_READS;
 
-		if (expectation_parse(*text, &expectation, error))
-			return -1;
-		PUSH(&monitor->expectations, expectation);
-	}
+	if (expectations_parse(&options->expect, &monitor->expectations, error))
+		return -1;
 	monitor->resource_parts = options->processes ? READ_HOLDERS | READ_QP_COUNTERS : 0;
 	monitor->collector = (struct host_collector){ .sysfs = context_open_sysfs(monitor->context, error),
-						      .parts = HOST_PARTS,
+						      .parts = parts,
 						      .exclude = &options->exclude };
 	return monitor->collector.sysfs ? 0 : -1;
 }
@@ -54,16 +51,17 @@ int monitor_open(struct monitor *monitor, struct context *context, const struct 
 		.context = context,
 		.options = options,
 		.thresholds = default_thresholds(),
+		.acceptance.scopes = OF_FABRIC | OF_HOST,
 		.host_part.is_watched = is_chosen ? options->host : global->sysroot || !global->from,
 		.fabric_part.is_watched = is_chosen ? options->fabric : global->from || !global->sysroot,
 	};
 	context->watching = true;
-	if (monitor->host_part.is_watched && open_host(monitor, error))
+	if (fabric_check_read_site_rules(&options->check, &monitor->thresholds, &monitor->acceptance, error) ||
+	    (monitor->host_part.is_watched && open_host(monitor, error)))
 		return -1;
 	if (!monitor->fabric_part.is_watched)
 		return 0;
-	if (fabric_check_read_site_rules(&options->check, &monitor->thresholds, &monitor->acceptance, error) ||
-	    configure_sweeps(monitor, error))
+	if (configure_sweeps(monitor, error))
 		return -1;
 	return global->from && !context_engine(context, error) ? -1 : 0;
 }
@@ -170,9 +168,8 @@ int monitor_require_anything(const struct monitor *monitor, struct error *error)
 
 void monitor_check_host(const struct monitor *monitor, struct findings *findings)
 {
-	host_check(monitor->host, findings);
-	FOR_EACH(expectation, &monitor->expectations)
-		expectation_check(expectation, monitor->host, findings);
+	diagnose_host(&(struct host_diagnosis){ monitor->host, findings, &monitor->expectations });
+	acceptance_apply(&monitor->acceptance, OF_HOST, findings);
 }
 
 void monitor_check_fabric(const struct monitor *monitor, struct findings *findings)
@@ -183,7 +180,7 @@ void monitor_check_fabric(const struct monitor *monitor, struct findings *findin
 				      .findings = findings,
 				      .has_window = watch->has_window,
 				      .thresholds = &monitor->thresholds });
-	acceptance_apply(&monitor->acceptance, findings);
+	acceptance_apply(&monitor->acceptance, OF_FABRIC, findings);
 }
 
 void monitor_cleanup(struct monitor *monitor)

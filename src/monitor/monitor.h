@@ -31,7 +31,7 @@ struct monitor {
 	struct monitor_part host_part, fabric_part;
 
 	struct host_collector collector;
-	VECTOR(struct expectation) expectations;
+	expectation_list expectations;
 	enum resource_parts resource_parts; /* may be changed between reads */
 	struct host *host;		    /* this and the next are NULL unless they were read */
 	struct host_resources *resources;

@@ -16,6 +16,15 @@ const char *severity_name(enum severity severity)
 	return names[severity];
 }
 
+void rules_print_text(struct out *out, enum rule_scope scope)
+{
+	for (const struct rule_family *const *family = rule_families; *family; family++)
+		for (const struct rule *rule = (*family)->rules; rule < (*family)->rules + (*family)->count; rule++)
+			if ((*family)->scope == scope)
+				out_printf(out, "  %-22s %-8s %s\n", rule->name, severity_name(rule->severity),
+					   rule->summary);
+}
+
 static const char *plural(size_t count)
 {
 	return count == 1 ? "" : "s";

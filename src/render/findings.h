@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "diagnose/findings.h"
+#include "diagnose/registry.h"
 #include "fabric/fabric.h"
 
 /* The findings, the rules that could not run, and the verdict. Unless all are wanted, long groups are cut. */
@@ -14,5 +14,8 @@ void findings_put_json(struct json *json, const struct findings *findings);
 /* The PORT of all native JSON. */
 void json_put_port(struct json *json, const char *key, uint64_t guid, unsigned number, const char *name);
 void json_put_fabric_port(struct json *json, const char *key, const struct port *port);
+
+/* A line for each rule of the scope, for --help. */
+void rules_print_text(struct out *out, enum rule_scope scope);
 
 const char *severity_name(enum severity severity);

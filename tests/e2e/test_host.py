@@ -148,7 +148,7 @@ class Check(OnTree):
         self.tree.write("mlx5_1/ports/1", {"state": "2: INIT"})
         self.assertIn("expected ACTIVE, found INIT", self.assert_finds(2, ["error port-not-active mlx5_1"]))
         self.assert_finds(0, [], "--ignore", "port-slow, port-not-active")
-        self.assert_fails(self.host("--check", "--ignore", "port-sloe"), "no rule is named 'port-sloe'", status=3)
+        self.assert_fails(self.host("--check", "--ignore", "port-sloe"), "'port-sloe' is not a rule", status=3)
 
     def test_port_without_a_cable_is_no_fault_unless_all_are(self):
         self.tree.write("mlx5_1/ports/1", DOWN)

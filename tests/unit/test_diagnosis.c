@@ -339,12 +339,12 @@ static void assert_since(int64_t ago, const char *key, const uint64_t then[2], c
 		sweeps[at] = sweep_image(image, READ_EVERYTHING);
 	}
 
-	AUTO(acceptance) struct acceptance acceptance = { 0 };
+	AUTO(acceptance) struct acceptance acceptance = { OF_FABRIC };
 	struct error error;
 
 	diagnose(&(struct diagnosis){ sweeps[1].fabric, &sweeps[1].findings, .since = sweeps[0].fabric });
 	acceptance_skip(&acceptance, "errors-in-history", &error);
-	acceptance_apply(&acceptance, &sweeps[1].findings);
+	acceptance_apply(&acceptance, OF_FABRIC, &sweeps[1].findings);
 	assert_findings(&sweeps[1], expected);
 	assert_int_equal(findings_verdict(&sweeps[1].findings), verdict);
 	swept_cleanup(&sweeps[0]);

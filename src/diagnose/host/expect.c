@@ -7,9 +7,12 @@
 #include "base/file.h"
 #include "base/out.h"
 #include "base/parse.h"
-#include "diagnose/host/check.h"
+#include "diagnose/host/rules.h"
 #include "fields/smp.h"
 #include "source/sysfs/sysfs.h"
+
+static const struct rule rules[] = { { "expectation-unmet", SEVERITY_ERROR,
+				       "Fewer or slower ports than --expect states" } };
 
 static int parse_count(const char *text, struct expectation *expectation, struct error *error)
 {
@@ -95,13 +98,16 @@ static int parse_terms(char *rest, struct expectation *expectation, struct error
 	return 0;
 }
 
-int expectation_parse(const char *text, struct expectation *expectation, struct error *error)
+int expectations_parse(const struct option_list *texts, expectation_list *expectations, struct error *error)
 {
-	AUTO(memory) char *copy = copy_text(text);
+	FOR_EACH(text, texts) {
+		AUTO(memory) char *copy = copy_text(*text);
+		struct expectation expectation = { 0 };
 
-	*expectation = (struct expectation){ 0 };
-	if (parse_terms(copy, expectation, error))
-		return fail_within(error, "--expect %s (the form is such as 8x400 or ports=8,rate=400)", text);
+		if (parse_terms(copy, &expectation, error))
+			return fail_within(error, "--expect %s (the form is such as 8x400 or ports=8,rate=400)", *text);
+		PUSH(expectations, expectation);
+	}
 	return 0;
 }
 
@@ -147,8 +153,9 @@ static void describe(struct out *text, const struct expectation *expectation)
 		out_printf(text, " at %g Gb/s", (double)expectation->rate_mbps / 1000);
 }
 
-void expectation_check(const struct expectation *expectation, const struct host *host, struct findings *findings)
+static void check(const struct host_diagnosis *diagnosis, const struct expectation *expectation)
 {
+	const struct host *host = diagnosis->host;
 	struct finding short_ports = { 0 };
 	AUTO(out) struct out subject = { 0 }, details = { 0 };
 	AUTO(vector) name_list physical_functions = { 0 };
@@ -170,7 +177,7 @@ void expectation_check(const struct expectation *expectation, const struct host 
 			good += !instead;
 			if (instead) {
 				out_printf(&details, "; %s port %u is %s", device->name, port->number, instead);
-				host_finding_at(findings, &short_ports, device, port);
+				at_host_port(diagnosis, device, port, &short_ports);
 			}
 		}
 	}
@@ -182,10 +189,18 @@ void expectation_check(const struct expectation *expectation, const struct host 
 		return;
 	}
 	describe(&subject, expectation);
-	findings_add(findings, &host_rules[HOST_EXPECTATION_UNMET],
+	findings_add(diagnosis->findings, rules,
 		     short_ports.ports.count ? "Look at the cables of these ports."
 					     : "A device is missing: look at lspci and the kernel's log.",
 		     "%s: expected %" PRIu64 ", found %" PRIu64 "%s.", out_string(&subject), wanted, good,
 		     out_string(&details))
 		->ports = short_ports.ports;
 }
+
+static void run(const struct host_diagnosis *diagnosis)
+{
+	FOR_EACH(expectation, diagnosis->expectations)
+		check(diagnosis, expectation);
+}
+
+HOST_RULE_FAMILY(host_expect, rules, run, .reads = HOST_LINK | HOST_PCI);

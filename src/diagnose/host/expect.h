@@ -1,9 +1,7 @@
 /* What the operator says that the host should have. */
 #pragma once
 
-#include "base/error.h"
-#include "diagnose/findings.h"
-#include "host/host.h"
+#include "base/options.h"
 
 struct expectation {
 	uint64_t ports, rate_mbps; /* each is a minimum, or 0 */
@@ -11,7 +9,7 @@ struct expectation {
 	char device[128];
 };
 
-/* "8", "8x400", or "ports=8,rate=400,link-layer=infiniband,device=mlx5_*". */
-int expectation_parse(const char *text, struct expectation *expectation, struct error *error);
+typedef VECTOR(struct expectation) expectation_list;
 
-void expectation_check(const struct expectation *expectation, const struct host *host, struct findings *findings);
+/* Each text is such as "8", "8x400", or "ports=8,rate=400,link-layer=infiniband,device=mlx5_*". */
+int expectations_parse(const struct option_list *texts, expectation_list *expectations, struct error *error);

@@ -1,8 +1,15 @@
 /* Rules that hold a device against the others of its model. */
 #include <string.h>
 
-#include "diagnose/host/check.h"
+#include "diagnose/host/rules.h"
 #include "fields/smp.h"
+
+enum { PORT_SLOW, FIRMWARE_MIXED };
+
+static const struct rule rules[] = {
+	[PORT_SLOW] = { "port-slow", SEVERITY_WARNING, "A port is slower than its like siblings" },
+	[FIRMWARE_MIXED] = { "firmware-mixed", SEVERITY_WARNING, "Cards of one model differ in firmware" },
+};
 
 struct member {
 	const char *likeness; /* those with the same are compared */
@@ -11,7 +18,7 @@ struct member {
 };
 
 typedef VECTOR(struct member) member_list;
-typedef void group_check(const struct member *group, size_t count, struct findings *findings);
+typedef void group_check(const struct member *group, size_t count, const struct host_diagnosis *diagnosis);
 
 /* NULL if nothing tells, as for Soft-RoCE. */
 static const char *model_of(const struct host_device *device, struct findings *findings)
@@ -24,13 +31,13 @@ static const char *model_of(const struct host_device *device, struct findings *f
 			     (unsigned)device->pci_device.number);
 }
 
-static void check_groups(const member_list *members, group_check *check, struct findings *findings)
+static void check_groups(const member_list *members, group_check *check, const struct host_diagnosis *diagnosis)
 {
 	for (size_t first = 0, end = 0; first < members->count; first = end) {
 		while (end < members->count &&
 		       strcmp(members->items[end].likeness, members->items[first].likeness) == 0)
 			end++;
-		check(members->items + first, end - first, findings);
+		check(members->items + first, end - first, diagnosis);
 	}
 }
 
@@ -41,7 +48,7 @@ static int fastest_first(const void *left, const void *right)
 	return strcmp(a->likeness, b->likeness) ?: COMPARE(b->port->rate_mbps.number, a->port->rate_mbps.number) ?: COMPARE(a->device, b->device) ?: COMPARE(a->port->number, b->port->number);
 }
 
-static void check_group_rates(const struct member *group, size_t count, struct findings *findings)
+static void check_group_rates(const struct member *group, size_t count, const struct host_diagnosis *diagnosis)
 {
 	char expected[RATE_TEXT_SIZE], found[RATE_TEXT_SIZE];
 
@@ -49,14 +56,14 @@ static void check_group_rates(const struct member *group, size_t count, struct f
 		if (member->port->rate_mbps.number == group->port->rate_mbps.number)
 			continue;
 
-		struct finding *finding = findings_add(findings, &host_rules[HOST_PORT_SLOW],
+		struct finding *finding = findings_add(diagnosis->findings, &rules[PORT_SLOW],
 						       "Reseat or replace the cable, and look at the switch's port.",
 						       "Rate: expected %s, found %s; %s port %u is of the same model.",
 						       host_port_rate_text(group->port, expected),
 						       host_port_rate_text(member->port, found), group->device->name,
 						       group->port->number);
 
-		host_finding_at(findings, finding, member->device, member->port);
+		at_host_port(diagnosis, member->device, member->port, finding);
 	}
 }
 
@@ -81,7 +88,7 @@ static bool have_same_firmware(const struct member *a, const struct member *b)
 }
 
 /* The most common version is the expected one, and of two as common, the newer. */
-static void check_group_firmware(const struct member *group, size_t count, struct findings *findings)
+static void check_group_firmware(const struct member *group, size_t count, const struct host_diagnosis *diagnosis)
 {
 	const struct member *usual = group;
 	size_t most = 0;
@@ -99,20 +106,21 @@ static void check_group_firmware(const struct member *group, size_t count, struc
 			continue;
 
 		struct finding *finding = findings_add(
-			findings, &host_rules[HOST_FIRMWARE_MIXED], "Give all cards of one model the same firmware.",
+			diagnosis->findings, &rules[FIRMWARE_MIXED], "Give all cards of one model the same firmware.",
 			"Firmware: expected %s, found %s; %zu of the %zu devices of model %s run the former.",
 			usual->device->firmware.text, member->device->firmware.text, most, count, member->likeness);
 
-		host_finding_at(findings, finding, member->device, NULL);
+		at_host_port(diagnosis, member->device, NULL, finding);
 	}
 }
 
-void host_check_siblings(const struct host *host, struct findings *findings)
+static void run(const struct host_diagnosis *diagnosis)
 {
+	struct findings *findings = diagnosis->findings;
 	AUTO(vector) member_list devices = { 0 };
 	AUTO(vector) member_list ports = { 0 };
 
-	FOR_EACH(device, &host->devices) {
+	FOR_EACH(device, &diagnosis->host->devices) {
 		const char *model = model_of(device, findings);
 
 		if (!model)
@@ -125,7 +133,9 @@ void host_check_siblings(const struct host *host, struct findings *findings)
 				     (struct member){ port_likeness(model, device, port, findings), device, port });
 	}
 	SORT(&ports, fastest_first);
-	check_groups(&ports, check_group_rates, findings);
+	check_groups(&ports, check_group_rates, diagnosis);
 	SORT(&devices, newest_first);
-	check_groups(&devices, check_group_firmware, findings);
+	check_groups(&devices, check_group_firmware, diagnosis);
 }
+
+HOST_RULE_FAMILY(host_siblings, rules, run, .reads = HOST_IDENTITY | HOST_LINK | HOST_PCI);

@@ -3,10 +3,6 @@
 #include "host/fields.h"
 #include "render/metrics/parts.h"
 
-#define FOR_EACH_HOST_PORT(device_, port_, host) \
-	FOR_EACH(device_, &(host)->devices) \
-		FOR_EACH(port_, &device_->ports)
-
 static struct labels labels_of_device(const struct metrics *metrics, const char *device)
 {
 	struct labels labels = labels_from(metrics, NULL);

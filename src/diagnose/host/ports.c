@@ -1,0 +1,214 @@
+/* Whether each port is up, has an address and can be used. */
+#include <inttypes.h>
+
+#include "diagnose/host/rules.h"
+#include "fields/smp.h"
+
+enum { PHYSICAL_RECOVERING = 6 };
+
+enum {
+	PORT_NOT_ACTIVE,
+	NO_ACTIVE_PORT,
+	GID_UNROUTABLE,
+	DEVICE_UNUSABLE,
+	PORT_UNREAD,
+	NO_LINK,
+	PORT_WENT_DOWN,
+	VALUE_UNREAD
+};
+
+static const struct rule rules[] = {
+	[PORT_NOT_ACTIVE] = { "port-not-active", SEVERITY_ERROR, "A port has a link and is not active" },
+	[NO_ACTIVE_PORT] = { "no-active-port", SEVERITY_ERROR, "Every port is down" },
+	[GID_UNROUTABLE] = { "gid-unroutable", SEVERITY_WARNING, "An active RoCE port has no routable v2 GID" },
+	[DEVICE_UNUSABLE] = { "device-unusable", SEVERITY_WARNING, "A device cannot be opened from here" },
+	[PORT_UNREAD] = { "port-unread", SEVERITY_WARNING, "A state, rate or firmware version cannot be read" },
+	[NO_LINK] = { "port-down", SEVERITY_INFO, "A port has no link" },
+	[PORT_WENT_DOWN] = { "port-went-down", SEVERITY_INFO, "An active port has lost its link before" },
+	[VALUE_UNREAD] = { "value-unread", SEVERITY_INFO, "A GID table, PCIe link or counter cannot be read" },
+};
+
+struct subject {
+	const struct host_diagnosis *diagnosis;
+	struct findings *findings;
+	const struct host_device *device;
+	const struct host_port *port;
+	bool some_device_is_usable, has_physical_function; /* of the whole host */
+};
+
+static struct finding *locate(const struct subject *at, struct finding *finding)
+{
+	at_host_port(at->diagnosis, at->device, at->port, finding);
+
+	/* Seen from their host, virtual functions are spare or in a guest's hands: no link or address is normal. */
+	if (at->has_physical_function && value_is(at->device->is_virtual_function, true) &&
+	    finding->rule != &rules[PORT_UNREAD])
+		finding->severity = SEVERITY_INFO;
+	return finding;
+}
+
+#define REPORT(at, rule, ...) locate(at, findings_add((at)->findings, &rules[rule], __VA_ARGS__))
+
+#define UNREAD_ADVICE "'rdmascope host' names the files that fail; --exclude leaves a device out."
+
+static void report_unread(const struct subject *at, const char *what)
+{
+	REPORT(at, PORT_UNREAD, UNREAD_ADVICE, "Could not read %s.", what);
+	at->findings->incomplete = true;
+}
+
+void host_value_unread(const struct host_diagnosis *diagnosis, const struct host_device *device,
+		       const struct host_port *port, const char *what)
+{
+	at_host_port(
+		diagnosis, device, port,
+		findings_add(diagnosis->findings, &rules[VALUE_UNREAD], UNREAD_ADVICE, "Could not read %s.", what));
+}
+
+static const char *advice_for_inactive(const struct host_port *port)
+{
+	if (!host_port_is_ethernet(port) && (port->state.number == PORT_INIT || port->state.number == PORT_ARMED))
+		return "No subnet manager has brought it up: see whether one runs, and what its log says of this port.";
+	return "Look at the port's network interface, and at the kernel's log.";
+}
+
+static void check_inactive(const struct subject *at)
+{
+	const struct host_port *port = at->port;
+	const char *state = value_name(host_state_names, port->state.number) ?: "an unknown state";
+	const char *physical = value_name(host_physical_state_names, port->physical_state.number) ?: "unknown";
+
+	if (port->state.number > PORT_DOWN || value_is(port->physical_state, PHYSICAL_LINK_UP) ||
+	    value_is(port->physical_state, PHYSICAL_RECOVERING))
+		REPORT(at, PORT_NOT_ACTIVE, advice_for_inactive(port), "State: expected ACTIVE, found %s (%s).", state,
+		       physical);
+	else
+		REPORT(at, NO_LINK, "If it should have a link, look at the cable, and state the count with --expect.",
+		       "The port is %s (%s).", state, physical);
+}
+
+static void check_gids(const struct subject *at)
+{
+	const struct host_port *port = at->port;
+
+	if (value_known(port->gid_index))
+		return;
+	if (port->gids_state != VALUE_READ)
+		host_value_unread(at->diagnosis, at->device, port, "the GID table");
+	else if (port->gids.count)
+		REPORT(at, GID_UNROUTABLE, "Give the port's network interface an IP address.",
+		       "RoCE v2 GID: expected a routable one, found only link-local or v1 GIDs.");
+	else
+		REPORT(at, GID_UNROUTABLE,
+		       "GIDs come from the port's network interface: in a container, move it or a child of it in.",
+		       "RoCE v2 GID: expected a routable one, found an empty table.");
+}
+
+static void check_active(const struct subject *at)
+{
+	const struct host_port *port = at->port;
+	bool is_roce = host_port_is_ethernet(port) && at->device->node_type.number <= NODE_TYPE_ADAPTER;
+
+	/* A device that was kept from a container has its interface, and so its GIDs, elsewhere. */
+	if (is_roce && !value_is(at->device->is_usable, false))
+		check_gids(at);
+	if (state_is_gap(port->link_downed.state))
+		host_value_unread(at->diagnosis, at->device, port, "the counter link_downed");
+	else if (port->link_downed.number)
+		REPORT(at, PORT_WENT_DOWN, "With --state, a link that goes on doing so is a warning.",
+		       "The link is up, and went down %s%" PRIu64 " time%s since its counters were cleared.",
+		       port->link_downed.state == VALUE_SATURATED ? "at least " : "", port->link_downed.number,
+		       port->link_downed.number == 1 ? "" : "s");
+}
+
+/* What the rules need of this port and lack; NULL if nothing. */
+static const char *what_is_unread(const struct host_port *port)
+{
+	if (!value_known(port->state))
+		return "the port's state";
+	if (port->state.number != PORT_ACTIVE)
+		return state_is_gap(port->physical_state.state) ? "the port's physical state" : NULL;
+	if (!value_known(port->rate_mbps))
+		return "the port's rate";
+	return state_is_gap(port->link_layer.state) ? "the port's link layer" : NULL;
+}
+
+static void check_port(const struct subject *at)
+{
+	const char *unread = what_is_unread(at->port);
+
+	if (unread) {
+		report_unread(at, unread);
+		at->findings->summary.ports_unread++;
+	} else {
+		at->findings->summary.ports_read++;
+	}
+	if (value_is(at->port->state, PORT_ACTIVE)) {
+		at->findings->summary.links++;
+		check_active(at);
+	} else if (value_known(at->port->state)) {
+		check_inactive(at);
+	}
+}
+
+static void check_device(struct subject at)
+{
+	const struct host_device *device = at.device;
+	bool is_planes = value_is(device->is_planes, true); /* the card is judged by its main device */
+
+	if (!device->ports.count) {
+		report_unread(&at, "any port of the device");
+		at.findings->summary.ports_unread++;
+	}
+	if (state_is_gap(device->firmware.state))
+		report_unread(&at, "the firmware version");
+	if (device->unusable_because.text && !is_planes) {
+		struct finding *finding = REPORT(&at, DEVICE_UNUSABLE, "Programs here cannot use it.",
+						 "It cannot be opened: %s.", device->unusable_because.text);
+
+		/* A job is often given only some of a node's devices. */
+		if (at.some_device_is_usable)
+			finding->severity = SEVERITY_INFO;
+	}
+	FOR_EACH(port, &device->ports) {
+		at.port = port;
+		check_port(&at);
+	}
+}
+
+static void check_some_port_is_up(const struct host_diagnosis *diagnosis)
+{
+	struct findings *findings = diagnosis->findings;
+
+	if (findings->summary.links || findings->summary.ports_unread || findings_count(findings, SEVERITY_ERROR) ||
+	    !findings->summary.ports_read)
+		return;
+
+	struct finding *finding =
+		findings_add(findings, &rules[NO_ACTIVE_PORT], "Look at the cables and at the switch.",
+			     "Active ports: expected at least 1, found 0.");
+
+	FOR_EACH_HOST_PORT(device, port, diagnosis->host)
+		at_host_port(diagnosis, device, port, finding);
+}
+
+static void run(const struct host_diagnosis *diagnosis)
+{
+	const struct host *host = diagnosis->host;
+	struct subject at = { diagnosis, diagnosis->findings };
+
+	FOR_EACH(device, &host->devices) {
+		at.some_device_is_usable |= value_is(device->is_usable, true);
+		at.has_physical_function |=
+			value_is(device->is_virtual_function, false) && !value_is(device->is_usable, false);
+	}
+	at.findings->summary.adapters = host->devices.count;
+	FOR_EACH(device, &host->devices) {
+		at.device = device;
+		check_device(at);
+	}
+	check_some_port_is_up(diagnosis);
+}
+
+HOST_RULE_FAMILY(host_ports, rules, run,
+		 .reads = HOST_IDENTITY | HOST_LINK | HOST_PCI | HOST_ACCESS | HOST_GID_TO_USE | HOST_LINK_DOWNED);
