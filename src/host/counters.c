@@ -76,12 +76,13 @@ static void collect_group(const struct folder *port_folder, bool of_driver, void
 						read_counter(&folder, *name, failing) };
 
 		/* Newer Soft-RoCE counts its traffic in both folders, and a key must stand for one counter. */
-		if (of_driver && counter.row && host_port_counter(port, counter.row->key).state != VALUE_UNSUPPORTED)
+		if (of_driver && counter.row &&
+		    host_port_counter(port, host_counter_key(&counter)).state != VALUE_UNSUPPORTED)
 			counter.row = NULL;
 		if (!of_driver)
 			mark_if_stuck(host_counter_key(&counter), &counter.value);
-		if (counter.row && counter.row->scale &&
-		    __builtin_mul_overflow(counter.value.number, counter.row->scale, &counter.value.number))
+		if (counter.row && counter.row->field && counter.row->field->scale &&
+		    __builtin_mul_overflow(counter.value.number, counter.row->field->scale, &counter.value.number))
 			counter.value = (struct value){ VALUE_SATURATED, UINT64_MAX };
 		PUSH(&port->counters, counter);
 	}

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "fields/pma.h"
+
 static const struct value_name node_type_names[] = {
 	{ 1, "adapter" }, { 2, "switch" },    { 3, "router" },	    { 4, "iwarp" },
 	{ 5, "usnic" },	  { 6, "usnic_udp" }, { 7, "unspecified" }, { 0, NULL },
@@ -74,39 +76,35 @@ const struct host_field host_port_fields[] = {
 	{ 0 },
 };
 
-#define SAME(file, help_) { file, file, .help = (help_) }
+#define STANDARD(file, key) { file, &port_counters.key }
+#define EXTENDED(key) { #key, &port_counters_extended.key }
+#define SAME(file, help_) { file, .key = (file), .help = (help_) }
 
 static const struct host_counter_row counter_rows[] = {
-	{ "port_xmit_data", "xmit_bytes", 4, "Data sent" },
-	{ "port_rcv_data", "rcv_bytes", 4, "Data received" },
-	{ "port_xmit_packets", "xmit_packets", .help = "Packets sent" },
-	{ "port_rcv_packets", "rcv_packets", .help = "Packets received" },
-	SAME("unicast_xmit_packets", "Unicast packets sent"),
-	SAME("unicast_rcv_packets", "Unicast packets received"),
-	SAME("multicast_xmit_packets", "Multicast packets sent"),
-	SAME("multicast_rcv_packets", "Multicast packets received"),
-	{ "port_xmit_wait", "xmit_wait", .help = "Ticks in which the port had data and no credit to send it" },
-	{ "symbol_error", "symbol_errors", .help = "Minor errors on the lanes that correction did not mend" },
-	{ "link_error_recovery", "link_recoveries", .help = "Times the link retrained and stayed up" },
-	SAME("link_downed", "Times the link failed to recover and went down"),
-	{ "port_rcv_errors", "rcv_errors", .help = "Packets received damaged or malformed" },
-	{ "port_rcv_remote_physical_errors", "rcv_remote_physical_errors",
-	  .help = "Packets received that an earlier hop marked as bad" },
-	{ "port_rcv_switch_relay_errors", "rcv_switch_relay_errors", .help = "Packets that could not be forwarded" },
-	{ "port_xmit_discards", "xmit_discards", .help = "Packets dropped as the port was down or congested" },
-	{ "port_xmit_constraint_errors", "xmit_constraint_errors", .help = "Packets not sent for their partition" },
-	{ "port_rcv_constraint_errors", "rcv_constraint_errors", .help = "Packets refused for their partition" },
-	{ "local_link_integrity_errors", "link_integrity_errors",
-	  .help = "Times physical errors passed the port's threshold" },
-	{ "excessive_buffer_overrun_errors", "buffer_overruns",
-	  .help = "Times buffer overruns passed the port's threshold" },
-	{ "VL15_dropped", "vl15_dropped", .help = "Subnet management packets dropped for lack of room" },
+	{ "port_xmit_data", &port_counters.xmit_data, "xmit_bytes", "Data sent" },
+	{ "port_rcv_data", &port_counters.rcv_data, "rcv_bytes", "Data received" },
+	STANDARD("port_xmit_packets", xmit_packets), STANDARD("port_rcv_packets", rcv_packets),
+	EXTENDED(unicast_xmit_packets), EXTENDED(unicast_rcv_packets),
+	EXTENDED(multicast_xmit_packets), EXTENDED(multicast_rcv_packets),
+	STANDARD("port_xmit_wait", xmit_wait),
+	STANDARD("symbol_error", symbol_errors),
+	STANDARD("link_error_recovery", link_recoveries),
+	STANDARD("link_downed", link_downed),
+	STANDARD("port_rcv_errors", rcv_errors),
+	STANDARD("port_rcv_remote_physical_errors", rcv_remote_physical_errors),
+	STANDARD("port_rcv_switch_relay_errors", rcv_switch_relay_errors),
+	STANDARD("port_xmit_discards", xmit_discards),
+	STANDARD("port_xmit_constraint_errors", xmit_constraint_errors),
+	STANDARD("port_rcv_constraint_errors", rcv_constraint_errors),
+	STANDARD("local_link_integrity_errors", link_integrity_errors),
+	STANDARD("excessive_buffer_overrun_errors", buffer_overruns),
+	STANDARD("VL15_dropped", vl15_dropped),
 
 	/* Soft-RoCE counts its traffic in hw_counters. */
-	{ "sent_bytes", "xmit_bytes", .help = "Data sent" },
-	{ "rcvd_bytes", "rcv_bytes", .help = "Data received" },
-	{ "sent_pkts", "xmit_packets", .help = "Packets sent" },
-	{ "rcvd_pkts", "rcv_packets", .help = "Packets received" },
+	{ "sent_bytes", NULL, "xmit_bytes", "Data sent" },
+	{ "rcvd_bytes", NULL, "rcv_bytes", "Data received" },
+	STANDARD("sent_pkts", xmit_packets),
+	STANDARD("rcvd_pkts", rcv_packets),
 
 	SAME("np_ecn_marked_roce_packets", "Packets received with a congestion mark"),
 	SAME("np_cnp_sent", "Congestion notices sent"),

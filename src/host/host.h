@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "base/value.h"
+#include "fields/field.h"
 
 struct host_text {
 	enum value_state state;
@@ -22,9 +22,8 @@ struct host_gid {
 /* A counter that rdmascope knows, by its file's name. */
 struct host_counter_row {
 	const char *file;
-	const char *key; /* as in the fabric's PortCounters, with the unit of the scaled value */
-	uint8_t scale;	 /* if not 1 */
-	const char *help;
+	const struct field *field; /* the same counter in the fabric's rows, with its scale and role; or NULL */
+	const char *key, *help;	   /* where they are not the field's */
 };
 
 struct host_counter {
@@ -106,7 +105,7 @@ struct value host_port_counter(const struct host_port *port, const char *name);
 
 static inline const char *host_counter_key(const struct host_counter *counter)
 {
-	return counter->row ? counter->row->key : counter->name;
+	return counter->row ? counter->row->key ?: counter->row->field->key : counter->name;
 }
 
 enum { RATE_TEXT_SIZE = 64, PCIE_TEXT_SIZE = 48 };

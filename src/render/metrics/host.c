@@ -101,7 +101,7 @@ struct port_counter {
 /* A driver's own counters share one family, as their names need not be fit for a metric. */
 static const char *family_of(const struct port_counter *entry)
 {
-	return entry->counter->row ? entry->counter->row->key : "driver_events";
+	return entry->counter->row ? host_counter_key(entry->counter) : "driver_events";
 }
 
 static int compare_families(const void *left, const void *right)
@@ -134,8 +134,8 @@ static void put_counters(struct metrics *metrics, const struct host *host)
 
 		if (entry == all.items || strcmp(family_of(entry), family_of(entry - 1)) != 0)
 			metrics_family(metrics, METRIC_COUNTER,
-				       row ? row->help : "Other counters, by the driver's name", "rdma_port_%s",
-				       family_of(entry));
+				       row ? row->help ?: row->field->help : "Other counters, by the driver's name",
+				       "rdma_port_%s", family_of(entry));
 		put_port_counter(metrics, entry, !row, entry->counter->value);
 	}
 	metrics_family(metrics, METRIC_GAUGE, "A counter is stuck at its maximum, and shows no more",
