@@ -3,9 +3,9 @@
 
 #include <stdio.h>
 
+#include "base/hostlist.h"
 #include "mad/target.h"
 #include "nldev/ranges.h"
-#include "render/topology/hostlist.h"
 #include "support/random.h"
 
 enum { ROUNDS = 500, SPAN = 128 };
@@ -43,26 +43,41 @@ TEST(merged_ranges_keep_their_members_and_do_not_touch)
 	}
 }
 
-/* As Slurm does: a range has the width of its first number. Each name is followed by a space. */
-static void expand_hostlist(struct out *names, const char *at)
+/* Each name is followed by a space. */
+static void expand_hostlist(struct out *names, const char *text)
 {
-	for (; *at; at += *at == ',') {
-		const char *prefix = at;
-		int length = strcspn(at, "[,");
+	AUTO(hostlist) struct hostlist list = { 0 };
+	struct error error;
 
-		at += length;
-		if (*at != '[') {
-			out_printf(names, "%.*s ", length, prefix);
-			continue;
-		}
-		for (char *end; *at++ != ']'; at = end) {
-			unsigned long first = strtoul(at, &end, 10);
-			int width = end - at;
+	if (hostlist_parse(&list, text, &error))
+		out_str(names, error.message);
+	FOR_EACH(name, &list.names)
+		out_printf(names, "%s ", *name);
+}
 
-			for (unsigned long last = *end == '-' ? strtoul(end + 1, &end, 10) : first; first <= last;
-			     first++)
-				out_printf(names, "%.*s%0*lu ", length, prefix, width, first);
-		}
+TEST(hostlists_expand_as_in_slurm_or_say_what_is_wrong)
+{
+	static const char *const cases[][2] = {
+		{ "n[008-10]", "n008 n009 n010 " },
+		{ "n[8-010]", "n8 n9 n10 " },
+		{ " b,,a\tb\n", "b a b " },
+		{ "r[1-2]n[3,05]-ib", "r1n3-ib r1n05-ib r2n3-ib r2n05-ib " },
+		{ "a,n[1-2", "a '[' has no ']'" },
+		{ "n1]", "a ']' has no '['" },
+		{ "n[]", "'' is no number or range, such as 7 or 01-16" },
+		{ "n[1[2]]", "'1[2' is no number or range, such as 7 or 01-16" },
+		{ "n[3-1]", "the range 3-1 falls: put its lower end first" },
+		{ "n[0-65536]", "the range 0-65536 has more than the limit of 65536 names" },
+		{ "n[18446744073709551615]", "'18446744073709551615' has a number of more than 18 digits" },
+		{ "[0-65535][0-65535][0-65535][0-65535]", "the list has more than the limit of 262144 names" },
+		{ " , ", "the list names no host: write it as in gpu[01-16],login1" },
+	};
+
+	for (size_t at = 0; at < COUNT_OF(cases); at++) {
+		AUTO(out) struct out names = { 0 };
+
+		expand_hostlist(&names, cases[at][0]);
+		assert_string_equal(out_string(&names), cases[at][1]);
 	}
 }
 
@@ -125,6 +140,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(merged_ranges_keep_their_members_and_do_not_touch),
+		cmocka_unit_test(hostlists_expand_as_in_slurm_or_say_what_is_wrong),
 		cmocka_unit_test(a_hostlist_expands_to_each_of_its_names_once),
 		cmocka_unit_test(a_printed_route_is_read_back),
 	};

@@ -6,8 +6,8 @@
 #include <inttypes.h>
 #include <strings.h>
 
+#include "base/hostlist.h"
 #include "fabric/naming.h"
-#include "render/topology/hostlist.h"
 #include "render/topology/topology.h"
 
 typedef VECTOR(const char *) name_list;

@@ -1,4 +1,4 @@
-#include "render/topology/hostlist.h"
+#include "base/hostlist.h"
 
 #include <ctype.h>
 #include <stdlib.h>
