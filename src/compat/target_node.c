@@ -166,3 +166,12 @@ void target_node_document(const struct target_node *node, int port, const struct
 	render_object_json(&json, view);
 	json_end_document(&json);
 }
+
+void target_node_warn_saturated(const struct target_node *node, int port, const struct field_view *view)
+{
+	AUTO(out) struct out labels = { 0 };
+
+	if (render_saturated_labels(&labels, view))
+		context_warn(node->context, "%s port %d: %s: " SATURATED_MEANS, target_text(&node->address).text, port,
+			     out_string(&labels));
+}

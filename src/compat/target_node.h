@@ -55,3 +55,6 @@ struct json target_node_begin_json(const struct target_node *node, int port);
 
 /* Such a document, whole, with one record. */
 void target_node_document(const struct target_node *node, int port, const struct field_view *view);
+
+/* Names on stderr the counters that are at their maximum. */
+void target_node_warn_saturated(const struct target_node *node, int port, const struct field_view *view);

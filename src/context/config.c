@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -28,14 +29,24 @@ static int parse_device(const char *subject, const char *text, struct config *co
 	return 0;
 }
 
+/* No message repeats a value: where a line break was lost, any of them may hold a key. */
+static int store_number(const char *key, const char *text, uint64_t maximum, uint64_t *number, struct error *error)
+{
+	if (is_uint(text, 0, number) && *number <= maximum)
+		return 0;
+	return fail(error, "%s: the value is not a number from 0 to %" PRIu64, key, maximum);
+}
+
 static int store(struct config *config, const char *key, const char *text, bool *is_known, struct error *error)
 {
+	if (strcasecmp(key, "CA") == 0 && strpbrk(text, "= \t"))
+		return fail(error, "%s: the value is not one device's name", key);
 	if (strcasecmp(key, "CA") == 0)
 		return parse_device(key, text, config, error);
 	if (strcasecmp(key, "Port") == 0)
-		return parse_uint(key, text, 0, ALL_PORTS - 1, &config->port, error);
+		return store_number(key, text, ALL_PORTS - 1, &config->port, error);
 	if (strcasecmp(key, "timeout") == 0)
-		return parse_uint(key, text, 0, LONGEST_TIMEOUT_MS, &config->timeout_ms, error);
+		return store_number(key, text, LONGEST_TIMEOUT_MS, &config->timeout_ms, error);
 	if (strcasecmp(key, "m_key") == 0)
 		return parse_key(key, text, &config->m_key, error);
 	if (strcasecmp(key, "sa_key") == 0)
@@ -43,11 +54,20 @@ static int store(struct config *config, const char *key, const char *text, bool 
 	if (strcasecmp(key, "MLX_EPI") == 0) {
 		config->no_mlnx_port_info = strcasecmp(text, "false") == 0;
 		if (!config->no_mlnx_port_info && strcasecmp(text, "true") != 0)
-			return fail(error, "%s: '%s' is neither true nor false", key, text);
+			return fail(error, "%s: the value is neither true nor false", key);
 		return 0;
 	}
 	*is_known = strcasecmp(key, "nd_format") == 0; /* rdma-ndd's */
 	return 0;
+}
+
+/* Letters and underscores that cannot be a number in hex. */
+static bool is_plain_word(const char *text)
+{
+	for (const char *at = text; *at; at++)
+		if (!isalpha((unsigned char)*at) && *at != '_')
+			return false;
+	return text[strspn(text, "abcdefABCDEF")];
 }
 
 static char *unquote(char *text)
@@ -71,8 +91,10 @@ static int read_line(struct context *context, struct config *config, const struc
 		return fail_at_line(error, file, "expected KEY=VALUE");
 	if (store(config, key, unquote(trim(value)), &is_known, error))
 		return fail_at_line(error, file, "%s", error->message);
-	if (!is_known)
+	if (!is_known && is_plain_word(key))
 		context_warn(context, "%s line %u: ignoring the unknown key '%s'", file->path, file->line, key);
+	else if (!is_known)
+		context_warn(context, "%s line %u: ignoring an unknown key", file->path, file->line);
 	return 0;
 }
 

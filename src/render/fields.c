@@ -121,8 +121,20 @@ void render_value(struct out *out, const struct field_view *view, const struct f
 		out_text(out, wide_text(&text, field, view->reading->bytes));
 	else
 		render_number(out, field, value.number);
-	if (value.state == VALUE_SATURATED)
-		out_str(out, " (saturated)");
+}
+
+bool render_saturated_labels(struct out *out, const struct field_view *view)
+{
+	size_t start = out->used;
+
+	FOR_EACH_FIELD(field, view->reading->record) {
+		if (field->type != FIELD_COUNTER || !field->label ||
+		    field_read(field, view->reading, view->capabilities).state != VALUE_SATURATED)
+			continue;
+		out_str(out, out->used > start ? ", " : "");
+		out_str(out, field->label);
+	}
+	return out->used > start;
 }
 
 void render_field(struct out *out, const struct field_view *view, const struct field *field)

@@ -15,8 +15,13 @@ struct field_view {
 /* "Label:" and the dots up to the column of values. */
 void render_label(struct out *out, const char *label);
 
-/* The value as the old tools spell it, with "(saturated)" after it if it is; or <not displayed>, <no answer>, ... */
+/* The value as the old tools spell it; or <not displayed>, <no answer>, ... */
 void render_value(struct out *out, const struct field_view *view, const struct field *field);
+
+/* "A, B": the counters at their maximum, which text shows as plain numbers. Into memory; false if there is none. */
+bool render_saturated_labels(struct out *out, const struct field_view *view);
+
+#define SATURATED_MEANS "saturated, so the true count may be higher"
 
 /* One line: indent, label and value. */
 void render_field(struct out *out, const struct field_view *view, const struct field *field);

@@ -34,7 +34,7 @@ class Config(harness.TestCase):
     def test_a_mistake_names_its_line_and_sends_nothing(self):
         for line, part in (
             ("Port=300", "0 to 254"),
-            ("timeout=5s", "'5s'"),
+            ("timeout=5s", "not a number"),
             ("CA b", "KEY=VALUE"),
             ("MLX_EPI=2", "true"),
         ):
@@ -44,6 +44,14 @@ class Config(harness.TestCase):
 
     def test_an_unknown_key_is_warned_of(self):
         self.assertIn("line 1: ignoring the unknown key 'mkey'", self.query("mkey=1\nm_key=0x1234").ok().stderr)
+
+    def test_no_message_repeats_a_key(self):
+        starts = ("CA=b ", "CA=b;", "Port=1 ", "timeout=50 ", "MLX_EPI=true ", "sa_key=1 ", "other=1 ")
+        lines = [f"{start}m_key=0x5ec2e7" for start in starts]
+        for line in (*lines, "m_key 0x5ec2e7", "m_key:0x5ec2e7 x=1", "0x5ec2e7=m_key", "m_key=0x5ec2e7;"):
+            result = self.query(line)
+            self.assertIn("line 1", result.stderr)
+            self.assertNotIn("5ec2e7", result.stdout + result.stderr)
 
     def test_a_missing_file_is_an_error(self):
         self.assert_fails(self.host.ours("smpquery", "-z", "missing.conf", "NI", 1), "missing.conf")

@@ -141,9 +141,12 @@ class Endings(harness.TestCase):
 
         for arguments in (*WRITERS, ["host", "--check", "--state"]):
             with self.subTest(arguments):
-                old = self.file('{"host_check_ports": {}}', "old.html")
+                old = self.file('{"host_check_ports": {}}' if "--state" in arguments else "")
+                if "--state" not in arguments:
+                    harness.ours("--demo", *arguments, old).ok()
+                before = old.read_bytes()
                 status, stderr = self.finish([*arguments, old], stdout=subprocess.DEVNULL, preexec_fn=limit_files)
                 self.assertEqual(status, failure_status(arguments[0]))
                 self.assertIn("File too large", stderr)
-                self.assertEqual(old.read_text(), '{"host_check_ports": {}}')
+                self.assertEqual(old.read_bytes(), before)
                 self.assertEqual(list(old.parent.iterdir()), [old])

@@ -140,9 +140,10 @@ class Faults(Comparison):
         self.assertEqual(self.assert_same_report(fabric, status=0).stdout.count("\n"), 5)
         fabric.set_counter(LEAF, 1, "PortCounters.SymbolErrorCounter", 65535)
         fabric.set_counter(LEAF, 2, "PortCounters.SymbolErrorCounter", 5)
-        text = fabric.ours("ibqueryerrors", "--threshold-file", self.file("SymbolErrorCounter=70000")).ok(1).stdout
-        self.assertIn("port ALL: [SymbolErrorCounter == 65540 (saturated)]", text)
-        self.assertIn("port 1: [SymbolErrorCounter == 65535 (saturated)]", text)
+        result = fabric.ours("ibqueryerrors", "--threshold-file", self.file("SymbolErrorCounter=70000")).ok(1)
+        self.assertIn("port ALL: [SymbolErrorCounter == 65540]", result.stdout)
+        self.assertIn("port 1: [SymbolErrorCounter == 65535]", result.stdout)
+        self.assertIn(f"{LEAF} port 1: SymbolErrorCounter: saturated", result.stderr)
 
     def test_unread_ports_are_not_checked_clean_or_cleared(self):
         fabric = self.frozen_fabric()

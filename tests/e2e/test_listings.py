@@ -17,7 +17,7 @@ def by_node(text):
 
 def by_line(text):
     """The same for a layout of single lines; and what the old tool makes up for a down port."""
-    text = re.sub(r" \d+x \w+( {36}')", r" ?? ???\1", text).replace("Could be 12X", "")
+    text = re.sub(r"x \w+( {36}')", r"x ???\1", text).replace("Could be 12X", "")
     return "\n".join(sorted(text.splitlines()))
 
 
@@ -105,9 +105,9 @@ class Healthy(Comparison):
             )
 
     def test_a_failed_run_keeps_the_output_file(self):
-        path = self.file("yesterday's")
+        path = self.file("# Topology file: yesterday's")
         self.assert_fails(self.fabric.ours("ibnetdiscover", "--load-cache", path.with_name("none"), path), "none")
-        self.assertEqual(path.read_text(), "yesterday's")
+        self.assertEqual(path.read_text(), "# Topology file: yesterday's")
 
     def test_from_a_dump(self):
         dump = self.fabric.old("ibnetdiscover").ok().stdout
@@ -161,8 +161,8 @@ class Changed(Comparison):
         self.assert_same(self.fabric, "iblinkinfo", "-d", normalize=by_node)
         self.assert_same(self.fabric, "iblinkinfo", "-d", "--filterdownports", self.old_cache, normalize=by_node)
 
-    def test_a_down_port_has_no_width_or_speed(self):
-        self.assertEqual(self.fabric.ours("ibnetdiscover", "-p").ok().stdout.count(" ?? ???" + " " * 36 + "'"), 4)
+    def test_a_down_port_has_no_speed(self):
+        self.assertEqual(self.fabric.ours("ibnetdiscover", "-p").ok().stdout.count(" 4x ???" + " " * 36 + "'"), 4)
         down = self.fabric.ours("iblinkinfo", "-d", "--json").ok().json()["nodes"]
         self.assertEqual(
             [(port["width"], port["speed"]) for node in down for port in node["ports"]], [(None, None)] * 4

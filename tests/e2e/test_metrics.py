@@ -94,7 +94,7 @@ class OfHost(harness.TestCase):
         self.assertEqual(page.value("rdma_findings", rule="expectation-unmet"), 1)
 
     def test_a_roce_host_is_told_that_it_has_no_fabric(self):
-        host, path = self.use(harness.ImageHost(ports="mlx5_0:roce")), self.file("stale 1\n")
+        host, path = self.use(harness.ImageHost(ports="mlx5_0:roce")), self.file("# HELP infiniband_sweep_success\n")
         self.assert_fails(host.ours("metrics", "--fabric", path), "RoCE", status=3)
         self.assertEqual(Metrics(path.read_text()).value("infiniband_sweep_success"), 0)
 
@@ -109,7 +109,7 @@ class OfDemo(harness.TestCase):
         )
 
     def test_file_and_json(self):
-        path = self.file("old\n", "rdma.prom")
+        path = self.file("", "rdma.prom")
         before = path.stat().st_ino
         self.assertEqual(harness.ours("--demo", "metrics", "--host", "--json", path).ok().stdout, "")
         self.assertNotEqual(path.stat().st_ino, before)

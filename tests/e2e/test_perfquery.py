@@ -66,10 +66,12 @@ class OnIbsim(harness.TestCase):
         self.assertEqual(self.read("-r", self.leaf, 4)["LinkDownedCounter"], "6")
         self.assertEqual(self.read(self.leaf, 4)["LinkDownedCounter"], "0")
 
-    def test_saturation_is_marked_also_in_sums(self):
+    def test_a_saturated_counter_is_a_number_and_is_named_on_stderr(self):
         self.count(1, PortCounters_PortRcvErrors=65535)
-        self.assertEqual(self.read(self.leaf, 1)["PortRcvErrors"], "65535 (saturated)")
-        self.assertEqual(self.read("-a", self.leaf, "1-2")["PortRcvErrors"], "65535 (saturated)")
+        for arguments in ((self.leaf, 1), ("-a", self.leaf, "1-2")):
+            result = self.fabric.ours("perfquery", *arguments).ok()
+            self.assertEqual(values(result.stdout)["PortRcvErrors"], "65535")
+            self.assertIn("PortRcvErrors: saturated", result.stderr)
         port = self.fabric.ours("perfquery", "--json", self.leaf, 1).ok().json()["ports"][0]
         self.assertEqual(port["counters"]["saturated"], ["rcv_errors"])
         self.assertIsNone(port["counters"]["qp1_dropped"])
@@ -147,7 +149,9 @@ class OnImages(harness.TestCase):
     def test_a_busy_agent_and_a_counter_that_is_lacking(self):
         self.host = self.use(harness.ImageHost("ailing_ports"))
         self.assertEqual(ports_shown(self.perfquery("3 1").ok()), [1])
-        self.assertEqual(values(self.perfquery("4 1").ok().stdout)["PortXmitWait"], "<not supported>")
+        result = self.perfquery("4 1").ok()
+        self.assertEqual(values(result.stdout)["PortXmitWait"], "0")
+        self.assertIn("does not count PortXmitWait", result.stderr)
 
     def test_without_lid_routed_smps(self):
         self.host = self.use(harness.ImageHost("xdr_switch_without_lid_routed_smps"))

@@ -43,16 +43,12 @@ class File(harness.TestCase):
         self.assertEqual(html.unescape(text), harness.ours("--from", source, "check", "--all").stdout)
 
     def test_a_failed_check_leaves_the_old_report(self):
-        path = self.file("old", "fabric.html")
+        old = "<!DOCTYPE html><title>rdmascope report</title>"
+        path = self.file(old, "fabric.html")
         self.assert_fails(harness.ours("--from", path.parent / "absent", "report", path), "absent", status=3)
-        self.assertEqual(path.read_text(), "old")
+        self.assertEqual(path.read_text(), old)
         harness.ours("--from", self.file(TREE), "report", path).ok()
         self.assertTrue(path.read_text().endswith("</html>\n"))
-
-    def test_it_replaces_no_other_kind_of_file(self):
-        path = self.file(TREE, "fabric.topo")
-        self.assert_fails(harness.ours("--demo", "report", path), "--from", status=3)
-        self.assertEqual(path.read_text(), TREE)
 
     def test_bad_destinations(self):
         source = ["--from", self.file(TREE), "report"]

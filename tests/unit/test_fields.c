@@ -28,10 +28,8 @@ static bool is_known_difference(const struct record *record, const char *line)
 static const char *comparable(struct out *kept, const struct record *record, char *text)
 {
 	for (char *line; (line = strsep(&text, "\n"));) {
-		const char *mark = strstr(line, " (saturated)");
-
 		if (!is_known_difference(record, line))
-			out_printf(kept, "%.*s\n", (int)(mark ? (size_t)(mark - line) : strlen(line)), line);
+			out_printf(kept, "%s\n", line);
 	}
 	return out_string(kept);
 }
@@ -233,7 +231,7 @@ TEST(hidden_saturated_and_unknown_values_are_shown_as_such)
 
 	assert_contains(out_string(&text), "Mkey:............................<not displayed>\n");
 	assert_contains(out_string(&text), "SMLid:...........................<not in the file>\n");
-	assert_contains(out_string(&text), "PkeyViolations:..................65535 (saturated)\n");
+	assert_contains(out_string(&text), "PkeyViolations:..................65535\n");
 	assert_contains(out_string(&text), "LinkSpeedExtActive:..............<not supported>\n");
 	assert_contains(out_string(&data), "\"m_key\":null");
 	assert_contains(out_string(&data), "\"sm_lid\":null");

@@ -41,10 +41,25 @@ static void out_reported_end(struct out *out, const struct port *port)
 	out_port_guid(out, port);
 }
 
+/* Parsers know "4x ???" as a port without a link. Its speed would say SDR, which means nothing. */
+static void out_idle_link(struct out *out, const struct port *port)
+{
+	struct value code = port_value(port, &port_info.width_active);
+	const char *width = value_known(code) ? value_name(port_info.width_active.names, code.number) : NULL;
+
+	if (width)
+		out_printf(out, "%.*sx ???", (int)strspn(width, "0123456789"), width);
+	else
+		out_str(out, "?? ???");
+}
+
 static void print_reported_port(struct out *out, const struct port *port)
 {
 	out_reported_end(out, port);
-	out_width_and_speed(out, port, " ");
+	if (port->peer || port_lanes(port))
+		out_width_and_speed(out, port, " ");
+	else
+		out_idle_link(out, port);
 	if (port->peer) {
 		out_str(out, " - ");
 		out_reported_end(out, port->peer);

@@ -1,6 +1,7 @@
 /* The report, in the old tool's layout. */
 #include "compat/ibqueryerrors/ibqueryerrors.h"
 #include "compat/listed_nodes/text.h"
+#include "render/fields.h"
 
 /* As printf's %.3f, which would take most of the time of a long listing. The product is exact. */
 static void out_thousandths(struct out *out, float number)
@@ -40,7 +41,7 @@ static void out_counter(struct out *out, const struct field *field, struct value
 	out_uint(out, value.number);
 	if (with_rounded)
 		out_rounded(out, value.number, field->scale);
-	out_str(out, value.state == VALUE_SATURATED ? " (saturated)]" : "]");
+	out_char(out, ']');
 }
 
 static void out_details(struct out *out, const struct tally *tally, const struct record *details)
@@ -126,19 +127,52 @@ static void print_summary(struct out *out, const struct limits *limits, const st
 	out_printf(out, "## Suppressed:%.*s\n", (int)suppressed->used, suppressed->data ?: "");
 }
 
+/* A large fabric has many, so stderr gets one line for them all. */
+struct saturation {
+	size_t count;
+	const struct port *first_port;
+	enum counter first_counter;
+};
+
+static void note_saturation(struct saturation *saturation, const struct tally *line)
+{
+	FOR_EACH_COUNTER_IN(counter, line->is_sum ? 0 : line->exceeded | TRAFFIC_COUNTERS)
+		if (line->values[counter].state == VALUE_SATURATED && !saturation->count++)
+			*saturation = (struct saturation){ 1, line->port, counter };
+}
+
+static void warn_of_saturation(struct context *context, const struct saturation *saturation)
+{
+	if (!saturation->count)
+		return;
+
+	const struct port *port = saturation->first_port;
+	const char *label = counter_field(saturation->first_counter)->label;
+
+	if (saturation->count == 1)
+		context_warn(context, "%s port %u: %s: " SATURATED_MEANS, port->node->name, port->number, label);
+	else
+		context_warn(context, "%s port %u: %s, and %zu more that --json lists: " SATURATED_MEANS,
+			     port->node->name, port->number, label, saturation->count - 1);
+}
+
 struct summary query_print(const struct query *query)
 {
 	struct out *out = query->list.context->out;
 	AUTO(vector) tally_list lines = { 0 };
 	struct summary summary = { 0 };
+	struct saturation saturation = { 0 };
 
 	FOR_EACH_LISTED(node, &query->list) {
 		query_tally_node(query, node, &lines, &summary);
 		if (lines.count)
 			print_heading(out, query, node);
-		FOR_EACH(line, &lines)
+		FOR_EACH(line, &lines) {
 			print_line(out, query, line);
+			note_saturation(&saturation, line);
+		}
 	}
 	print_summary(out, &query->limits, &summary);
+	warn_of_saturation(query->list.context, &saturation);
 	return summary;
 }

@@ -24,18 +24,40 @@ static void print_heading(const struct perf_job *job, uint8_t port, const struct
 	out_char(out, '\n');
 }
 
+/* Scripts expect a number in each line. */
+static void print_unsupported(const struct perf_job *job, const struct field *field)
+{
+	struct context *context = job->node.context;
+
+	render_label(context->out, field->label);
+	out_str(context->out, "0\n");
+}
+
 static void print_port(const struct perf_job *job, uint8_t port, const struct reading *reading)
 {
-	/* Few agents claim QP1Dropped, and scripts expect a number in its line. */
+	/* Few agents claim QP1Dropped, though they count it. */
 	struct field_view view = { reading, job->capabilities | PMA_HAS_QP1_DROPPED };
 	bool omits_unsupported = reading->record == &port_counters_extended.record;
 
 	if (!reading_ok(reading))
 		return;
 	print_heading(job, port, reading->record);
-	FOR_EACH_FIELD(field, reading->record)
-		if (!omits_unsupported || !field->needs || field->needs & job->capabilities)
+	FOR_EACH_FIELD(field, reading->record) {
+		if (omits_unsupported && field->needs && !(field->needs & job->capabilities))
+			continue;
+		if (field_read(field, reading, view.capabilities).state == VALUE_UNSUPPORTED)
+			print_unsupported(job, field);
+		else
 			render_field(job->node.context->out, &view, field);
+	}
+	target_node_warn_saturated(&job->node, port, &view);
+}
+
+static void warn_of_unsupported(const struct perf_job *job)
+{
+	if (job->group == &port_counters.record && !(job->capabilities & PMA_HAS_XMIT_WAIT))
+		context_warn(job->node.context, "%s does not count %s: its 0 means nothing",
+			     target_text(&job->node.address).text, port_counters.xmit_wait.label);
 }
 
 static void put_port(const struct perf_job *job, struct json *json, uint8_t port, const struct reading *reading)
@@ -76,6 +98,7 @@ static void print_ports(const struct perf_job *job, const struct perf_port *port
 	if (!job->node.context->global.json) {
 		for (size_t at = 0; at < count; at++)
 			print_port(job, ports[at].number, &ports[at].counters.reading);
+		warn_of_unsupported(job);
 		return;
 	}
 

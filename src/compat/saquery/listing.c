@@ -180,9 +180,9 @@ static void put_json(struct json *json, const struct entry *entry)
 
 struct listing listing_begin(struct context *context, const struct record *record, const struct layout *layout)
 {
-	struct listing listing = { .out = context->out,
-				   .layout = layout,
-				   .entry.show_keys = context->fabric.show_keys };
+	struct listing listing = {
+		.context = context, .out = context->out, .layout = layout, .entry.show_keys = context->fabric.show_keys
+	};
 
 	if (context->global.json) {
 		listing.json = json_begin_document(context->out);
@@ -200,6 +200,9 @@ void listing_cleanup(struct listing *listing)
 		json_end_array(&listing->json);
 		json_end_document(&listing->json);
 	}
+	if (listing->saturated_ports)
+		context_warn(listing->context, "a violation counter of %zu port%s is " SATURATED_MEANS,
+			     listing->saturated_ports, listing->saturated_ports == 1 ? "" : "s");
 	free(listing->lines.items);
 }
 
@@ -207,6 +210,14 @@ void listing_heading(struct listing *listing, const char *text)
 {
 	if (!listing->json.out)
 		out_printf(listing->out, "%s\n", text);
+}
+
+static bool has_saturated_counter(const struct entry *entry)
+{
+	struct reading info = embedded_reading(entry, &port_info_record.port_info);
+	AUTO(out) struct out labels = { 0 };
+
+	return render_saturated_labels(&labels, &(struct field_view){ &info, ALL_CAPABILITIES });
 }
 
 void listing_add(struct listing *listing, const struct mad_reply *table, size_t index, const char *name)
@@ -218,6 +229,8 @@ void listing_add(struct listing *listing, const struct mad_reply *table, size_t 
 		put_json(&listing->json, &listing->entry);
 	else
 		print_text(listing);
+	if (!listing->json.out && listing->layout == &port_info_layout)
+		listing->saturated_ports += has_saturated_counter(&listing->entry);
 }
 
 void listing_add_all(struct listing *listing, const struct mad_reply *table)

@@ -9,11 +9,13 @@ struct placed_line;
 
 /* AUTO(listing) ends a local one. */
 struct listing {
+	struct context *context;
 	struct out *out;
 	struct json json; /* its out is NULL for text */
 	const struct layout *layout;
 	VECTOR(struct placed_line) lines;
 	struct entry entry;
+	size_t saturated_ports; /* that text has shown */
 };
 
 struct listing listing_begin(struct context *context, const struct record *record, const struct layout *layout);

@@ -28,6 +28,7 @@ static int show(const struct smp_job *job, const char *title, int port, const st
 		target_node_heading(&job->node, title, port);
 		out_char(context->out, '\n');
 		render_record(context->out, &view);
+		target_node_warn_saturated(&job->node, port, &view);
 	}
 	return 0;
 }

@@ -13,13 +13,13 @@ def values(text):
 
 
 def without(*labels):
-    """A normaliser that drops these labels' lines, our mark of saturation, and the XDR lines that an old tool lacks."""
+    """A normaliser that drops these labels' lines, and the XDR lines that an old tool lacks."""
 
     def normalize(text):
         dropped = [*labels, r"LinkSpeedExt\w+2"] if old_version() < 65 else labels
         for label in dropped:
             text = re.sub(rf"^{label}:.*\n", "", text, flags=re.M)
-        return text.replace(" (saturated)", "")
+        return text
 
     return normalize
 
