@@ -4,6 +4,7 @@
 #include "access/files.h"
 #include "access/sweep.h"
 #include "base/clock.h"
+#include "check/accept.h"
 #include "fabric/utilisation.h"
 
 #define OPTION(member) INTO(struct fabric_check_options, member)
@@ -115,8 +116,7 @@ int fabric_check_run(struct fabric_check *check, struct context *context, const 
 	if (diagnosis.has_window && close_window(check->fabric, context, options->window, &thresholds, error))
 		return -1;
 	diagnose(&diagnosis);
-	acceptance_apply(&acceptance, OF_FABRIC, &check->findings);
-	return 0;
+	return check_accept_on_fabric(context, &acceptance, check->fabric, &check->findings, error);
 }
 
 void fabric_check_cleanup(struct fabric_check *check)

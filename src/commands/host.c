@@ -1,8 +1,8 @@
 #include "access/host.h"
 
 #include "access/netlink.h"
+#include "check/accept.h"
 #include "context/command.h"
-#include "diagnose/accept.h"
 #include "diagnose/host/rules.h"
 #include "render/findings.h"
 #include "render/host_json.h"
@@ -42,8 +42,8 @@ static void describe_rules(struct out *out)
 	rules_print_text(out, OF_HOST);
 }
 
-static int find_faults(const struct host *host, const struct host_options *options, struct findings *findings,
-		       struct error *error)
+static int find_faults(struct context *context, const struct host *host, const struct host_options *options,
+		       struct findings *findings, struct error *error)
 {
 	AUTO(acceptance) struct acceptance acceptance = { OF_HOST };
 	AUTO(vector) expectation_list expectations = { 0 };
@@ -57,7 +57,8 @@ static int find_faults(const struct host *host, const struct host_options *optio
 	if (options->state && host_state_load(&state, options->state, options->quiet_seconds.value, error))
 		return -1;
 	diagnose_host(&(struct host_diagnosis){ host, findings, &expectations, options->state ? &state : NULL });
-	acceptance_apply(&acceptance, OF_HOST, findings);
+	if (check_accept_on_host(context, &acceptance, host, findings, error))
+		return -1;
 	return options->state ? host_state_save(&state, options->state, error) : 0;
 }
 
@@ -66,7 +67,7 @@ static int check_host(struct context *context, const struct host_options *option
 {
 	AUTO(findings) struct findings findings = { 0 };
 
-	if (find_faults(host, options, &findings, error))
+	if (find_faults(context, host, options, &findings, error))
 		return -1;
 	if (context->global.json) {
 		struct json json = json_begin_document(context->out);

@@ -1,75 +1,29 @@
 #include "diagnose/accept.h"
 
+#include <ctype.h>
+#include <inttypes.h>
 #include <strings.h>
 
-#include "base/file.h"
-#include "base/parse.h"
-
-static char *take_word(char **line)
+/* A run of blanks counts as one, and letter case not at all. */
+static int compare_nodes(const char *a, const char *b)
 {
-	char *word = strsep(line, " \t");
+	for (;; a++, b++) {
+		bool both_blank = isblank((unsigned char)*a) && isblank((unsigned char)*b);
 
-	*line = *line ? trim(*line) : NULL;
-	return word;
-}
-
-static bool is_severity(const char *word)
-{
-	return !strcasecmp(word, "ERROR") || !strcasecmp(word, "WARN") || !strcasecmp(word, "WARNING") ||
-	       !strcasecmp(word, "INFO");
-}
-
-static void add_place(struct acceptance *acceptance, const struct rule *rule, char *text)
-{
-	struct accepted_place place = { rule, .port = -1 };
-	char *last = text + strlen(text);
-	uint64_t number;
-
-	while (last > text && !strchr(" \t", last[-1]))
-		last--;
-	if (last > text && is_uint(last, 10, &number) && number < UINT8_MAX) {
-		AUTO(memory) char *before = format_text("%.*s", (int)(last - text), text);
-		size_t length = strlen(trim(before));
-
-		if (length > strlen("port") && strcasecmp(before + length - strlen("port"), "port") == 0) {
-			text[length - strlen("port")] = '\0';
-			place.port = number;
+		if (both_blank) {
+			a += strspn(a, " \t");
+			b += strspn(b, " \t");
 		}
+		if (!*a || tolower((unsigned char)*a) != tolower((unsigned char)*b))
+			return tolower((unsigned char)*a) - tolower((unsigned char)*b);
 	}
-	text = trim(text);
-
-	size_t length = strlen(text);
-	bool is_quoted = length > 1 && text[0] == '"' && text[length - 1] == '"';
-
-	place.node = arena_text(&acceptance->arena, text + is_quoted, length - 2 * is_quoted);
-	PUSH(&acceptance->places, place);
 }
 
-static int parse_file(struct acceptance *acceptance, struct file *file, struct error *error)
+static int compare_places(const void *left, const void *right)
 {
-	for (char *line; (line = file_next_line(file));) {
-		line = trim(line);
-		if (!*line || *line == '#')
-			continue;
+	const struct accepted_place *a = left, *b = right;
 
-		const char *name = take_word(&line);
-
-		if (line && is_severity(name))
-			name = take_word(&line);
-
-		const struct rule *rule = rule_named(name, acceptance->scopes);
-
-		if (!rule)
-			return fail_at_line(error, file, "'%s' is not a rule: --help lists them", name);
-		if (!line) {
-			PUSH(&acceptance->places, (struct accepted_place){ rule });
-			continue;
-		}
-		/* One end names a cable well enough. */
-		*(strstr(line, "<->") ?: strchr(line, '\0')) = '\0';
-		add_place(acceptance, rule, trim(line));
-	}
-	return 0;
+	return compare_nodes(a->node, b->node) ?: COMPARE(a->port, b->port) ?: strcmp(a->rule, b->rule);
 }
 
 int acceptance_skip(struct acceptance *acceptance, const char *names, struct error *error)
@@ -80,7 +34,8 @@ int acceptance_skip(struct acceptance *acceptance, const char *names, struct err
 		const struct rule *rule = rule_named(trim(name), acceptance->scopes);
 
 		if (!rule)
-			return fail_usage(error, "--skip: '%s' is not a rule", name);
+			return fail_usage(error, "'%s' is not a rule of this check, so it cannot be skipped",
+					  trim(name));
 		PUSH(&acceptance->skipped, rule);
 	}
 	return 0;
@@ -95,32 +50,42 @@ int acceptance_read(struct acceptance *acceptance, const struct option_list *ski
 	FOR_EACH(path, paths) {
 		AUTO(file) struct file file = { 0 };
 
-		if (file_read_text(&file, *path, error) || parse_file(acceptance, &file, error))
+		if (file_read_text(&file, *path, error) || acceptance_parse(acceptance, &file, error))
 			return -1;
 	}
+	SORT(&acceptance->places, compare_places);
 	return 0;
 }
 
-static bool names_node(const char *text, const struct finding_port *port)
-{
-	size_t length = strlen(text);
-	uint64_t guid;
+/* What a line may call a node: its name, its first word, which is the host of an adapter, and its GUID. */
+enum { ALIASES = 3 };
 
-	if (strncmp(text, port->name, length) == 0 && !port->name[length + strspn(port->name + length, " ")])
-		return true;
-	return is_uint(text, 0, &guid) && guid == port->guid;
+static void list_aliases(struct arena *arena, const char *name, uint64_t guid, const char *aliases[ALIASES])
+{
+	AUTO(memory) char *digits = format_text(GUID_AS_NODE, guid);
+
+	aliases[0] = trim(arena_text(arena, name, strlen(name)));
+	aliases[1] = arena_text(arena, aliases[0], strcspn(aliases[0], " "));
+	aliases[2] = arena_text(arena, digits, strlen(digits));
 }
 
-/* A NULL port is the place of a finding that has none. */
+static bool has_line(const struct acceptance *acceptance, const struct rule *rule, const char *node, int port)
+{
+	struct accepted_place key = { node, port, rule->name };
+
+	return bsearch(&key, acceptance->places.items, acceptance->places.count, sizeof(key), compare_places);
+}
+
 static bool accepts_port(const struct acceptance *acceptance, const struct rule *rule, const struct finding_port *port)
 {
-	FOR_EACH(place, &acceptance->places) {
-		if (strcmp(place->rule->name, rule->name) != 0 || !place->node != !port)
-			continue;
-		if (!port || !place->node ||
-		    (names_node(place->node, port) && (place->port < 0 || (unsigned)place->port == port->number)))
+	AUTO(arena) struct arena arena = { 0 };
+	const char *aliases[ALIASES];
+
+	list_aliases(&arena, port->name, port->guid, aliases);
+	for (size_t at = 0; at < ALIASES; at++)
+		if (has_line(acceptance, rule, aliases[at], ANY_PORT) ||
+		    has_line(acceptance, rule, aliases[at], (int)port->number))
 			return true;
-	}
 	return false;
 }
 
@@ -129,11 +94,13 @@ static bool is_accepted(const struct acceptance *acceptance, const struct findin
 {
 	size_t accepted = 0;
 
-	if (!finding->ports.count)
-		return accepts_port(acceptance, finding->rule, NULL);
+	if (!acceptance->places.count)
+		return false;
+	if (has_line(acceptance, finding->rule, "", ANY_PORT))
+		return true;
 	FOR_EACH(port, &finding->ports)
 		accepted += accepts_port(acceptance, finding->rule, port);
-	return accepted >= (finding->is_link ? 1 : finding->ports.count);
+	return accepted && (finding->is_link || accepted == finding->ports.count);
 }
 
 static bool is_skipped(const struct acceptance *acceptance, const struct rule *rule)
@@ -162,6 +129,115 @@ void acceptance_apply(const struct acceptance *acceptance, enum rule_scope scope
 		}
 	}
 	findings->list.count = kept;
+}
+
+/* Every alias of every node, sorted. A host's last port is the highest of its adapters'. */
+struct directory {
+	struct arena arena;
+	acceptable_nodes entries;
+};
+
+static void directory_cleanup(struct directory *directory)
+{
+	arena_cleanup(&directory->arena);
+	free(directory->entries.items);
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+	return compare_nodes(((const struct acceptable_node *)left)->name,
+			     ((const struct acceptable_node *)right)->name);
+}
+
+static void enter(struct directory *directory, struct acceptable_node node)
+{
+	const char *aliases[ALIASES];
+
+	list_aliases(&directory->arena, node.name, node.guid, aliases);
+	for (size_t at = 0; at < ALIASES; at++)
+		PUSH(&directory->entries, (struct acceptable_node){ .name = aliases[at], .last_port = node.last_port });
+}
+
+/* Findings may name what is gone. */
+static void fill(struct directory *directory, const acceptable_nodes *nodes, const struct findings *findings)
+{
+	struct acceptable_node *entries;
+	size_t kept = 0;
+
+	FOR_EACH(node, nodes)
+		enter(directory, *node);
+	FOR_EACH(finding, &findings->list)
+		FOR_EACH(port, &(*finding)->ports)
+			enter(directory, (struct acceptable_node){ port->guid, port->name, port->number });
+	SORT(&directory->entries, compare_entries);
+	entries = directory->entries.items;
+	FOR_EACH(entry, &directory->entries) {
+		if (kept && compare_entries(entry, &entries[kept - 1]) == 0)
+			entries[kept - 1].last_port = MAX(entries[kept - 1].last_port, entry->last_port);
+		else
+			entries[kept++] = *entry;
+	}
+	directory->entries.count = kept;
+}
+
+static const struct acceptable_node *look_up(const struct directory *directory, const char *name)
+{
+	struct acceptable_node key = { .name = name };
+
+	return directory->entries.count
+		       ? bsearch(&key, directory->entries.items, directory->entries.count, sizeof(key), compare_entries)
+		       : NULL;
+}
+
+/* As in "leaf01/58", "leaf01 58" and "leaf01 port two". "gpu07 mlx5_3" is not: that adapter may only be away. */
+static bool is_node_and_bad_port(const struct directory *directory, const char *text)
+{
+	enum { LONGEST_NAME = 256 };
+	char name[LONGEST_NAME];
+
+	for (size_t end = 1; end < LONGEST_NAME && text[end - 1] && text[end]; end++) {
+		const char *rest = text + end + strspn(text + end, " \t/:,;[(#");
+		bool is_meant_as_port = isdigit((unsigned char)*rest) || strncasecmp(rest, "port", 4) == 0 ||
+					(tolower((unsigned char)*rest) == 'p' && isdigit((unsigned char)rest[1]));
+
+		if (rest == text + end || !(is_meant_as_port || text[end] == ','))
+			continue;
+		*(char *)mempcpy(name, text, end) = '\0';
+		if (look_up(directory, name))
+			return true;
+	}
+	return false;
+}
+
+int acceptance_verify(const struct acceptance *acceptance, const acceptable_nodes *nodes,
+		      const struct findings *findings, struct out *note, struct error *error)
+{
+	AUTO(directory) struct directory directory = { 0 };
+	const struct accepted_place *absent = NULL;
+	size_t absent_count = 0;
+
+	if (acceptance->places.count)
+		fill(&directory, nodes, findings);
+	FOR_EACH(place, &acceptance->places) {
+		const struct acceptable_node *node = look_up(&directory, place->node);
+
+		if (!*place->node || (node && place->port <= (int)node->last_port))
+			continue;
+		if (node)
+			return fail(error, "%s line %u: %s has no port %d", place->path, place->line, place->node,
+				    place->port);
+		if (is_node_and_bad_port(&directory, place->node))
+			return fail(error, "%s line %u: '%.80s' is not a node: write NODE port N, one to a line",
+				    place->path, place->line, place->node);
+		if (!absent_count++ || place->line < absent->line)
+			absent = place;
+	}
+	if (absent)
+		out_printf(note, "%s line %u accepts nothing, as '%.80s' is not here", absent->path, absent->line,
+			   absent->node);
+	if (absent_count > 1)
+		out_printf(note, "; nor are the nodes of %zu more lines", absent_count - 1);
+	return 0;
 }
 
 void acceptance_cleanup(struct acceptance *acceptance)

@@ -1,20 +1,25 @@
-/* Findings that a site knows of and accepts. */
+/* The rules that a site skips, and the findings that it knows of and accepts. */
 #pragma once
 
+#include "base/file.h"
 #include "base/options.h"
 #include "diagnose/registry.h"
 
+enum { ANY_PORT = -1 };
+
 struct accepted_place {
-	const struct rule *rule;
-	const char *node; /* a name or a GUID; NULL for a finding that is at no place */
-	int port;	  /* -1 for any */
+	const char *node; /* a name, a name's first word or a GUID in 16 digits; "" for anywhere */
+	int port;
+	const char *rule;
+	const char *path;
+	unsigned line;
 };
 
-/* Zeroed, it accepts nothing. AUTO(acceptance) frees a local one. */
+/* With only its scopes set, it accepts nothing. AUTO(acceptance) frees a local one. */
 struct acceptance {
 	unsigned scopes; /* of the rules that it may name */
 	struct arena arena;
-	VECTOR(struct accepted_place) places;
+	VECTOR(struct accepted_place) places; /* sorted */
 	VECTOR(const struct rule *) skipped;
 };
 
@@ -28,4 +33,24 @@ int acceptance_skip(struct acceptance *acceptance, const char *names, struct err
 /* Takes out what is skipped or accepted. What makes the findings incomplete stays so. */
 void acceptance_apply(const struct acceptance *acceptance, enum rule_scope scope, struct findings *findings);
 
+/* A node or a device that a line could name. */
+struct acceptable_node {
+	uint64_t guid;
+	const char *name;
+	unsigned last_port;
+};
+
+typedef VECTOR(struct acceptable_node) acceptable_nodes;
+
+/*
+ * Fails for a line that names one of these nodes and can never match. A node that is not there may only be switched
+ * off, so the first such line is just described in *note, which is otherwise left empty.
+ */
+int acceptance_verify(const struct acceptance *acceptance, const acceptable_nodes *nodes,
+		      const struct findings *findings, struct out *note, struct error *error);
+
 void acceptance_cleanup(struct acceptance *acceptance);
+
+/* For the files of this folder. */
+int acceptance_parse(struct acceptance *acceptance, struct file *file, struct error *error);
+#define GUID_AS_NODE "0x%016" PRIx64
