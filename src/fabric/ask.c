@@ -12,12 +12,31 @@ static uint16_t usable_lid(const struct fabric *fabric, const struct port *port)
 	return lid_is_unicast(lid.number) ? lid.number : 0;
 }
 
+static bool is_in_scope(const struct port *port, const struct record *record)
+{
+	if (record->scope == OF_END_PORT)
+		return node_is_switch(port->node) == !port->number;
+	return (record->scope == OF_NODE) == !port->number;
+}
+
+bool port_is_due(const struct port *port, const struct record *record, unsigned reads)
+{
+	if (!(record->when & reads) || !is_in_scope(port, record))
+		return false;
+
+	unsigned met =
+		(node_is_switch(port->node) ? ONLY_SWITCHES : ONLY_ADAPTERS) | (port_is_down(port) ? 0 : ONLY_LINKS);
+
+	return !(record->only & ~met) && (!record->needs || record->needs & port_capabilities(port));
+}
+
 struct mad_request port_request(const struct fabric *fabric, struct port *port, const struct record *record,
 				uint32_t index)
 {
 	struct mad_request request = { .record = record, .subject = port };
 
-	if (record->class == CLASS_PMA) {
+	if (record->class != CLASS_SMP) {
+		request.modifier = index;
 		request.target.lid = usable_lid(fabric, port);
 		request.target.sl = fabric->service_levels ? fabric->service_levels[request.target.lid] : 0;
 		request.port = record == &class_port_info.record ? 0 : port->number;

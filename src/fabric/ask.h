@@ -1,8 +1,11 @@
-/* Asking a known port for an attribute: an SMP by its directed route, a PMA attribute by its LID. */
+/* Asking a known port for an attribute: an SMP by its directed route, any other by its LID. */
 #pragma once
 
 #include "fabric/fabric.h"
 #include "mad/engine.h"
+
+/* Whether the record's row has a sweep with these reads ask for it here. */
+bool port_is_due(const struct port *port, const struct record *record, unsigned reads);
 
 /* With the port as its subject, and no callback yet. */
 struct mad_request port_request(const struct fabric *fabric, struct port *port, const struct record *record,

@@ -49,8 +49,9 @@ static void ask_counters(struct counter_reader *reader, struct port *port)
 		ask(reader, port, &port_counters_extended.record, false);
 	if (fec)
 		ask(reader, port, fec, true);
-	if (reader->reads & READ_ERROR_DETAILS)
-		ask(reader, port, &rcv_error_details.record, true);
+	FOR_EACH_RECORD(record, pma_records)
+		if (record->when & reader->reads)
+			ask(reader, port, record, true);
 }
 
 static void ask_all_counters(struct counter_reader *reader, struct port *end)

@@ -104,21 +104,23 @@ static void ask_partitions(struct describer *describer, struct port *port, uint3
 	    partitions_answered);
 }
 
+static void ask_what_is_due(struct describer *describer, struct port *port)
+{
+	if (may_be_fdr10(describer, port))
+		ask_optional(describer, port, &mlnx_port_info.record);
+	FOR_EACH_RECORD(record, smp_records)
+		if (port_is_due(port, record, describer->options->reads))
+			ask_optional(describer, port, record);
+}
+
 static void ask_further(struct describer *describer, struct port *end)
 {
-	uint64_t capabilities = port_capabilities(end);
-	unsigned reads = describer->options->reads;
-
-	if (reads & READ_MANAGERS && capabilities & PORT_IS_SM)
-		ask_optional(describer, end, &sm_info.record);
-	if (reads & READ_PARTITIONS && end->node->kind == NODE_ADAPTER)
+	if (describer->options->reads & READ_PARTITIONS && end->node->kind == NODE_ADAPTER)
 		ask_partitions(describer, end, 0);
-	for (struct port *port = end; port <= last_port_of(end); port++) {
-		if (may_be_fdr10(describer, port))
-			ask_optional(describer, port, &mlnx_port_info.record);
-		if (reads & READ_FEC && capabilities & PORT_HAS_INFO_EXTENDED && port->number && !port_is_down(port))
-			ask_optional(describer, port, &port_info_extended.record);
-	}
+	if (end->number && end == end->node->entrance)
+		ask_what_is_due(describer, end->node->ports);
+	for (struct port *port = end; port <= last_port_of(end); port++)
+		ask_what_is_due(describer, port);
 	if (!end->unanswered)
 		counter_reader_add(&describer->counters, end);
 }

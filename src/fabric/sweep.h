@@ -5,20 +5,8 @@
 #include "fabric/name_map.h"
 #include "mad/engine.h"
 
-/* What is read besides the cabling, descriptions, SwitchInfo and PortInfo. */
-enum sweep_reads {
-	READ_ERRORS = 1 << 0,
-	READ_TRAFFIC = 1 << 1,
-	READ_FEC = 1 << 2,	  /* the mode and the counters, where a port has them */
-	READ_IDLE_PORTS = 1 << 3, /* counters of a switch's down ports and of an enhanced port 0 too */
-	READ_MANAGERS = 1 << 4,	  /* SMInfo of each port that says it has a subnet manager */
-	READ_PARTITIONS = 1 << 5, /* of the hosts' adapters */
-	READ_EVERYTHING = (1 << 6) - 1,
-	READ_ERROR_DETAILS = 1 << 6, /* PortRcvErrorDetails, which no rule needs */
-};
-
 struct sweep_options {
-	unsigned reads;
+	unsigned reads; /* of fields/reads.h */
 	struct route start;
 	bool has_hop_limit;
 	unsigned hop_limit; /* from the start */

@@ -3,6 +3,7 @@
 
 #include "base/bits.h"
 #include "base/value.h"
+#include "fields/reads.h"
 
 enum field_type {
 	FIELD_UINT,
@@ -69,25 +70,51 @@ struct field {
 	const char *help;
 };
 
+enum record_scope {
+	OF_NODE,
+	OF_END_PORT,	/* of the port that is asked: a switch's port 0, or an adapter's port */
+	OF_PORT,	/* of the port that the request names */
+	OF_SWITCH_PORT, /* like OF_PORT on a switch, and like OF_END_PORT elsewhere */
+	OF_PORT_PAIR,	/* the same, and a switch's index is a port too */
+};
+
+enum record_limit { ONLY_SWITCHES = 1, ONLY_ADAPTERS = 2, ONLY_LINKS = 4 };
+
 /* An attribute or a record: its rows, and how it is asked for. */
 struct record {
 	const char *key;  /* in JSON */
 	const char *name; /* the specification's */
-	uint8_t class;	  /* enum mad_class */
-	uint16_t id;
-	uint16_t size; /* in bytes */
-	uint16_t count;
 	const struct field *fields;
+	uint16_t count;
+	uint16_t size; /* in bytes */
+
+	uint8_t class; /* enum mad_class */
+	uint16_t id;
+	uint8_t scope;				/* enum record_scope */
+	uint8_t port_at, index_at, index_width; /* in an SMP's modifier, from its lowest bit */
+
+	/* Records that share an ID, as registers do, differ in these. Their index is in the request's data. */
+	uint32_t modifier, selection;
+	const struct field *selector, *index;
+
+	/* A sweep reads it if it is asked for one of these parts, wherever the rest allows. */
+	unsigned when;	/* enum sweep_reads */
+	unsigned only;	/* enum record_limit */
+	uint64_t needs; /* one of these capabilities of the port */
 };
 
 #define BITS(first, count) .offset = (first), .width = (count)
 #define SELECT(bit) .select = ((bit) + 1)
+#define INDEX(lowest, count) .index_at = (lowest), .index_width = (count)
 #define ERROR_NOUN(rank_, noun_) .rank = (rank_), .noun = (noun_)
 #define NAMES(...) .names = ((const struct value_name[]){ __VA_ARGS__, { 0, NULL } })
 #define OLD_NAMES(...) .old_names = ((const struct value_name[]){ __VA_ARGS__, { 0, NULL } })
 
 #define FOR_EACH_FIELD(field_, record) \
 	for (const struct field *field_ = (record)->fields; field_ < (record)->fields + (record)->count; field_++)
+
+#define FOR_EACH_RECORD(record_, list) \
+	for (const struct record *const *record_##_at = (list), *record_; (record_ = *record_##_at); record_##_at++)
 
 /* The bare number, for bytes that are known to be there. A reading (fields/reading.h) says whether they are. */
 static inline uint64_t field_get(const struct field *field, const uint8_t *bytes)

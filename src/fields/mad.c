@@ -1,9 +1,63 @@
 #include "fields/mad.h"
 
-#include "fields/capabilities.h"
+#include <string.h>
+
+#include "fields/pma.h"
+#include "fields/sa.h"
+#include "fields/smp.h"
 
 #define ROWS "fields/mad/all.def"
 #include "fields/define.h"
+
+static const struct class_row classes[] = {
+	{ CLASS_SMP, 1, AGENT_SUBNET, MAD_DATA_AT, &smp_header.m_key, .records = smp_records },
+	{ CLASS_PMA, 1, AGENT_PERFORMANCE, MAD_DATA_AT, .port_select = &pma_selector.port, .records = pma_records },
+	{ CLASS_SA, 2, AGENT_ADMINISTRATION, SA_DATA_AT, &sa_header.sm_key, .records = sa_records },
+};
+
+const struct class_row *class_row(uint8_t class)
+{
+	for (const struct class_row *row = classes; row < classes + COUNT_OF(classes); row++)
+		if (row->class == (class_is_smp(class) ? CLASS_SMP : class))
+			return row;
+	return NULL;
+}
+
+static bool is_meant(const struct record *record, const char *key, const struct field *field)
+{
+	return record->class != CLASS_SA && (key ? strcmp(record->key, key) == 0 : record_has(record, field));
+}
+
+static const struct record *find_record(const char *key, const struct field *field)
+{
+	for (size_t at = 0; at < COUNT_OF(classes); at++)
+		FOR_EACH_RECORD(record, classes[at].records)
+			if (is_meant(record, key, field))
+				return record;
+	return is_meant(&class_port_info.record, key, field) ? &class_port_info.record : NULL;
+}
+
+const struct record *record_with_key(const char *key)
+{
+	return find_record(key, NULL);
+}
+
+const struct record *record_of_field(const struct field *field)
+{
+	return find_record(NULL, field);
+}
+
+const struct record *record_asked_for(const uint8_t *mad)
+{
+	const struct class_row *class = class_row(field_get(&mad_header.class, mad));
+
+	FOR_EACH_RECORD(record, class->records)
+		if (record->id == field_get(&mad_header.attribute, mad) &&
+		    (!record->modifier || record->modifier == field_get(&mad_header.modifier, mad)) &&
+		    (!record->selector || record->selection == field_get(record->selector, mad + class->data_at)))
+			return record;
+	return NULL;
+}
 
 uint64_t class_capabilities(const struct reading *class_info)
 {

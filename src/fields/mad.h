@@ -36,10 +36,34 @@ static inline bool lid_is_unicast(uint64_t lid)
 	return lid && lid <= LID_UNICAST_TOP;
 }
 
+/* Those who may stand behind one LID. Each has a key of its own, and one may be silent while another is not. */
+enum mad_agent { AGENT_SUBNET, AGENT_ADMINISTRATION, AGENT_PERFORMANCE, AGENT_COUNT };
+
+struct class_row {
+	uint8_t class, version, agent, data_at;
+	const struct field *key;	 /* in the header, if the class has one */
+	const struct field *port_select; /* in the data, likewise */
+	const struct record *const *records;
+};
+
+const struct class_row *class_row(uint8_t class); /* NULL if we do not know it */
+
 static inline size_t mad_data_at(uint8_t class)
 {
-	return class == CLASS_SA ? SA_DATA_AT : MAD_DATA_AT;
+	return class_row(class)->data_at;
 }
+
+static inline bool class_is_smp(uint8_t class)
+{
+	return class == CLASS_SMP || class == CLASS_SMP_DIRECTED;
+}
+
+/* Of the records that a port can hold, which are all but the SA's. NULL if there is none. */
+const struct record *record_with_key(const char *key);
+const struct record *record_of_field(const struct field *field);
+
+/* The record that a request of a known class asks for, or NULL. */
+const struct record *record_asked_for(const uint8_t *mad);
 
 #define ROWS "fields/mad/all.def"
 #include "fields/declare.h"

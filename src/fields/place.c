@@ -1,40 +1,26 @@
 #include "fields/place.h"
 
-static bool takes_port_number(const struct record *record)
+static bool names_port(const struct record *record, bool is_switch)
 {
-	return record == &port_info.record || record == &port_info_extended.record || record == &mlnx_port_info.record;
+	return record->scope == OF_PORT || (is_switch && record->scope >= OF_SWITCH_PORT);
+}
+
+static uint32_t index_mask(const struct record *record, bool is_switch)
+{
+	return record->scope == OF_PORT_PAIR && !is_switch ? 0 : bits_maximum(record->index_width);
 }
 
 uint32_t place_modifier(const struct record *record, bool is_switch, struct place place)
 {
-	uint32_t switch_port = is_switch ? place.port : 0;
+	uint32_t port = names_port(record, is_switch) ? place.port : 0;
 
-	if (takes_port_number(record))
-		return place.port;
-	if (record == &pkey_table.record)
-		return switch_port << 16 | place.index;
-	if (record == &sl_to_vl_table.record)
-		return is_switch ? place.index << 8 | place.port : 0;
-	if (record == &vl_arbitration_table.record)
-		return place.index << 16 | switch_port;
-	return place.index;
+	return port << record->port_at | (place.index & index_mask(record, is_switch)) << record->index_at;
 }
 
 struct place place_of_modifier(const struct record *record, bool is_switch, uint8_t end_port, uint32_t modifier)
 {
-	uint8_t low = modifier, second = modifier >> 8, third = modifier >> 16;
+	uint8_t named = names_port(record, is_switch) ? modifier >> record->port_at : 0;
 
-	if (takes_port_number(record))
-		return (struct place){ low ?: end_port };
-	if (record == &pkey_table.record)
-		return (struct place){ is_switch ? third : end_port, modifier & UINT16_MAX };
-	if (record == &sl_to_vl_table.record)
-		return is_switch ? (struct place){ low, second } : (struct place){ end_port };
-	if (record == &vl_arbitration_table.record)
-		return (struct place){ is_switch ? low : end_port, modifier >> 16 };
-	if (record == &guid_table.record)
-		return (struct place){ end_port, modifier };
-	if (record == &sm_info.record)
-		return (struct place){ end_port };
-	return (struct place){ 0, modifier };
+	return (struct place){ record->scope == OF_NODE ? 0 : named ?: end_port,
+			       modifier >> record->index_at & index_mask(record, is_switch) };
 }

@@ -27,7 +27,6 @@ struct job {
 	bool optional;
 };
 
-/* One LID has two agents behind it if it is the subnet manager's; one may be silent while the other is not. */
 struct agent {
 	int64_t last_answer;
 	struct envelope *redirect;
@@ -38,7 +37,7 @@ struct destination {
 	UT_hash_handle hh;
 	struct destination *prev, *next, **line; /* the line in which it waits, if any */
 	struct job *first, *last;
-	struct agent agents[2];
+	struct agent agents[AGENT_COUNT];
 	uint8_t flying;
 	bool is_in_use; /* by the engine, across a callback */
 	struct destination_key {
@@ -98,8 +97,8 @@ static void remove_destination(struct engine *engine, struct destination *destin
 		next = job->next;
 		free(job);
 	}
-	free(destination->agents[0].redirect);
-	free(destination->agents[1].redirect);
+	for (unsigned agent = 0; agent < AGENT_COUNT; agent++)
+		free(destination->agents[agent].redirect);
 	free(destination);
 }
 
@@ -153,12 +152,15 @@ static struct lane *lane_of(struct engine *engine, const struct destination *des
 
 static struct agent *agent_of(struct destination *destination, const struct job *job)
 {
-	return &destination->agents[job->question.class == CLASS_SA];
+	return &destination->agents[class_row(job->question.class)->agent];
 }
 
-static bool is_worth_remembering(const struct agent *agent)
+static bool is_worth_remembering(const struct destination *destination)
 {
-	return agent->silent || agent->redirect;
+	for (const struct agent *agent = destination->agents; agent < destination->agents + AGENT_COUNT; agent++)
+		if (agent->silent || agent->redirect)
+			return true;
+	return destination->first || destination->flying;
 }
 
 /* Puts the destination in the line that it belongs in, and forgets it if there is nothing to remember. */
@@ -177,8 +179,7 @@ static void reconsider(struct engine *engine, struct destination *destination, b
 		DL_PREPEND(*line, destination);
 	else if (line)
 		DL_APPEND(*line, destination);
-	else if (!destination->first && !destination->flying && !is_worth_remembering(&destination->agents[0]) &&
-		 !is_worth_remembering(&destination->agents[1]))
+	else if (!is_worth_remembering(destination))
 		remove_destination(engine, destination);
 }
 
@@ -328,7 +329,9 @@ static int take_turn(struct engine *engine, struct lane *lane, struct error *err
 
 	destination->is_in_use = true;
 	destination->first = job->next;
-	if (agent_of(destination, job)->silent)
+	if (!class_row(job->question.class))
+		answer(engine, job, wire_failure(&job->question, VALUE_UNSUPPORTED, 0));
+	else if (agent_of(destination, job)->silent)
 		answer(engine, job, wire_failure(&job->question, VALUE_TIMED_OUT, 0));
 	else if (!target->directed && !target->lid)
 		answer(engine, job, wire_failure(&job->question, VALUE_FAILED, STATUS_NO_LID));

@@ -32,7 +32,7 @@ struct mad_request {
 	uint8_t method;		  /* if not Get */
 	uint8_t port;		  /* a PMA attribute's PortSelect */
 	bool optional;		  /* silence says nothing about the node */
-	uint32_t modifier;
+	uint32_t modifier;	  /* or the index, if the record has it in its data */
 	uint64_t component_mask;
 	const uint8_t *payload; /* record->size bytes, or NULL for zeros */
 

@@ -1,6 +1,6 @@
 #include "mad/wire.h"
 
-enum { SA_CLASS_VERSION = 2, DEFAULT_PKEY = 0xffff, FULL_MEMBER = 0x8000 };
+enum { DEFAULT_PKEY = 0xffff, FULL_MEMBER = 0x8000 };
 
 #define SA_WELL_KNOWN_GUID UINT64_C(0x0200000000000002)
 
@@ -47,32 +47,40 @@ static void encode_route(const struct source *source, const struct mad_target *t
 	memcpy(mad + SMP_ROUTE_AT + 1, target->route.ports, target->route.hops);
 }
 
+static void put_if_there(const struct field *field, uint8_t *bytes, uint64_t number)
+{
+	if (field && number)
+		field_put(field, bytes, number);
+}
+
 void wire_encode(const struct source *source, const struct engine_settings *settings, const struct question *question,
 		 const struct mad_target *target, uint32_t transaction, uint8_t mad[static MAD_SIZE])
 {
-	size_t data_at = mad_data_at(question->class);
+	const uint64_t keys[AGENT_COUNT] = {
+		[AGENT_SUBNET] = settings->m_key, [AGENT_ADMINISTRATION] = settings->sm_key
+	};
+	const struct class_row *class = class_row(question->class);
+	const struct record *record = question->record;
+	uint8_t *data = mad + class->data_at;
 
 	memset(mad, 0, MAD_SIZE);
 	field_put(&mad_header.base_version, mad, 1);
 	field_put(&mad_header.class, mad, question->class);
-	field_put(&mad_header.class_version, mad, question->class == CLASS_SA ? SA_CLASS_VERSION : 1);
+	field_put(&mad_header.class_version, mad, class->version);
 	field_put(&mad_header.method, mad, question->method);
 	field_put(&mad_header.transaction, mad, transaction);
-	field_put(&mad_header.attribute, mad, question->record->id);
-	field_put(&mad_header.modifier, mad, question->modifier);
+	field_put(&mad_header.attribute, mad, record->id);
+	field_put(&mad_header.modifier, mad, record->modifier ?: question->modifier);
 	if (question->payload)
-		memcpy(mad + data_at, question->payload, MIN(question->record->size, MAD_SIZE - data_at));
-
-	if (question->class == CLASS_SMP) {
-		field_put(&smp_header.m_key, mad, settings->m_key);
-		if (target->directed)
-			encode_route(source, target, mad);
-	} else if (question->class == CLASS_SA) {
-		field_put(&sa_header.sm_key, mad, settings->sm_key);
+		memcpy(data, question->payload, MIN(record->size, MAD_SIZE - class->data_at));
+	put_if_there(class->key, mad, keys[class->agent]);
+	put_if_there(class->port_select, data, question->port);
+	put_if_there(record->selector, data, record->selection);
+	put_if_there(record->index, data, question->modifier);
+	if (question->class == CLASS_SA)
 		field_put(&sa_header.component_mask, mad, question->component_mask);
-	} else if (question->port) {
-		field_put(&pma_selector.port, mad + data_at, question->port);
-	}
+	if (question->class == CLASS_SMP && target->directed)
+		encode_route(source, target, mad);
 }
 
 uint16_t wire_status(const uint8_t *mad)

@@ -6,7 +6,6 @@
 
 #include "base/clock.h"
 #include "base/parse.h"
-#include "fields/pma.h"
 #include "snapshot/format.h"
 #include "snapshot/snapshot.h"
 #include "source/file/load.h"
@@ -113,13 +112,6 @@ static bool decode_failure(struct json_object *value, struct reading *reading)
 	return false;
 }
 
-static const struct record *record_with_key(const struct record *const *records, const char *key)
-{
-	while (*records && strcmp((*records)->key, key) != 0)
-		records++;
-	return *records;
-}
-
 /* A key was saved as zero, which must not pass for its value. */
 static const uint8_t *mask_without_keys(struct image *image, const struct record *record)
 {
@@ -140,9 +132,7 @@ static const struct keyless_mask *attribute_named(struct reader *reader, const c
 		if (strcmp(mask->record->key, key) == 0)
 			return mask;
 
-	const struct record *record = strcmp(key, class_port_info.record.key) == 0
-					      ? &class_port_info.record
-					      : record_with_key(smp_records, key) ?: record_with_key(pma_records, key);
+	const struct record *record = record_with_key(key);
 
 	if (!record)
 		return NULL;

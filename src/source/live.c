@@ -75,11 +75,6 @@ static int open_umad(const struct port_name *port, struct error *error)
 	return fd >= 0 ? fd : open_umad_file(port, error);
 }
 
-static bool is_smp(uint8_t class)
-{
-	return class == CLASS_SMP || class == CLASS_SMP_DIRECTED;
-}
-
 /* Registers a class at its first use. */
 static int agent_for(struct live *live, int fd, const uint8_t *mad, struct error *error)
 {
@@ -89,7 +84,7 @@ static int agent_for(struct live *live, int fd, const uint8_t *mad, struct error
 		if (known->class == agent.class && known->version == agent.version)
 			return known->id;
 	agent.id = umad_register(fd, agent.class, agent.version, agent.class == CLASS_SA ? RMPP_VERSION : 0, NULL);
-	if (agent.id < 0 && is_smp(agent.class))
+	if (agent.id < 0 && class_is_smp(agent.class))
 		return fail(error,
 			    "%s port %u may not send SMPs, as is usual for a virtual function: "
 			    "ask from the physical host, or choose another port with -C and -P",
@@ -156,7 +151,7 @@ static int live_send(struct source *source, const struct envelope *to, const uin
 		     struct error *error)
 {
 	struct live *live = (struct live *)source;
-	int fd = live->fds[is_smp(field_get(&mad_header.class, mad)) ? SMI : GSI];
+	int fd = live->fds[class_is_smp(field_get(&mad_header.class, mad)) ? SMI : GSI];
 	union {
 		struct ib_user_mad header;
 		uint8_t bytes[sizeof(struct ib_user_mad) + MAD_SIZE];

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "fields/pma.h"
-
 struct image *image_new(void)
 {
 	return NEW(struct image);
@@ -45,18 +43,9 @@ uint8_t *image_bytes(struct image *image, struct image_port *port, const struct 
 	return (uint8_t *)(reading ?: readings_store(&port->readings, &image->arena, &blank))->bytes;
 }
 
-static const struct record *record_among(const struct record *const *records, const struct field *field)
-{
-	while (*records && !record_has(*records, field))
-		records++;
-	return *records;
-}
-
 void image_put(struct image *image, struct image_port *port, const struct field *field, uint64_t number)
 {
-	const struct record *record = record_among(smp_records, field) ?: record_among(pma_records, field);
-
-	field_put(field, image_bytes(image, port, record ?: &class_port_info.record, 0), number);
+	field_put(field, image_bytes(image, port, record_of_field(field), 0), number);
 	if (field == &port_info.lid || field == &port_info.lmc) {
 		free(image->by_lid);
 		image->by_lid = NULL;

@@ -90,7 +90,7 @@ void image_answer_pma(const struct image_question *question, struct image_answer
 {
 	uint16_t id = field_get(&mad_header.attribute, question->mad);
 	const struct reading *class_info = readings_find(question->port->readings, &class_port_info.record, 0);
-	const struct record *record = record_with_id(pma_records, id);
+	const struct record *record = record_asked_for(question->mad);
 
 	memset(image_answer_data(answer), 0, MAD_SIZE - MAD_DATA_AT);
 	if (id == class_port_info.record.id && class_info)

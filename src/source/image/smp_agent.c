@@ -73,7 +73,7 @@ void image_answer_smp(const struct image_question *question, struct image_answer
 {
 	struct image *image = question->image;
 	struct image_node *node = question->port->node;
-	const struct record *record = record_with_id(smp_records, field_get(&mad_header.attribute, question->mad));
+	const struct record *record = record_asked_for(question->mad);
 	uint8_t *data = image_answer_data(answer);
 
 	if (node->faults.m_key && node->faults.m_key != field_get(&smp_header.m_key, question->mad)) {

@@ -120,7 +120,7 @@ static struct image_port *carry(struct image *image, const struct envelope *to, 
 		return NULL;
 	if (class == CLASS_SMP_DIRECTED)
 		port = follow_route(image, port, mad, lost);
-	return port && !port->node->faults.silent ? port : NULL;
+	return port && !port->node->faults.silent && class_row(class) ? port : NULL;
 }
 
 static void redirect(const struct image_question *question, uint8_t class, struct image_answer *answer)
@@ -142,7 +142,7 @@ static void ask_agent(const struct image_question *question, const struct envelo
 
 	if (question->image->is_file && field_get(&mad_header.method, question->mad) == METHOD_SET) {
 		answer->status = STATUS_BAD_METHOD;
-	} else if (class == CLASS_SMP || class == CLASS_SMP_DIRECTED) {
+	} else if (class_is_smp(class)) {
 		image_answer_smp(question, answer);
 	} else if (faults->busy_replies) {
 		faults->busy_replies--;
