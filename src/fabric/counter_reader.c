@@ -49,9 +49,9 @@ static void ask_counters(struct counter_reader *reader, struct port *port)
 		ask(reader, port, &port_counters_extended.record, false);
 	if (fec)
 		ask(reader, port, fec, true);
-	FOR_EACH_RECORD(record, pma_records)
-		if (record->when & reader->reads)
-			ask(reader, port, record, true);
+	for (const struct record *const *record = pma_records; *record; record++)
+		if ((*record)->when & reader->reads)
+			ask(reader, port, *record, true);
 }
 
 static void ask_all_counters(struct counter_reader *reader, struct port *end)

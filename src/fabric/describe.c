@@ -108,9 +108,9 @@ static void ask_what_is_due(struct describer *describer, struct port *port)
 {
 	if (may_be_fdr10(describer, port))
 		ask_optional(describer, port, &mlnx_port_info.record);
-	FOR_EACH_RECORD(record, smp_records)
-		if (port_is_due(port, record, describer->options->reads))
-			ask_optional(describer, port, record);
+	for (const struct record *const *record = smp_records; *record; record++)
+		if (port_is_due(port, *record, describer->options->reads))
+			ask_optional(describer, port, *record);
 }
 
 static void ask_further(struct describer *describer, struct port *end)

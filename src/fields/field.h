@@ -58,6 +58,7 @@ struct field {
 	uint8_t old_style;	/* enum old_style */
 	uint8_t role;		/* enum counter_role */
 	uint8_t rank;		/* an error's place in a finding, gravest first */
+	uint8_t stride;		/* if it is the first of a series: the bytes from one to the next */
 	bool drifts;		/* it moves by itself, like a temperature: a change is no event */
 	uint32_t standard;	/* if not 0, bit n is clear where the old tools call the value n an IBA extension */
 	uint64_t needs;		/* valid only with one of these capabilities (fields/capabilities.h) */
@@ -82,8 +83,9 @@ enum record_limit { ONLY_SWITCHES = 1, ONLY_ADAPTERS = 2, ONLY_LINKS = 4 };
 
 /* An attribute or a record: its rows, and how it is asked for. */
 struct record {
-	const char *key;  /* in JSON */
-	const char *name; /* the specification's */
+	const char *key;    /* in JSON */
+	const char *name;   /* the specification's */
+	const char *source; /* where its layout is described */
 	const struct field *fields;
 	uint16_t count;
 	uint16_t size; /* in bytes */
@@ -96,6 +98,7 @@ struct record {
 	/* Records that share an ID, as registers do, differ in these. Their index is in the request's data. */
 	uint32_t modifier, selection;
 	const struct field *selector, *index;
+	const struct field *indexes; /* of another record: a bit for each index that there is */
 
 	/* A sweep reads it if it is asked for one of these parts, wherever the rest allows. */
 	unsigned when;	/* enum sweep_reads */
@@ -112,9 +115,6 @@ struct record {
 
 #define FOR_EACH_FIELD(field_, record) \
 	for (const struct field *field_ = (record)->fields; field_ < (record)->fields + (record)->count; field_++)
-
-#define FOR_EACH_RECORD(record_, list) \
-	for (const struct record *const *record_##_at = (list), *record_; (record_ = *record_##_at); record_##_at++)
 
 /* The bare number, for bytes that are known to be there. A reading (fields/reading.h) says whether they are. */
 static inline uint64_t field_get(const struct field *field, const uint8_t *bytes)

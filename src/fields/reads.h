@@ -10,4 +10,14 @@ enum sweep_reads {
 	READ_PARTITIONS = 1 << 5, /* of the hosts' adapters */
 	READ_EVERYTHING = (1 << 6) - 1,
 	READ_ERROR_DETAILS = 1 << 6, /* PortRcvErrorDetails, which no rule needs */
+
+	/* From NVIDIA's devices (fabric/physical/physical.h). Each of the others includes the first. */
+	READ_FIRMWARE = 1 << 7,
+	READ_CHASSIS = 1 << 8,
+	READ_LABELS = 1 << 9,
+	READ_MODULES = 1 << 10,
+	READ_BIT_ERRORS = 1 << 11,
+	READ_LINK_DOWNS = 1 << 12,
+	READ_LINK_DETAILS = 1 << 13, /* for a few links: three more requests at each port */
+	READ_PHYSICAL = READ_FIRMWARE | READ_CHASSIS | READ_LABELS | READ_MODULES | READ_BIT_ERRORS | READ_LINK_DOWNS,
 };

@@ -12,6 +12,7 @@
 #include "mad/wire.h"
 
 enum { DEFAULT_TIMEOUT_MS = 500, TRIES = 3, BUSY_TRIES = 8, REDIRECTS = 3 };
+enum { BRIEF_TIMEOUT_MS = 110, BRIEF_TRIES = 2 };
 enum { MOST_OVERDUE = 64, SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS };
 
 #define OVERDUE_AFTER (50 * MILLISECOND)
@@ -24,7 +25,7 @@ struct job {
 	struct question question;
 	void (*done)(void *owner, void *subject, const struct mad_reply *reply);
 	void *owner, *subject;
-	bool optional;
+	bool optional, is_brief;
 };
 
 struct agent {
@@ -238,6 +239,7 @@ void engine_submit(struct engine *engine, const struct mad_request *request)
 		.owner = request->owner,
 		.subject = request->subject,
 		.optional = request->optional,
+		.is_brief = request->is_brief,
 	};
 
 	struct destination *destination = destination_of(engine, job->question.class, &request->target);
@@ -273,6 +275,8 @@ static int timeout_of(const struct engine *engine, const struct slot *slot)
 
 	if (engine->settings.timeout_ms)
 		return engine->settings.timeout_ms;
+	if (slot->job->is_brief)
+		return BRIEF_TIMEOUT_MS;
 	return slot->job->question.method == METHOD_GET_TABLE ? table_timeouts_ms[slot->timeouts] : DEFAULT_TIMEOUT_MS;
 }
 
@@ -384,7 +388,7 @@ static int handle_timeout(struct engine *engine, struct slot *slot, struct error
 	/* Either the table is long or the SA is silent: find out before the longest wait. */
 	if (slot->job->question.method == METHOD_GET_TABLE && !slot->timeouts && !engine->settings.timeout_ms)
 		engine_ping_sa(engine);
-	if (++slot->timeouts < TRIES && !agent->silent)
+	if (++slot->timeouts < (slot->job->is_brief ? BRIEF_TRIES : TRIES) && !agent->silent)
 		return send_try(engine, slot, error);
 	/* A node that answered something else meanwhile has lost a request, not fallen silent. A file knows each. */
 	if (!slot->job->optional && !engine->source->is_file && agent->last_answer <= slot->first_sent)

@@ -11,7 +11,7 @@ enum { SMP_WINDOW = 8, SMPS_AT_NODE = 2, GMP_WINDOW = 128, GMPS_AT_NODE = 4 };
 struct engine_settings {
 	unsigned timeout_ms;
 	unsigned smp_window;
-	uint64_t m_key, sm_key;
+	uint64_t m_key, sm_key, vs_key;
 	uint16_t sm_lid; /* instead of the local port's */
 	uint16_t pkey_index;
 	bool has_pkey_index;
@@ -32,6 +32,7 @@ struct mad_request {
 	uint8_t method;		  /* if not Get */
 	uint8_t port;		  /* a PMA attribute's PortSelect */
 	bool optional;		  /* silence says nothing about the node */
+	bool is_brief;		  /* not worth a long wait: two short tries */
 	uint32_t modifier;	  /* or the index, if the record has it in its data */
 	uint64_t component_mask;
 	const uint8_t *payload; /* record->size bytes, or NULL for zeros */

@@ -57,7 +57,9 @@ void wire_encode(const struct source *source, const struct engine_settings *sett
 		 const struct mad_target *target, uint32_t transaction, uint8_t mad[static MAD_SIZE])
 {
 	const uint64_t keys[AGENT_COUNT] = {
-		[AGENT_SUBNET] = settings->m_key, [AGENT_ADMINISTRATION] = settings->sm_key
+		[AGENT_SUBNET] = settings->m_key,
+		[AGENT_ADMINISTRATION] = settings->sm_key,
+		[AGENT_VENDOR] = settings->vs_key,
 	};
 	const struct class_row *class = class_row(question->class);
 	const struct record *record = question->record;
@@ -106,6 +108,8 @@ static enum value_state state_of_status(const struct question *question, uint16_
 	unsigned code = status & STATUS_CODE_MASK;
 
 	if (code == STATUS_BAD_VERSION || code == STATUS_BAD_METHOD || code == STATUS_BAD_ATTRIBUTE)
+		return VALUE_UNSUPPORTED;
+	if (question->class == CLASS_VENDOR && code == STATUS_NO_REGISTER)
 		return VALUE_UNSUPPORTED;
 	return question->class == CLASS_SA && status == STATUS_SA_DENIED ? VALUE_DENIED : VALUE_FAILED;
 }

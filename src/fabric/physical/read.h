@@ -1,0 +1,34 @@
+/*
+ * Reads the hardware of NVIDIA's devices, by Get alone. A sweep does so as it goes, if its reads have READ_FIRMWARE or
+ * any of READ_PHYSICAL; these are for a fabric that is known. What stays unread here is no gap of fabric/gaps.h.
+ */
+#pragma once
+
+#include "base/out.h"
+#include "fabric/sweep.h"
+
+/* Everywhere, again or for the first time. */
+int fabric_read_physical(struct fabric *fabric, struct engine *engine, unsigned reads, struct error *error);
+
+/* At these ports, and for READ_CHASSIS at their nodes. Port 0 stands for its node alone. A port may come twice. */
+int fabric_read_physical_at(struct fabric *fabric, struct engine *engine, unsigned reads,
+			    const struct port *const *ports, size_t count, struct error *error);
+
+/* What came of it, in nodes. Aggregation nodes have no hardware of their own, and do not count. */
+struct physical_coverage {
+	unsigned answered;	   /* they gave their firmware */
+	unsigned silent, refusing; /* as they do without the right VS_Key */
+	unsigned unreachable;	   /* they have no LID of their own */
+	unsigned not_in_file;
+	unsigned of_other_vendors;
+	unsigned without_registers; /* of those that answered: too old to tell more */
+	unsigned partly_read;	    /* of those that answered: a register was lost or refused */
+};
+
+struct physical_coverage fabric_physical_coverage(const struct fabric *fabric);
+
+/*
+ * What was not read and why: "12 nodes do not answer vendor MADs (they may want --vs_key)". Writes nothing if all that
+ * was asked for was read. Nodes without registers are named only if those were wanted.
+ */
+void physical_coverage_describe(struct out *text, const struct physical_coverage *coverage, bool wants_registers);
