@@ -11,6 +11,8 @@
 
 #define PORTS_KEY "host_check_ports"
 
+#define LARGEST_NUMBER UINT64_C(1000000000000000)
+
 int host_state_load(struct host_state *state, const char *path, uint64_t quiet_seconds, struct error *error)
 {
 	AUTO(file) struct file file = { 0 };
@@ -54,8 +56,28 @@ struct state_record host_state_of(struct host_state *state, const struct host_de
 				  const struct host_port *port)
 {
 	AUTO(memory) char *key = format_text("%s/%u", device->name, port->number);
+	struct state_record record = { state, object_in(object_in(state->document, PORTS_KEY), key) };
 
-	return (struct state_record){ state, object_in(object_in(state->document, PORTS_KEY), key) };
+	/* After a renaming, or a new card, the name is another port's. */
+	if (device->node_guid.number)
+		state_belongs_to(record, "guid_tail", device->node_guid.number & UINT32_MAX);
+	return record;
+}
+
+struct state_record host_state_named(struct host_state *state, const char *name)
+{
+	return (struct state_record){ state, object_in(state->document, name) };
+}
+
+void state_belongs_to(struct state_record record, const char *key, uint64_t number)
+{
+	struct value before = state_recall(record, key);
+
+	if (value_known(before) && before.number != number) {
+		for (struct lh_entry *entry; (entry = json_object_get_object(record.numbers)->head);)
+			json_object_object_del(record.numbers, lh_entry_k(entry));
+	}
+	state_remember(record, key, number);
 }
 
 struct value state_recall(struct state_record record, const char *key)
@@ -64,7 +86,7 @@ struct value state_recall(struct state_record record, const char *key)
 	struct error ignored;
 	double number;
 
-	if (!text || parse_real(key, text, 0, 1e15, &number, &ignored))
+	if (!text || parse_real(key, text, 0, LARGEST_NUMBER, &number, &ignored))
 		return (struct value){ VALUE_NOT_IN_FILE };
 	return value_of((uint64_t)number);
 }
@@ -85,4 +107,39 @@ uint64_t state_time_left(struct state_record record, const char *key)
 		return quiet;
 	}
 	return value_known(then) && now - then.number < quiet ? quiet - (now - then.number) : 0;
+}
+
+/*
+ * A leaky bucket: each event adds an hour of credit to it, and each second drains as much as is allowed in an hour. It
+ * spills when it holds more than an hour's allowance. So a trickle never adds up, and a burst is not hidden by the
+ * quiet days before it.
+ */
+struct rise state_rise(struct state_record record, const char *key, struct value counter, unsigned allowed_per_hour)
+{
+	enum { HOUR = 3600, LONGEST_UNWRITTEN = 300 };
+	AUTO(memory) char *level_key = format_text("%s_level", key), *count_key = format_text("%s_recent", key);
+	AUTO(memory) char *seen_key = format_text("%s_seen_at", key), *spill_key = format_text("%s_spilled_at", key);
+	struct value before = state_recall(record, key);
+	uint64_t now = record.state->now, elapsed = now - MIN(state_recall(record, seen_key).number, now);
+	uint64_t number = MIN(counter.number, LARGEST_NUMBER), count = state_recall(record, count_key).number;
+	uint64_t risen = value_known(before) && number > before.number ? MIN(number - before.number, UINT32_MAX) : 0;
+
+	if (value_known(counter) && (!value_is(before, number) || elapsed >= LONGEST_UNWRITTEN)) {
+		uint64_t level = state_recall(record, level_key).number, drained = elapsed * allowed_per_hour;
+		uint64_t brim = (uint64_t)allowed_per_hour * HOUR;
+
+		count = (level > drained || state_time_left(record, spill_key) ? count : 0) + risen;
+		level += risen * HOUR;
+		level -= MIN(level, drained);
+		if (level > brim)
+			state_remember(record, spill_key, now);
+		state_remember(record, key, number);
+		state_remember(record, seen_key, now);
+		state_remember(record, level_key, MIN(level, brim));
+		state_remember(record, count_key, count);
+	}
+
+	uint64_t seconds_left = state_time_left(record, spill_key);
+
+	return (struct rise){ seconds_left ? count : 0, seconds_left };
 }
