@@ -28,7 +28,7 @@ class Layers(harness.TestCase):
 
     def test_no_include_points_up(self):
         found = list(includes())
-        self.assertIn(("cli", "context", "cli/dispatch.c"), found)
+        self.assertIn(("cli", "access", "cli/dispatch.c"), found)
         upward = [f"{file} includes {to}/" for source, to, file in found if DEPTH.get(to, -1) < DEPTH[source]]
         self.assertEqual(upward, [])
 
