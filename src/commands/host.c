@@ -150,7 +150,8 @@ static unsigned parts_for(const struct context *context, const struct host_optio
 	if (is_check(options))
 		return host_parts_to_check(options->state);
 	return HOST_IDENTITY | HOST_LINK | HOST_ADDRESSES | HOST_PCI | HOST_ACCESS | HOST_NETDEV | HOST_GID_TO_USE |
-	       (options->gids || context->global.json ? HOST_ALL_GIDS : 0) | (options->counters ? HOST_COUNTERS : 0);
+	       HOST_ROCE | (options->gids || context->global.json ? HOST_ALL_GIDS : 0) |
+	       (options->counters ? HOST_COUNTERS : 0);
 }
 
 static int run_host(struct context *context, const void *given, struct error *error)

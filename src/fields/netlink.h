@@ -25,6 +25,12 @@ static inline struct attribute_span span_of(const struct nlattr *attribute)
 	return (struct attribute_span){ (const uint8_t *)attribute + NLA_HDRLEN, attribute->nla_len - NLA_HDRLEN };
 }
 
+/* What follows a header of this size; empty if the span is too short for one. */
+static inline struct attribute_span span_after(struct attribute_span span, size_t size)
+{
+	return span.size < size ? span_of(NULL) : (struct attribute_span){ span.bytes + size, span.size - size };
+}
+
 /* Takes the first attribute off the span; NULL at its end. Inline, since a listing does this a million times. */
 static inline const struct nlattr *span_next(struct attribute_span *span)
 {

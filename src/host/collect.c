@@ -148,6 +148,8 @@ struct host *host_collect(struct host_collector *collector, struct error *error)
 		else
 			collect_device(collector, &class, *name);
 	}
+	if (collector->parts & (HOST_ROCE | HOST_ROCE_FAULTS | HOST_COUNTERS))
+		collect_roce(&class, collector->parts);
 	if (collector->parts & HOST_ACCESS)
 		collect_access(&class);
 	return host;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "fields/pma.h"
+#include "host/counter_names.h"
 #include "host/parts.h"
 
 enum { LONGEST_REST = 256 };
@@ -88,8 +89,32 @@ static void collect_group(const struct folder *port_folder, bool of_driver, void
 	}
 }
 
+/* The driver's own counter stays beside it. A port that has one of this name already keeps that. */
+static void add_under_common_name(struct host_port *port, const struct counter_names *common)
+{
+	struct host_counter sum = { common->row.key, &common->row, .is_driver_counter = true }, *unused = NULL;
+
+	FOR_EACH(counter, &port->counters) {
+		if (counter->is_driver_counter && is_name_of(common, counter->name))
+			counter_add(&sum.value, counter->value);
+		if (strcmp(host_counter_key(counter), common->row.key) != 0)
+			continue;
+		if (counter->value.state != VALUE_UNSUPPORTED)
+			return;
+		unused = counter;
+	}
+	if (sum.value.state == VALUE_NOT_ASKED)
+		return;
+	if (unused)
+		unused->value = sum.value;
+	else
+		PUSH(&port->counters, sum);
+}
+
 void collect_counters(const struct folder *folder, void **failing, struct host_port *port)
 {
 	collect_group(folder, false, failing, port);
 	collect_group(folder, true, failing, port);
+	for (const struct counter_names *common = driver_counter_names; common->names; common++)
+		add_under_common_name(port, common);
 }

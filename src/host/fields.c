@@ -1,8 +1,6 @@
 #include "host/fields.h"
 
-#include <string.h>
-
-#include "fields/pma.h"
+#include "fields/ethtool.h"
 
 static const struct value_name node_type_names[] = {
 	{ 1, "adapter" }, { 2, "switch" },    { 3, "router" },	    { 4, "iwarp" },
@@ -16,6 +14,20 @@ const struct value_name host_state_names[] = {
 const struct value_name host_physical_state_names[] = {
 	{ 1, "Sleep" },	 { 2, "Polling" },	     { 3, "Disabled" }, { 4, "PortConfigurationTraining" },
 	{ 5, "LinkUp" }, { 6, "LinkErrorRecovery" }, { 7, "PhyTest" },	{ 0, NULL },
+};
+
+const struct value_name host_trust_names[] = { { TRUST_PCP, "pcp" }, { TRUST_DSCP, "dscp" }, { 0, NULL } };
+
+const struct value_name host_pause_names[] = {
+	{ PAUSE_OFF, "off" }, { PAUSE_OBEYED, "rx" }, { PAUSE_SENT, "tx" }, { PAUSE_BOTH, "on" }, { 0, NULL },
+};
+
+const struct value_name host_fec_names[] = {
+	{ FEC_MODE_OFF, "off" },
+	{ FEC_MODE_RS, "rs" },
+	{ FEC_MODE_BASE_R, "baser" },
+	{ FEC_MODE_LOW_LATENCY_RS, "llrs" },
+	{ 0, NULL },
 };
 
 /* clang-format off */
@@ -72,58 +84,20 @@ const struct host_field host_port_fields[] = {
 	FIELD(netdev_state, TEXT, NETDEV, NULL, "Its operational state"),
 	FIELD(netdev_mtu, UINT, NETDEV, NULL, "Its MTU"),
 	FIELD(gid_index, UINT, GID_TO_USE, NULL, "GID index to use for RoCE v2"),
+	ROW("rdma_mtu", roce.rdma_mtu, UINT, ROCE, NULL, "The largest RDMA payload that the interface's MTU allows"),
+	ROW("tos", roce.tos, UINT, ROCE, NULL, "The type of service that the host gives to RoCE traffic"),
+	ROW("pfc_priorities", roce.settings.pfc, PRIORITIES, ROCE, NULL, "Priorities with flow control"),
+	ROW("ecn_priorities", roce.settings.ecn, PRIORITIES, ROCE, NULL, "Priorities with congestion control"),
+	ROW("trust", roce.settings.trust, ENUM, ROCE, NULL, "What gives a packet its priority", host_trust_names),
+	ROW("dscp_map", roce.settings.dscp_map, TEXT, ROCE, NULL, "The priority of each DSCP"),
+	ROW("pause", roce.settings.pause, ENUM, ROCE, NULL, "Flow control of the whole link", host_pause_names),
+	ROW("fec", roce.settings.fec, ENUM, ROCE, NULL, "Error correction in use", host_fec_names),
+	ROW("bond_mode", roce.bond_mode, TEXT, ROCE, NULL, "The mode of the bond that the interface is"),
+	ROW("arp_ignore", roce.address.arp_ignore, UINT, ROCE, NULL, "The interface's arp_ignore"),
+	ROW("arp_announce", roce.address.arp_announce, UINT, ROCE, NULL, "The interface's arp_announce"),
+	ROW("arp_filter", roce.address.arp_filter, UINT, ROCE, NULL, "The interface's arp_filter"),
+	ROW("rp_filter", roce.address.rp_filter, UINT, ROCE, NULL, "The interface's rp_filter"),
 	FIELD(link_downed, UINT, LINK_DOWNED, NULL, "Times the link went down"),
 	{ 0 },
 };
-
-#define STANDARD(file, key) { file, &port_counters.key }
-#define EXTENDED(key) { #key, &port_counters_extended.key }
-#define SAME(file, help_) { file, .key = (file), .help = (help_) }
-
-static const struct host_counter_row counter_rows[] = {
-	{ "port_xmit_data", &port_counters.xmit_data, "xmit_bytes", "Data sent" },
-	{ "port_rcv_data", &port_counters.rcv_data, "rcv_bytes", "Data received" },
-	STANDARD("port_xmit_packets", xmit_packets), STANDARD("port_rcv_packets", rcv_packets),
-	EXTENDED(unicast_xmit_packets), EXTENDED(unicast_rcv_packets),
-	EXTENDED(multicast_xmit_packets), EXTENDED(multicast_rcv_packets),
-	STANDARD("port_xmit_wait", xmit_wait),
-	STANDARD("symbol_error", symbol_errors),
-	STANDARD("link_error_recovery", link_recoveries),
-	STANDARD("link_downed", link_downed),
-	STANDARD("port_rcv_errors", rcv_errors),
-	STANDARD("port_rcv_remote_physical_errors", rcv_remote_physical_errors),
-	STANDARD("port_rcv_switch_relay_errors", rcv_switch_relay_errors),
-	STANDARD("port_xmit_discards", xmit_discards),
-	STANDARD("port_xmit_constraint_errors", xmit_constraint_errors),
-	STANDARD("port_rcv_constraint_errors", rcv_constraint_errors),
-	STANDARD("local_link_integrity_errors", link_integrity_errors),
-	STANDARD("excessive_buffer_overrun_errors", buffer_overruns),
-	STANDARD("VL15_dropped", vl15_dropped),
-
-	/* Soft-RoCE counts its traffic in hw_counters. */
-	{ "sent_bytes", NULL, "xmit_bytes", "Data sent" },
-	{ "rcvd_bytes", NULL, "rcv_bytes", "Data received" },
-	STANDARD("sent_pkts", xmit_packets),
-	STANDARD("rcvd_pkts", rcv_packets),
-
-	SAME("np_ecn_marked_roce_packets", "Packets received with a congestion mark"),
-	SAME("np_cnp_sent", "Congestion notices sent"),
-	SAME("rp_cnp_handled", "Congestion notices received and obeyed"),
-	SAME("rp_cnp_ignored", "Congestion notices received and ignored"),
-	SAME("out_of_buffer", "Packets dropped as no receive was posted"),
-	SAME("out_of_sequence", "Packets received out of order"),
-	SAME("packet_seq_err", "Complaints received about packets out of order"),
-	SAME("local_ack_timeout_err", "Times an acknowledgement did not come in time"),
-	SAME("rnr_nak_retry_err", "Complaints received that the receiver was not ready"),
-	SAME("rx_write_requests", "RDMA writes received"),
-	SAME("rx_read_requests", "RDMA reads received"),
-};
 /* clang-format on */
-
-const struct host_counter_row *host_counter_row(const char *file)
-{
-	for (size_t at = 0; at < COUNT_OF(counter_rows); at++)
-		if (strcmp(counter_rows[at].file, file) == 0)
-			return &counter_rows[at];
-	return NULL;
-}

@@ -15,7 +15,9 @@ enum host_part {
 	HOST_GID_TO_USE = 1 << 6, /* reads a RoCE port's GIDs only until no later one could be better */
 	HOST_ALL_GIDS = 1 << 7,
 	HOST_LINK_DOWNED = 1 << 8,
-	HOST_COUNTERS = 1 << 9, /* each costs a call to the adapter's firmware */
+	HOST_COUNTERS = 1 << 9,	    /* each costs a call to the adapter's firmware */
+	HOST_ROCE = 1 << 10,	    /* a RoCE port's settings; this and the next need HOST_IDENTITY and HOST_NETDEV */
+	HOST_ROCE_FAULTS = 1 << 11, /* the counters of its links */
 };
 
 enum host_field_type {
@@ -26,6 +28,7 @@ enum host_field_type {
 	HOST_GUID,	  /* 946d:ae03:00c0:ffe0 */
 	HOST_ENUM,	  /* 4: ACTIVE */
 	HOST_THOUSANDTHS, /* 2.5 Gb/sec is 2500 */
+	HOST_PRIORITIES,  /* a bit for each, shown as "3,4" or "none" */
 };
 
 /* A table ends with a zeroed row. */
@@ -41,6 +44,7 @@ struct host_field {
 
 extern const struct host_field host_device_fields[], host_port_fields[];
 extern const struct value_name host_state_names[], host_physical_state_names[];
+extern const struct value_name host_trust_names[], host_pause_names[], host_fec_names[];
 
 /* The owner is the device or the port. */
 static inline const struct value *host_field_value(const struct host_field *field, const void *owner)
@@ -52,6 +56,3 @@ static inline const struct host_text *host_field_text(const struct host_field *f
 {
 	return (const struct host_text *)((const char *)owner + field->offset);
 }
-
-/* NULL if no row is for this file. */
-const struct host_counter_row *host_counter_row(const char *file);

@@ -34,7 +34,7 @@ static void note_gap(const struct folder *place, const char *cause)
 	     (struct host_gap){ place->device, folder_keep(place, place->path).text, folder_keep(place, cause).text });
 }
 
-static enum value_state state_after(const struct folder *place, int cause)
+enum value_state folder_state_after(const struct folder *place, int cause)
 {
 	if (!cause)
 		return VALUE_READ;
@@ -57,7 +57,7 @@ static enum value_state refuse(const struct folder *folder, const char *file, co
 static struct host_text read_into(const struct folder *folder, const char *file, char buffer[SYSFS_TEXT_SIZE])
 {
 	struct folder place = folder_enter(folder, "%s", file);
-	enum value_state state = state_after(&place, folder->sysfs->read(folder->sysfs, place.path, buffer));
+	enum value_state state = folder_state_after(&place, folder->sysfs->read(folder->sysfs, place.path, buffer));
 
 	if (state != VALUE_READ)
 		return (struct host_text){ state };
@@ -196,5 +196,5 @@ enum value_state folder_list(const struct folder *folder, name_list *names)
 	int cause = folder->sysfs->list(folder->sysfs, folder->path, &folder->host->arena, names);
 
 	SORT(names, compare_names);
-	return state_after(folder, cause);
+	return folder_state_after(folder, cause);
 }

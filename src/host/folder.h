@@ -30,5 +30,8 @@ void folder_fields(const struct folder *folder, const struct host_field *fields,
 /* The folder's own entries, 2 before 10. */
 enum value_state folder_list(const struct folder *folder, name_list *names);
 
+/* What an errno from this place makes of a value. A failure leaves a gap. */
+enum value_state folder_state_after(const struct folder *place, int cause);
+
 /* A copy that lasts as long as the host. */
 struct host_text folder_keep(const struct folder *folder, const char *text);

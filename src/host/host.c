@@ -12,6 +12,7 @@ void host_free(struct host *host)
 	FOR_EACH(device, &host->devices) {
 		FOR_EACH(port, &device->ports) {
 			free(port->gids.items);
+			free(port->roce.links.items);
 			free(port->counters.items);
 		}
 		free(device->ports.items);
@@ -25,6 +26,11 @@ void host_free(struct host *host)
 bool host_port_is_ethernet(const struct host_port *port)
 {
 	return port->link_layer.text && strcmp(port->link_layer.text, "Ethernet") == 0;
+}
+
+bool host_port_is_roce(const struct host_device *device, const struct host_port *port)
+{
+	return host_port_is_ethernet(port) && device->node_type.number <= NODE_TYPE_ADAPTER;
 }
 
 const struct host_device *host_device_named(const struct host *host, const char *name)

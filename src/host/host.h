@@ -3,11 +3,7 @@
 
 #include "base/memory.h"
 #include "fields/field.h"
-
-struct host_text {
-	enum value_state state;
-	const char *text; /* NULL unless it is known */
-};
+#include "host/roce.h"
 
 enum gid_type { GID_TYPE_UNKNOWN, GID_TYPE_INFINIBAND, GID_TYPE_ROCE_V1, GID_TYPE_ROCE_V2 };
 enum { GID_SIZE = 16, GID_TEXT_SIZE = 46 };
@@ -46,6 +42,8 @@ struct host_port {
 	VECTOR(struct host_gid) gids; /* those in use, by index */
 	enum value_state gids_state;  /* VALUE_READ if none was missed */
 	struct value gid_index;	      /* the one to use for RoCE v2; unsupported if there is none */
+
+	struct roce_port roce;
 
 	struct value link_downed;
 	VECTOR(struct host_counter) counters;
@@ -94,6 +92,7 @@ DEFINE_AUTO(host)
 
 const char *host_why_no_devices(const struct host *host);
 bool host_port_is_ethernet(const struct host_port *port);
+bool host_port_is_roce(const struct host_device *device, const struct host_port *port); /* and not iWARP */
 
 /* These give NULL if there is none. */
 const struct host_device *host_device_named(const struct host *host, const char *name);

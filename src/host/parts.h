@@ -13,3 +13,4 @@ void collect_counters(const struct folder *folder, void **failing, struct host_p
 
 /* For all devices of the folder's host. */
 void collect_access(const struct folder *folder);
+void collect_roce(const struct folder *class, unsigned parts);

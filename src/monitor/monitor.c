@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "diagnose/host/rules.h"
 
-enum { HOST_READS = HOST_ADDRESSES | HOST_NETDEV | HOST_COUNTERS };
+enum { HOST_READS = HOST_ADDRESSES | HOST_NETDEV | HOST_ROCE | HOST_COUNTERS };
 enum { FABRIC_READS = READ_ERRORS | READ_TRAFFIC | READ_FEC | READ_IDLE_PORTS | READ_MANAGERS };
 
 static int open_host(struct monitor *monitor, struct error *error)

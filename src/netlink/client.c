@@ -96,7 +96,7 @@ static int read_status(struct netlink *netlink, const struct nlmsghdr *message)
 	if (payload.size < status_size)
 		return EBADMSG;
 	if (message->nlmsg_flags & NLM_F_ACK_TLVS) {
-		struct attribute_span remarks = { payload.bytes + status_size, payload.size - status_size };
+		struct attribute_span remarks = span_after(payload, status_size);
 
 		snprintf(netlink->remark, sizeof(netlink->remark), "%s",
 			 attribute_text(span_find(remarks, NLMSGERR_ATTR_MSG)) ?: "");

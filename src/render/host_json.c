@@ -1,7 +1,11 @@
 #include "render/host_json.h"
 
+#include "render/host_roce.h"
+
 static void put_number(struct json *json, const struct host_field *field, struct value value)
 {
+	char text[PRIORITIES_TEXT_SIZE];
+
 	if (!value_known(value))
 		json_put_null(json, field->key);
 	else if (field->type == HOST_GUID)
@@ -10,6 +14,8 @@ static void put_number(struct json *json, const struct host_field *field, struct
 		json_put_hex(json, field->key, value.number, 4);
 	else if (field->type == HOST_BOOL)
 		json_put_bool(json, field->key, value.number);
+	else if (field->type == HOST_PRIORITIES)
+		json_put_string(json, field->key, priorities_text(value.number, text));
 	else if (field->type == HOST_ENUM)
 		json_put_string(json, field->key, value_name(field->names, value.number));
 	else
@@ -82,6 +88,8 @@ void render_host_device_json(struct json *json, const struct host_device *device
 		json_begin_object(json, NULL);
 		json_put_uint(json, "port", port->number);
 		render_host_fields_json(json, host_port_fields, parts, port);
+		if (parts & HOST_ROCE)
+			render_bond_members_json(json, port);
 		if (parts & HOST_ALL_GIDS)
 			put_gids(json, port);
 		if (parts & HOST_COUNTERS) {

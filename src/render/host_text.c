@@ -5,6 +5,7 @@
 #include "base/escape.h"
 #include "fields/smp.h"
 #include "host/fields.h"
+#include "render/host_roce.h"
 #include "render/table.h"
 
 static const char *placeholder(enum value_state state)
@@ -140,6 +141,7 @@ void render_host_ports(struct out *out, const struct host *host)
 	}
 	table_print(&table, out);
 	print_unusable(out, host);
+	render_host_roce(out, host);
 }
 
 static void add_gids(struct table *table, const struct host_device *device, const struct host_port *port)

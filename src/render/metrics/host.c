@@ -22,9 +22,13 @@ static struct labels labels_of_port(const struct metrics *metrics, const char *d
 /* Text and GUIDs are the labels of an info metric; numbers have metrics of their own. */
 static void add_info_labels(struct labels *labels, const struct host_field *fields, const void *owner)
 {
+	char text[PRIORITIES_TEXT_SIZE];
+
 	for (const struct host_field *field = fields; field->key; field++) {
 		if (field->type == HOST_TEXT && host_field_text(field, owner)->text)
 			labels_add(labels, field->key, host_field_text(field, owner)->text);
+		if (field->type == HOST_PRIORITIES && value_known(*host_field_value(field, owner)))
+			labels_add(labels, field->key, priorities_text(host_field_value(field, owner)->number, text));
 		if (field->type == HOST_GUID && value_known(*host_field_value(field, owner)))
 			labels_add_guid(labels, field->key, host_field_value(field, owner)->number);
 	}
@@ -35,7 +39,7 @@ static bool begin_number(struct metrics *metrics, const char *owner, const struc
 	AUTO(out) struct out help = { 0 };
 
 	if (field->type == HOST_TEXT || field->type == HOST_GUID || field->type == HOST_HEX ||
-	    field->part == HOST_LINK_DOWNED)
+	    field->type == HOST_PRIORITIES || field->part == HOST_LINK_DOWNED)
 		return false;
 	out_str(&help, field->help);
 	for (const struct value_name *name = field->names; name && name->name; name++)
@@ -111,6 +115,12 @@ static int compare_families(const void *left, const void *right)
 	return strcmp(family_of(a), family_of(b)) ?: COMPARE(a->order, b->order);
 }
 
+/* Prometheus wants time in seconds. */
+static const char *microseconds_in(const char *family)
+{
+	return strstr(family, "_microseconds");
+}
+
 static void put_port_counter(struct metrics *metrics, const struct port_counter *entry, bool with_name,
 			     struct value value)
 {
@@ -118,7 +128,22 @@ static void put_port_counter(struct metrics *metrics, const struct port_counter 
 
 	if (with_name)
 		labels_add(&labels, "counter", host_counter_key(entry->counter));
-	metrics_put(metrics, &labels, value);
+	if (microseconds_in(family_of(entry)) && value_known(value))
+		metrics_put_real(metrics, &labels, (double)value.number / 1e6);
+	else
+		metrics_put(metrics, &labels, value);
+}
+
+static void begin_counters(struct metrics *metrics, const struct port_counter *entry)
+{
+	const struct host_counter_row *row = entry->counter->row;
+	const char *help = row ? row->help ?: row->field->help : "Other counters, by the driver's name";
+	const char *family = family_of(entry), *unit = microseconds_in(family);
+
+	if (unit)
+		metrics_family(metrics, METRIC_COUNTER, help, "rdma_port_%.*s_seconds", (int)(unit - family), family);
+	else
+		metrics_family(metrics, METRIC_COUNTER, help, "rdma_port_%s", family);
 }
 
 static void put_counters(struct metrics *metrics, const struct host *host)
@@ -130,13 +155,9 @@ static void put_counters(struct metrics *metrics, const struct host *host)
 			PUSH(&all, (struct port_counter){ device->name, port->number, counter, all.count });
 	SORT(&all, compare_families);
 	FOR_EACH(entry, &all) {
-		const struct host_counter_row *row = entry->counter->row;
-
 		if (entry == all.items || strcmp(family_of(entry), family_of(entry - 1)) != 0)
-			metrics_family(metrics, METRIC_COUNTER,
-				       row ? row->help ?: row->field->help : "Other counters, by the driver's name",
-				       "rdma_port_%s", family_of(entry));
-		put_port_counter(metrics, entry, !row, entry->counter->value);
+			begin_counters(metrics, entry);
+		put_port_counter(metrics, entry, !entry->counter->row, entry->counter->value);
 	}
 	metrics_family(metrics, METRIC_GAUGE, "A counter is stuck at its maximum, and shows no more",
 		       "rdma_port_saturated");

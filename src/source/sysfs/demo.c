@@ -107,6 +107,7 @@ static const struct demo_file roce_adapter[] = {
 	COUNTER("ports/1/hw_counters/np_cnp_sent", 1210530, 280),
 	COUNTER("ports/1/hw_counters/rp_cnp_handled", 402118, 90),
 	QUIET("ports/1/hw_counters/rp_cnp_ignored"),
+	COUNTER("ports/1/hw_counters/roce_adp_retrans", 5, 0),
 	COUNTER("ports/1/hw_counters/out_of_sequence", 12, 0),
 	COUNTER("ports/1/hw_counters/packet_seq_err", 3, 0),
 	{ 0 },
@@ -119,6 +120,8 @@ static const struct demo_file the_rest[] = {
 	{ "sys/class/net/ib0/mtu", "4092" },
 	{ "sys/class/net/ens1f0np0/operstate", "up" },
 	{ "sys/class/net/ens1f0np0/mtu", "9000" },
+	{ "sys/class/net/ens1f0np0/ifindex", "3" },
+	{ "sys/kernel/config/rdma_cm/mlx5_1/ports/1/default_roce_tos", "106" },
 	{ "dev/infiniband/uverbs0", "" },
 	{ "dev/infiniband/uverbs1", "" },
 	{ 0 },
@@ -225,7 +228,8 @@ struct sysfs *sysfs_open_demo(void)
 {
 	struct demo_sysfs *demo = NEW(struct demo_sysfs);
 
-	demo->sysfs = (struct sysfs){ demo_read, demo_read_link, demo_list, demo_may_use, demo_free };
+	demo->sysfs =
+		(struct sysfs){ demo_read, demo_read_link, demo_list, demo_may_use, demo_free, network_demo_source() };
 	for (size_t at = 0; at < COUNT_OF(folders); at++)
 		for (const struct demo_file *file = folders[at].files; file->name; file++)
 			PUSH(&demo->entries,

@@ -89,6 +89,7 @@ struct sysfs *sysfs_open_live(const char *root, struct error *error)
 	struct live_sysfs *live = NEW(struct live_sysfs);
 
 	live->sysfs = (struct sysfs){ live_read, live_read_link, live_list, live_may_use, live_free };
+	live->sysfs.network = root ? NULL : network_live_source();
 	live->root = root;
 	return &live->sysfs;
 }

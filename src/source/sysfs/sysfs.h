@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "source/network/source.h"
 
 enum { SYSFS_TEXT_SIZE = 4096 }; /* the most that the kernel puts in one file */
 
@@ -14,6 +15,9 @@ struct sysfs {
 	int (*list)(struct sysfs *sysfs, const char *path, struct arena *arena, name_list *names); /* in no order */
 	int (*may_use)(struct sysfs *sysfs, const char *path); /* whether it could be opened to read and write */
 	void (*free)(struct sysfs *sysfs);
+
+	/* NULL for a tree below another root: an interface there is not this machine's of the same name. */
+	const struct network_source *network;
 };
 
 /* The tree below root, which is NULL for this machine's. */
