@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 /* The program is in libexec if this one was installed, at whatever prefix, and else beside it. */
-int run_in_libexec(struct context *context, UNUSED const void *options, struct error *error)
+int run_in_libexec(struct context *context, const struct command *command, struct error *error)
 {
 	AUTO(memory) char *self = realpath("/proc/self/exe", NULL);
 
@@ -13,9 +13,9 @@ int run_in_libexec(struct context *context, UNUSED const void *options, struct e
 		return fail(error, "cannot find this program's folder: /proc/self/exe: %s", strerror(errno));
 
 	const char *folder = dirname(self);
-	AUTO(memory) char *beside = format_text("%s/rdmascope-%s", folder, context->name);
+	AUTO(memory) char *beside = format_text("%s/rdmascope-%s", folder, command->name);
 	AUTO(memory)
-	char *installed = format_text("%s/" RDMASCOPE_LIBEXEC_FROM_BIN "/rdmascope-%s", folder, context->name);
+	char *installed = format_text("%s/" RDMASCOPE_LIBEXEC_FROM_BIN "/rdmascope-%s", folder, command->name);
 	const char *path = access(beside, F_OK) == 0 ? beside : installed;
 
 	execv(path, context->argv);

@@ -1,7 +1,7 @@
 /* Commands that are programs of their own, so that no other command loads their libraries. */
 #pragma once
 
-#include "context/context.h"
+#include "context/command.h"
 
-/* A command's run(): it becomes rdmascope-COMMAND, and returns only with an error. */
-int run_in_libexec(struct context *context, const void *options, struct error *error);
+/* It becomes rdmascope-COMMAND, and returns only with an error. */
+int run_in_libexec(struct context *context, const struct command *command, struct error *error);

@@ -16,6 +16,11 @@ static void describe_serve(struct out *out)
 		     "In a fleet, run it with --host on each machine and with --fabric on one.\n");
 }
 
+static int run_serve(struct context *context, UNUSED const void *options, struct error *error)
+{
+	return run_in_libexec(context, &serve_command, error);
+}
+
 const struct command serve_command = {
 	.name = "serve",
 	.family = NATIVE_FABRIC,
@@ -26,5 +31,5 @@ const struct command serve_command = {
 	.defaults = &(const struct watching_options){ .monitor.rediscover_seconds = REDISCOVER_SECONDS,
 						      .interval_seconds = 15,
 						      .listen = "127.0.0.1:9315" },
-	.run = run_in_libexec,
+	.run = run_serve,
 };

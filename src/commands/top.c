@@ -18,6 +18,11 @@ static void describe_top(struct out *out)
 	out_str(out, "Press ? for the keys. If the output is not a terminal, it prints one sample after another.\n");
 }
 
+static int run_top(struct context *context, UNUSED const void *options, struct error *error)
+{
+	return run_in_libexec(context, &top_command, error);
+}
+
 const struct command top_command = {
 	.name = "top",
 	.family = NATIVE_FABRIC,
@@ -28,5 +33,5 @@ const struct command top_command = {
 	.defaults = &(const struct watching_options){ .monitor.rediscover_seconds = REDISCOVER_SECONDS,
 						      .interval_seconds = 1,
 						      .limit.value = 20 },
-	.run = run_in_libexec,
+	.run = run_top,
 };
