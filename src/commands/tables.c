@@ -1,7 +1,7 @@
 /* nodes, links and ports. */
 #include "access/sweep.h"
 #include "context/command.h"
-#include "render/fabric_table/fabric_table.h"
+#include "render/fabric_table.h"
 #include "render/table.h"
 
 struct table_options {
@@ -40,16 +40,16 @@ static int set_up(struct fabric_table *view, const struct table_options *options
 	if (options->csv && json)
 		return fail_usage(error, "--csv and --json each name a format: give one of them");
 	if ((!options->output.count || *options->output.items[0] == '+') &&
-	    fabric_table_show(view, json ? usual_columns[view->kind].json : usual, error))
+	    selection_show(&view->selection, json ? usual_columns[view->kind].json : usual, error))
 		return -1;
 	FOR_EACH(keys, &options->output)
-		if (fabric_table_show(view, *keys + (**keys == '+'), error))
+		if (selection_show(&view->selection, *keys + (**keys == '+'), error))
 			return -1;
 	FOR_EACH(keys, &options->sort)
-		if (fabric_table_sort_by(view, *keys, error))
+		if (selection_sort_by(&view->selection, *keys, error))
 			return fail_within(error, "--sort");
 	FOR_EACH(expression, &options->where)
-		if (fabric_table_filter(view, *expression, error))
+		if (selection_filter(&view->selection, *expression, error))
 			return fail_within(error, "--where");
 	return 0;
 }
@@ -57,12 +57,12 @@ static int set_up(struct fabric_table *view, const struct table_options *options
 static int list(struct context *context, enum fabric_table_kind kind, const struct table_options *options,
 		struct error *error)
 {
-	AUTO(fabric_table) struct fabric_table view = { kind, columns_of(kind) };
+	AUTO(fabric_table) struct fabric_table view = fabric_table_of(kind);
 
 	if (set_up(&view, options, context->global.json, error))
 		return -1;
 
-	struct sweep_options sweep = { .reads = view.reads | (kind == TABLE_OF_PORTS ? READ_IDLE_PORTS : 0) };
+	struct sweep_options sweep = { .reads = view.selection.reads | (kind == TABLE_OF_PORTS ? READ_IDLE_PORTS : 0) };
 	AUTO(fabric) struct fabric *fabric = context_sweep(context, sweep, error);
 
 	if (!fabric)
@@ -77,14 +77,14 @@ static int list(struct context *context, enum fabric_table_kind kind, const stru
 	if (context->global.json)
 		fabric_table_print_json(context->out, &view, is_complete);
 	else
-		(options->csv ? fabric_table_print_csv : fabric_table_print_text)(context->out, &view,
-										  options->no_header);
+		(options->csv ? selection_print_csv : selection_print_text)(context->out, &view.selection,
+									    options->no_header);
 	return 0;
 }
 
 static void describe_columns(struct out *out, enum fabric_table_kind kind)
 {
-	AUTO(columns) struct columns columns = columns_of(kind);
+	AUTO(fabric_table) struct fabric_table view = fabric_table_of(kind);
 	AUTO(table) struct table table = { .indent = 2, .hide_headers = true };
 
 	out_str(out,
@@ -94,7 +94,7 @@ static void describe_columns(struct out *out, enum fabric_table_kind kind)
 		kind == TABLE_OF_NODES ? "\nColumns:\n" : "\nColumns (with peer_ in front, those of the far end):\n");
 	table_add_column(&table, "", ALIGN_LEFT);
 	table_add_column(&table, "", ALIGN_LEFT);
-	FOR_EACH(column, &columns.all) {
+	FOR_EACH(column, &view.columns) {
 		if (column->of_peer)
 			continue;
 		table_add_cell(&table, column->field.key);

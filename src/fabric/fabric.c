@@ -20,16 +20,17 @@ void fabric_free(struct fabric *fabric)
 	free(fabric);
 }
 
+const struct value_name node_kind_names[] = {
+	{ NODE_SWITCH, "switch" },
+	{ NODE_ADAPTER, "adapter" },
+	{ NODE_ROUTER, "router" },
+	{ NODE_AGGREGATION, "aggregation" },
+	{ 0 },
+};
+
 const char *node_kind_name(enum node_kind kind)
 {
-	static const char *const names[] = {
-		[NODE_SWITCH] = "switch",
-		[NODE_ADAPTER] = "adapter",
-		[NODE_ROUTER] = "router",
-		[NODE_AGGREGATION] = "aggregation",
-	};
-
-	return names[kind];
+	return value_name(node_kind_names, kind);
 }
 
 static enum node_kind kind_of(const uint8_t *info)

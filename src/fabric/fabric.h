@@ -99,6 +99,7 @@ struct port *fabric_follow(const struct fabric *fabric,
 struct route island_route(uint32_t island);
 struct route port_route(const struct fabric *fabric, const struct port *port);
 
+extern const struct value_name node_kind_names[];
 const char *node_kind_name(enum node_kind kind);
 
 static inline bool node_is_switch(const struct node *node)

@@ -1,16 +1,22 @@
 #include "fields/link.h"
 
-const struct speed_facts speeds[SPEED_COUNT] = {
-	[SPEED_SDR] = { "SDR", 2.5, 2, 2.5 },
-	[SPEED_DDR] = { "DDR", 5, 4, 5 },
-	[SPEED_QDR] = { "QDR", 10, 8, 10 },
-	[SPEED_FDR10] = { "FDR10", 10.3125, 10, 10 },
-	[SPEED_FDR] = { "FDR", 14.0625, 14.0625 * 64 / 66, 14 },
-	[SPEED_EDR] = { "EDR", 25.78125, 25, 25 },
-	[SPEED_HDR] = { "HDR", 53.125, 50, 50 },
-	[SPEED_NDR] = { "NDR", 106.25, 100, 100 },
-	[SPEED_XDR] = { "XDR", 212.5, 200, 200 },
-};
+/* clang-format off */
+#define SPEEDS(ROW) \
+	ROW(SDR, 2.5, 2, 2.5) \
+	ROW(DDR, 5, 4, 5) \
+	ROW(QDR, 10, 8, 10) \
+	ROW(FDR10, 10.3125, 10, 10) \
+	ROW(FDR, 14.0625, 14.0625 * 64 / 66, 14) \
+	ROW(EDR, 25.78125, 25, 25) \
+	ROW(HDR, 53.125, 50, 50) \
+	ROW(NDR, 106.25, 100, 100) \
+	ROW(XDR, 212.5, 200, 200)
+#define FACTS(name, ...) [SPEED_##name] = { #name, __VA_ARGS__ },
+#define NAME(name, ...) { SPEED_##name, #name },
+
+const struct speed_facts speeds[SPEED_COUNT] = { SPEEDS(FACTS) };
+const struct value_name speed_names[] = { SPEEDS(NAME) { 0 } };
+/* clang-format on */
 
 /* In LinkSpeedExtEnabled, this is a code and no mask. */
 enum { EXTENDED_SPEEDS_DISABLED = 30 };

@@ -28,6 +28,7 @@ struct speed_facts {
 };
 
 extern const struct speed_facts speeds[SPEED_COUNT]; /* the name of SPEED_UNKNOWN is NULL */
+extern const struct value_name speed_names[];
 
 /* The widest or fastest of a set; 0 if it is empty. */
 static inline unsigned best_of(uint64_t set)

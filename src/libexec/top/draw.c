@@ -57,18 +57,18 @@ static void draw_tabs(const struct screen *screen)
 		       text);
 }
 
-static int natural_width(const struct screen *screen, unsigned at)
+static int natural_width(const struct screen *screen, const struct property *column)
 {
-	const struct column *column = &views[screen->view]->columns[at];
+	bool has_any_length =
+		column->notation == TEXT || column->notation == REAL_PLAIN || column->notation == REAL_BYTES;
 	int width = MAX(terminal_width(column->header), NUMBER_WIDTH);
-	char text[CELL_TEXT_SIZE];
+	AUTO(out) struct out scratch = { 0 };
 
-	if (column->kind == COLUMN_TEXT || column->kind == COLUMN_COUNT || column->kind == COLUMN_BYTES) {
-		FOR_EACH(row, &screen->rows) {
-			int needed = terminal_width(cell_text(column->kind, (*row)->cells[at], text));
+	for (size_t at = 0; has_any_length && screen_row(screen, at); at++) {
+		int needed =
+			terminal_width(cell_text(column, column_cell(column, screen_row(screen, at)), &scratch) ?: "");
 
-			width = MAX(width, needed);
-		}
+		width = MAX(width, needed);
 	}
 	return width;
 }
@@ -76,17 +76,17 @@ static int natural_width(const struct screen *screen, unsigned at)
 /* Drops the column that matters least, or else narrows the widest; false if neither can be done. */
 static bool squeeze(const struct screen *screen, int widths[MOST_COLUMNS])
 {
-	const struct view_facts *view = views[screen->view];
+	const struct property *columns = screen->selection.columns.items;
 	unsigned least = 0, widest = 0;
 
-	for (unsigned at = 0; at < view->column_count; at++) {
-		if (widths[at] && at != screen->choices[screen->view].sort &&
-		    view->columns[at].rank >= view->columns[least].rank)
+	for (unsigned at = 0; at < screen->selection.columns.count; at++) {
+		if (widths[at] && &columns[at] != screen->choices[screen->view].sort &&
+		    columns[at].rank >= columns[least].rank)
 			least = at;
-		if (view->columns[at].kind == COLUMN_TEXT && widths[at] > widths[widest])
+		if (property_is_text(&columns[at]) && widths[at] > widths[widest])
 			widest = at;
 	}
-	if (view->columns[least].rank && widths[widest] <= COLS / 4)
+	if (columns[least].rank && widths[widest] <= COLS / 4)
 		widths[least] = 0;
 	else if (widths[widest] > SHORTEST_NAME)
 		widths[widest]--;
@@ -98,15 +98,15 @@ static bool squeeze(const struct screen *screen, int widths[MOST_COLUMNS])
 /* A column of width 0 is not shown. */
 static void lay_out(const struct screen *screen, int widths[MOST_COLUMNS])
 {
-	unsigned count = views[screen->view]->column_count;
 	int total;
 
-	for (unsigned at = 0; at < count; at++)
-		if (at == screen->choices[screen->view].sort || column_is_of_use(screen->sample, screen->view, at))
-			widths[at] = natural_width(screen, at);
+	FOR_EACH(column, &screen->selection.columns)
+		if (column == screen->choices[screen->view].sort ||
+		    column_is_of_use(screen->sample, screen->view, column))
+			widths[column->index] = natural_width(screen, column);
 	do {
 		total = -GAP;
-		for (unsigned at = 0; at < count; at++)
+		for (unsigned at = 0; at < MOST_COLUMNS; at++)
 			total += widths[at] ? widths[at] + GAP : 0;
 	} while (total > COLS && squeeze(screen, widths));
 }
@@ -116,20 +116,21 @@ static void draw_row(const struct screen *screen, const int widths[MOST_COLUMNS]
 		     attr_t style)
 {
 	const struct choice *choice = &screen->choices[screen->view];
-	char text[CELL_TEXT_SIZE];
+	AUTO(out) struct out scratch = { 0 };
 	int left = 0;
 
 	terminal_fill(line, style);
-	for (unsigned at = 0; at < views[screen->view]->column_count; at++) {
-		const struct column *column = &views[screen->view]->columns[at];
-		bool is_text = column->kind == COLUMN_TEXT, is_key = !row && at == choice->sort;
-		const char *shown = row ? cell_text(column->kind, row->cells[at], text) : column->header;
+	for (unsigned at = 0; at < screen->selection.columns.count; at++) {
+		const struct property *column = &screen->selection.columns.items[at];
+		bool is_text = property_is_text(column), is_key = !row && column == choice->sort;
+		const char *shown = row ? cell_text(column, column_cell(column, row), &scratch) : column->header;
 
 		if (!widths[at])
 			continue;
-		if (!row || !is_text || row->cells[at].text || !column->rank)
-			terminal_put(line, left, is_text ? widths[at] : -widths[at], is_key ? style | A_REVERSE : style,
-				     shown);
+		terminal_put(line, left, is_text ? widths[at] : -widths[at], is_key ? style | A_REVERSE : style,
+			     shown
+				     ?: is_text && column->rank ? ""
+								: "-");
 		if (is_key)
 			mvaddch(line, left + (is_text ? terminal_width(shown) : widths[at]),
 				(is_text != choice->is_reversed ? ACS_UARROW : ACS_DARROW) | style | A_REVERSE);
@@ -139,7 +140,7 @@ static void draw_row(const struct screen *screen, const int widths[MOST_COLUMNS]
 
 static void draw_list(struct screen *screen)
 {
-	size_t page = screen_page_size(), count = screen->rows.count;
+	size_t page = screen_page_size(), count = screen->selection.rows.count;
 	int widths[MOST_COLUMNS] = { 0 };
 
 	terminal_write(SUMMARY_LINE, 0, A_NORMAL, screen->sample->views[screen->view].summary);
@@ -151,8 +152,8 @@ static void draw_list(struct screen *screen)
 	lay_out(screen, widths);
 	draw_row(screen, widths, HEADER_LINE, NULL, A_BOLD);
 	for (size_t at = screen->first_shown; at < MIN(screen->first_shown + page, count); at++)
-		draw_row(screen, widths, FIRST_ROW_LINE + (int)(at - screen->first_shown), screen->rows.items[at],
-			 terminal_style_of(screen->rows.items[at]->severity) | (at == screen->cursor ? A_REVERSE : 0));
+		draw_row(screen, widths, FIRST_ROW_LINE + (int)(at - screen->first_shown), screen_row(screen, at),
+			 terminal_style_of(screen_row(screen, at)->severity) | (at == screen->cursor ? A_REVERSE : 0));
 	if (!count)
 		terminal_write(FIRST_ROW_LINE, 0, A_NORMAL, "No row has these words.");
 }
@@ -185,7 +186,9 @@ enum { NAME_WIDTH = 28, TOTAL_WIDTH = 18, RATE_WIDTH = 7, END_WIDTH = TOTAL_WIDT
 
 static void draw_detail(struct scroll *scroll, const struct detail *detail, int ends)
 {
-	char text[CELL_TEXT_SIZE];
+	static const struct property rate = { .notation = REAL_RATE };
+	AUTO(out) struct out scratch = { 0 };
+	char text[32];
 
 	if (!value_known(detail->totals[0]) && !value_known(detail->totals[1]) &&
 	    !state_is_gap(detail->totals[0].state))
@@ -204,13 +207,13 @@ static void draw_detail(struct scroll *scroll, const struct detail *detail, int 
 		terminal_put(line, left, -(TOTAL_WIDTH + 1), style,
 			     value_known(total) ? text : state_name(total.state));
 		terminal_put(line, left + TOTAL_WIDTH + 1, -RATE_WIDTH, style,
-			     cell_text(COLUMN_RATE, (union cell){ .number = detail->rates[end] }, text));
+			     cell_text(&rate, real_cell(detail->rates[end]), &scratch) ?: "-");
 	}
 }
 
 static void draw_details(const struct screen *screen, struct scroll *scroll)
 {
-	const struct row *row = screen->rows.count ? screen->rows.items[screen->cursor] : NULL;
+	const struct row *row = screen_row(screen, screen->cursor);
 
 	if (!row || strcmp(row->id, screen->chosen_id) != 0) {
 		terminal_write(next_line(scroll), 0, A_NORMAL, "It is gone.");
@@ -239,6 +242,11 @@ static void draw_details(const struct screen *screen, struct scroll *scroll)
 	}
 	for (size_t at = 0; at < row->detail_count; at++)
 		draw_detail(scroll, &row->details[at], ends);
+	for (const struct fact *fact = row->facts; fact; fact = fact->next) {
+		terminal_put(line = next_line(scroll), 0, NAME_WIDTH - 1, A_NORMAL, fact->heading);
+		for (int end = 0, left = NAME_WIDTH; end < ends; end++, left += END_WIDTH)
+			terminal_put(line, left + 1, -TOTAL_WIDTH, A_NORMAL, fact->texts[end] ?: "-");
+	}
 }
 
 static void draw_term(struct scroll *scroll, const char *term, const char *meaning)
@@ -261,15 +269,15 @@ static void draw_help(const struct screen *screen, struct scroll *scroll)
 		{ "/", "Show only the rows that have all the words that you type" },
 		{ "Space, q", "Pause, and quit" },
 	};
-	const struct view_facts *view = views[screen->view];
 
 	terminal_write(next_line(scroll), 0, A_NORMAL, "Keys");
 	for (size_t at = 0; at < COUNT_OF(keys); at++)
 		draw_term(scroll, keys[at][0], keys[at][1]);
 	next_line(scroll);
 	terminal_write(next_line(scroll), 0, A_NORMAL, "Columns (a dash is unknown; a narrow screen leaves some out)");
-	for (const struct column *column = view->columns; column < view->columns + view->column_count; column++)
-		draw_term(scroll, column->header, column->help);
+	FOR_EACH(column, &screen->selection.columns)
+		if (column->header)
+			draw_term(scroll, column->header, column->field.help);
 }
 
 /* Gives whether there is more below. */
@@ -304,8 +312,8 @@ static void draw_footer(const struct screen *screen, bool has_more)
 	int column = terminal_write(LINES - 1, 0, A_REVERSE, out_string(&text));
 
 	text.used = 0;
-	if (screen->rows.count && screen->mode != SHOWING_HELP)
-		out_printf(&text, "%zu/%zu", screen->cursor + 1, screen->rows.count);
+	if (screen->selection.rows.count && screen->mode != SHOWING_HELP)
+		out_printf(&text, "%zu/%zu", screen->cursor + 1, screen->selection.rows.count);
 	terminal_write(LINES - 1, MAX(COLS - (int)text.used - 1, column + GAP), A_REVERSE, out_string(&text));
 }
 

@@ -7,22 +7,20 @@ enum { ESCAPE = 27, DELETE = 127, ERASE_LINE = 'U' - '@', REDRAW = 'L' - '@', FA
 
 void screen_arrange(struct screen *screen)
 {
-	free(screen->rows.items);
-	screen->rows = listing_rows(screen->sample, screen->view, &screen->choices[screen->view]);
+	selection_cleanup(&screen->selection);
+	screen->selection = chosen_rows(screen->sample, screen->view, &screen->choices[screen->view]);
 	screen->cursor = 0;
-	while (screen->cursor < screen->rows.count &&
-	       strcmp(screen->rows.items[screen->cursor]->id, screen->chosen_id) != 0)
-		screen->cursor++;
-	if (screen->cursor == screen->rows.count)
-		screen->cursor = 0;
+	for (size_t at = screen->selection.rows.count; at--;)
+		if (strcmp(screen_row(screen, at)->id, screen->chosen_id) == 0)
+			screen->cursor = at;
 }
 
 static void choose_row(struct screen *screen, ptrdiff_t index)
 {
-	if (!screen->rows.count)
+	if (!screen->selection.rows.count)
 		return;
-	screen->cursor = MIN((size_t)MAX(index, 0), screen->rows.count - 1);
-	snprintf(screen->chosen_id, sizeof(screen->chosen_id), "%s", screen->rows.items[screen->cursor]->id);
+	screen->cursor = MIN((size_t)MAX(index, 0), screen->selection.rows.count - 1);
+	snprintf(screen->chosen_id, sizeof(screen->chosen_id), "%s", screen_row(screen, screen->cursor)->id);
 }
 
 static void start_at_top(struct screen *screen)
@@ -79,9 +77,9 @@ static void show_view(struct screen *screen, unsigned view)
 	start_at_top(screen);
 }
 
-static void sort_by(struct screen *screen, int column, bool is_reversed)
+static void sort_by(struct screen *screen, const struct property *column, bool is_reversed)
 {
-	if (column < 0)
+	if (!column)
 		return;
 	screen->choices[screen->view].sort = column;
 	screen->choices[screen->view].is_reversed = is_reversed;
@@ -90,12 +88,13 @@ static void sort_by(struct screen *screen, int column, bool is_reversed)
 
 static void sort_by_neighbour(struct screen *screen, bool to_the_right)
 {
-	unsigned count = views[screen->view]->column_count, column = screen->choices[screen->view].sort;
+	const struct properties *columns = &screen->selection.columns;
+	size_t at = screen->choices[screen->view].sort->index;
 
 	do
-		column = (column + (to_the_right ? 1 : count - 1)) % count;
-	while (!column_is_of_use(screen->sample, screen->view, column));
-	sort_by(screen, (int)column, false);
+		at = (at + (to_the_right ? 1 : columns->count - 1)) % columns->count;
+	while (!column_is_of_use(screen->sample, screen->view, &columns->items[at]));
+	sort_by(screen, &columns->items[at], false);
 }
 
 static bool is_enter(int key)
@@ -125,23 +124,21 @@ static void press_in_list(struct screen *screen, int key)
 {
 	const struct choice *choice = &screen->choices[screen->view];
 
-	if (is_enter(key) && screen->rows.count) {
+	if (is_enter(key) && screen->selection.rows.count) {
 		choose_row(screen, (ptrdiff_t)screen->cursor);
 		show(screen, SHOWING_DETAILS);
 	} else if (key == '/') {
 		screen->mode = TYPING_FILTER;
 	} else if (key == ESCAPE) {
 		type_filter(screen, key);
-	} else if (key == 't' || key == 'w' || key == 'e') {
-		sort_by(screen,
-			column_named(screen->view, key == 't'	? "traffic"
-						   : key == 'w' ? "waiting"
-								: "errors"),
-			false);
-	} else if (key == 'f') {
-		sort_by(screen, column_named(screen->view, "finding"), false);
+	} else if (key == 't' || key == 'w' || key == 'e' || key == 'f') {
+		static const char *const names[] = {
+			['t'] = "traffic", ['w'] = "waiting", ['e'] = "errors", ['f'] = "finding"
+		};
+
+		sort_by(screen, column_named(&screen->selection.columns, names[key], NULL), false);
 	} else if (key == 'r') {
-		sort_by(screen, (int)choice->sort, !choice->is_reversed);
+		sort_by(screen, choice->sort, !choice->is_reversed);
 	} else if (key == KEY_LEFT || key == '<' || key == KEY_RIGHT || key == '>') {
 		sort_by_neighbour(screen, key == KEY_RIGHT || key == '>');
 	}

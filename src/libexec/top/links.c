@@ -5,23 +5,25 @@
 #include "fabric/utilisation.h"
 #include "libexec/top/sample.h"
 
-enum { FROM, TO, LINK, SENT, RECEIVED, LOAD, WAIT_TICKS, WAIT_SHARE, DISCARDS, ERRORS, FINDING };
+enum { FROM, TO, LINK, SENT, RECEIVED, LOAD, WAIT_TICKS, WAIT_SHARE, DISCARDS, ERRORS, FINDING, FAR_ADDRESS };
 
-static const struct column columns[] = {
-	[FROM] = { "FROM", "from", COLUMN_TEXT, .help = "A node and its port" },
-	[TO] = { "TO", "to", COLUMN_TEXT, .help = "The far end" },
-	[LINK] = { "LINK", "link", COLUMN_TEXT, 5, .help = "Width and speed" },
-	[SENT] = { "TX Gb/s", "tx_gbps", COLUMN_GBPS, .help = "Data sent by FROM" },
-	[RECEIVED] = { "RX Gb/s", "rx_gbps", COLUMN_GBPS, .help = "Data sent by TO" },
-	[LOAD] = { "LOAD", "load_share", COLUMN_SHARE, 0, "traffic",
-		   "Share of the link's rate, in the busier direction" },
-	[WAIT_TICKS] = { "WAIT/s", "wait_ticks_per_second", COLUMN_RATE, 3, "waiting",
-			 "Ticks in which an end had data and no credit to send it" },
-	[WAIT_SHARE] = { "WAIT", "wait_share", COLUMN_SHARE, 2, .help = "The same as a share of the time" },
-	[DISCARDS] = { "DROP/s", "discards_per_second", COLUMN_RATE, 4, .help = "Packets that either end discarded" },
-	[ERRORS] = { "ERR/s", "errors_per_second", COLUMN_RATE, 0, "errors",
-		     "Errors of the link itself, at both ends" },
-	[FINDING] = { "FINDING", "finding", COLUMN_TEXT, 1, .help = "What 'check' would say; Enter shows it" },
+static const struct property columns[] = {
+	COLUMN(FROM, "FROM", "from", TEXT, "A node and its port"),
+	COLUMN(TO, "TO", "to", TEXT, "The far end"),
+	COLUMN(LINK, "LINK", "link", TEXT, "Width and speed", .rank = 5),
+	COLUMN(SENT, "TX Gb/s", "tx_gbps", REAL_GBPS, "Data sent by FROM"),
+	COLUMN(RECEIVED, "RX Gb/s", "rx_gbps", REAL_GBPS, "Data sent by TO"),
+	COLUMN(LOAD, "LOAD", "load_share", REAL_SHARE, "Share of the link's rate, in the busier direction",
+	       .alias = "traffic"),
+	COLUMN(WAIT_TICKS, "WAIT/s", "wait_ticks_per_second", REAL_RATE,
+	       "Ticks in which an end had data and no credit to send it", .rank = 3, .alias = "waiting"),
+	COLUMN(WAIT_SHARE, "WAIT", "wait_share", REAL_SHARE, "The same as a share of the time", .rank = 2),
+	COLUMN(DISCARDS, "DROP/s", "discards_per_second", REAL_RATE, "Packets that either end discarded", .rank = 4),
+	COLUMN(ERRORS, "ERR/s", "errors_per_second", REAL_RATE, "Errors of the link itself, at both ends",
+	       .alias = "errors"),
+	COLUMN(FINDING, "FINDING", "finding", TEXT, "What 'check' would say; Enter shows it", .rank = 1),
+	COLUMN(FAR_ADDRESS, NULL, "far_address", TEXT, NULL),
+	ID_COLUMN,
 };
 
 static double rate_at(const struct port *port, enum counter counter)
@@ -82,7 +84,7 @@ static double error_rate(const struct detail *details)
 static void fill_rates(struct row *row, const struct port *port)
 {
 	const struct detail *details = row->details;
-	union cell *cells = row->cells;
+	union stored_cell *cells = row->cells;
 
 	cells[SENT].number = gbps_from(details, 0);
 	cells[RECEIVED].number = gbps_from(details, 1);
@@ -93,6 +95,25 @@ static void fill_rates(struct row *row, const struct port *port)
 		cells[WAIT_SHARE].number = NAN; /* the end that waits does not tell its tick */
 	cells[DISCARDS].number = rate_at_both(&details[COUNTER_XMIT_DISCARDS]);
 	cells[ERRORS].number = error_rate(details);
+}
+
+static void add_facts(struct sample *sample, struct fact **place, const struct port *const ends[2])
+{
+	AUTO(out) struct out scratch = { 0 };
+
+	FOR_EACH(property, &port_properties) {
+		struct fact fact = { property->heading };
+
+		for (unsigned end = 0; fact.heading && end < 2 && ends[end]; end++) {
+			const char *text = cell_text(property, column_cell(property, ends[end]), &scratch);
+
+			fact.texts[end] = text ? sample_text(sample, "%s", text) : NULL;
+		}
+		if (fact.texts[0] || fact.texts[1]) {
+			*place = memcpy(arena_allocate(&sample->arena, sizeof(fact)), &fact, sizeof(fact));
+			place = &(*place)->next;
+		}
+	}
 }
 
 static struct row *add_link(struct sample *sample, const struct port *port)
@@ -114,9 +135,11 @@ static struct row *add_link(struct sample *sample, const struct port *port)
 		row->details[row->detail_count++] = detail_of(ends, counter);
 	row->cells[FROM].text = row->ends[0];
 	row->cells[TO].text = row->ends[1];
+	row->cells[FAR_ADDRESS].text = row->addresses[1];
 	if (port_lanes(port) && port_speed(port))
 		row->cells[LINK].text = sample_text(sample, "%ux %s", port_lanes(port), speeds[port_speed(port)].name);
 	fill_rates(row, port);
+	add_facts(sample, &row->facts, ends);
 	return row;
 }
 
@@ -173,4 +196,4 @@ static void fill(struct sample *sample, const struct monitor *monitor, UNUSED co
 	sample->views[VIEW_LINKS].summary = summary_of(sample, &findings);
 }
 
-const struct view_facts links_view = { "links", "Links", columns, COUNT_OF(columns), LOAD, fill };
+const struct view_facts links_view = { "links", "Links", { columns, COUNT_OF(columns) }, LOAD, fill };

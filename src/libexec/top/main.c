@@ -110,7 +110,7 @@ static void print_sample(struct context *context, const struct watching_options 
 	out_str(context->out, text);
 	for (enum view view = 0; view < VIEW_COUNT; view++)
 		if (is_printed(options, screen, view))
-			listing_print(context->out, screen->sample, view, &screen->choices[view], options->limit.value);
+			view_print(context->out, screen->sample, view, &screen->choices[view], options->limit.value);
 }
 
 static void put_sample(struct context *context, const struct watching_options *options, const struct screen *screen)
@@ -120,8 +120,8 @@ static void put_sample(struct context *context, const struct watching_options *o
 	json_put_uint(&json, "time_ms", screen->sample->time / MILLISECOND);
 	for (enum view view = 0; view < VIEW_COUNT; view++)
 		if (is_printed(options, screen, view))
-			listing_put_json(&json, screen->sample, view, &screen->choices[view],
-					 options->limit.given ? options->limit.value : 0);
+			view_put_json(&json, screen->sample, view, &screen->choices[view],
+				      options->limit.given ? options->limit.value : 0);
 	json_end_document(&json);
 }
 
@@ -155,10 +155,11 @@ static int choose_order(const struct watching_options *options, struct screen *s
 	if (options->filter && strlen(options->filter) >= FILTER_SIZE)
 		return fail_usage(error, "--filter takes at most %d bytes", FILTER_SIZE - 1);
 	for (enum view view = 0; view < VIEW_COUNT; view++) {
-		int column = options->sort ? column_named(view, options->sort) : -1;
+		const struct property *column = column_named(&views[view]->columns, options->sort ?: "", NULL);
+		bool is_shown = column && column->header;
 
-		is_known |= column >= 0 && (!options->view || view == screen->view);
-		screen->choices[view].sort = column < 0 ? views[view]->first_sort : (unsigned)column;
+		is_known |= is_shown && (!options->view || view == screen->view);
+		screen->choices[view].sort = is_shown ? column : &views[view]->columns.items[views[view]->first_sort];
 		snprintf(screen->choices[view].filter, FILTER_SIZE, "%s", options->filter ?: "");
 	}
 	return is_known ? 0 : fail_usage(error, "--sort: no column is named '%s'", options->sort);
@@ -200,7 +201,7 @@ static int run_top(struct context *context, const void *given, struct error *err
 			print_samples(context, options, &top, &screen);
 		sampler_stop(&top.sampler, context->out->write_errno ? EXIT_UNKNOWN : EXIT_HEALTHY);
 	}
-	free(screen.rows.items);
+	selection_cleanup(&screen.selection);
 	sample_cleanup(&screen.sample);
 	history_cleanup(&top.history);
 	monitor_cleanup(&top.monitor);

@@ -20,25 +20,27 @@ enum {
 	FINDING
 };
 
-static const struct column columns[] = {
-	[PORT] = { "PORT", "port", COLUMN_TEXT, .help = "A device and its port" },
-	[LAYER] = { "LAYER", "link_layer", COLUMN_TEXT, 7, .help = "InfiniBand or Ethernet" },
-	[STATE] = { "STATE", "state", COLUMN_TEXT, .help = "Logical state" },
-	[RATE] = { "Gb/s", "rate_gbps", COLUMN_COUNT, 6, .help = "Rate of the link" },
-	[SENT] = { "TX Gb/s", "tx_gbps", COLUMN_GBPS, .help = "Data sent" },
-	[RECEIVED] = { "RX Gb/s", "rx_gbps", COLUMN_GBPS, .help = "Data received" },
-	[LOAD] = { "LOAD", "load_share", COLUMN_SHARE, 0, "traffic", "Share of the rate, in the busier direction" },
-	[PACKETS] = { "PKT/s", "packets_per_second", COLUMN_RATE, 8, .help = "Packets sent and received" },
-	[WAIT] = { "WAIT/s", "wait_ticks_per_second", COLUMN_RATE, 4, "waiting",
-		   "Ticks with data and no credit to send it" },
-	[MARKED] = { "ECN/s", "ecn_marks_per_second", COLUMN_RATE, 2,
-		     .help = "Packets received with a congestion mark" },
-	[CNP_OUT] = { "CNP>/s", "cnps_sent_per_second", COLUMN_RATE, 3, .help = "Congestion notices sent" },
-	[CNP_IN] = { "CNP</s", "cnps_handled_per_second", COLUMN_RATE, 2, .help = "Congestion notices obeyed" },
-	[RETRIES] = { "RETRY/s", "retries_per_second", COLUMN_RATE, 5,
-		      .help = "Packets out of order, timeouts and RNRs" },
-	[ERRORS] = { "ERR/s", "errors_per_second", COLUMN_RATE, 0, "errors", "Errors of the link itself" },
-	[FINDING] = { "FINDING", "finding", COLUMN_TEXT, 1, .help = "What 'host --check' would say; Enter shows it" },
+static const struct property columns[] = {
+	COLUMN(PORT, "PORT", "port", TEXT, "A device and its port"),
+	COLUMN(LAYER, "LAYER", "link_layer", TEXT, "InfiniBand or Ethernet", .rank = 7),
+	COLUMN(STATE, "STATE", "state", TEXT, "Logical state"),
+	COLUMN(RATE, "Gb/s", "rate_gbps", REAL_PLAIN, "Rate of the link", .rank = 6),
+	COLUMN(SENT, "TX Gb/s", "tx_gbps", REAL_GBPS, "Data sent"),
+	COLUMN(RECEIVED, "RX Gb/s", "rx_gbps", REAL_GBPS, "Data received"),
+	COLUMN(LOAD, "LOAD", "load_share", REAL_SHARE, "Share of the rate, in the busier direction",
+	       .alias = "traffic"),
+	COLUMN(PACKETS, "PKT/s", "packets_per_second", REAL_RATE, "Packets sent and received", .rank = 8),
+	COLUMN(WAIT, "WAIT/s", "wait_ticks_per_second", REAL_RATE, "Ticks with data and no credit to send it",
+	       .rank = 4, .alias = "waiting"),
+	COLUMN(MARKED, "ECN/s", "ecn_marks_per_second", REAL_RATE, "Packets received with a congestion mark",
+	       .rank = 2),
+	COLUMN(CNP_OUT, "CNP>/s", "cnps_sent_per_second", REAL_RATE, "Congestion notices sent", .rank = 3),
+	COLUMN(CNP_IN, "CNP</s", "cnps_handled_per_second", REAL_RATE, "Congestion notices obeyed", .rank = 2),
+	COLUMN(RETRIES, "RETRY/s", "retries_per_second", REAL_RATE, "Packets out of order, timeouts and RNRs",
+	       .rank = 5),
+	COLUMN(ERRORS, "ERR/s", "errors_per_second", REAL_RATE, "Errors of the link itself", .alias = "errors"),
+	COLUMN(FINDING, "FINDING", "finding", TEXT, "What 'host --check' would say; Enter shows it", .rank = 1),
+	ID_COLUMN,
 };
 
 /* The counters whose rates add up to each column. */
@@ -99,7 +101,7 @@ static struct row *add_port(struct sample *sample, const struct host *host, cons
 	const struct host_port *earlier = same ? host_port_numbered(same, port->number) : NULL;
 	const char *name = sample_text(sample, "%s/%u", device->name, port->number);
 	struct row *row = sample_add_row(sample, VIEW_PORTS, name, port->counters.count);
-	union cell *cells = row->cells;
+	union stored_cell *cells = row->cells;
 	unsigned partial = 0;
 
 	FOR_EACH(counter, &port->counters)
@@ -150,4 +152,4 @@ static void fill(struct sample *sample, const struct monitor *monitor, const str
 			    findings_count(&findings, SEVERITY_ERROR), findings_count(&findings, SEVERITY_WARNING));
 }
 
-const struct view_facts ports_view = { "ports", "Ports", columns, COUNT_OF(columns), PORT, fill };
+const struct view_facts ports_view = { "ports", "Ports", { columns, COUNT_OF(columns) }, PORT, fill };

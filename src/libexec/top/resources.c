@@ -7,27 +7,30 @@ enum { SET = QPS + 1, QP_TYPE, EVENTS, FASTEST };
 
 /* clang-format off */
 #define OWNER_COLUMNS \
-	[PID] = { "PID", "pid", COLUMN_COUNT, .help = "Process id" }, \
-	[PROCESS] = { "PROCESS", "process", COLUMN_TEXT, .help = "Its name; a kernel module's is in brackets" }, \
-	[QPS] = { "QPS", "qps", COLUMN_COUNT, .help = "Queue pairs" }
+	COLUMN(PID, "PID", "pid", REAL_PLAIN, "Process id"), \
+	COLUMN(PROCESS, "PROCESS", "process", TEXT, "Its name; a kernel module's is in brackets"), \
+	COLUMN(QPS, "QPS", "qps", REAL_PLAIN, "Queue pairs")
 /* clang-format on */
 
-static const struct column process_columns[] = {
-	[DEVICE] = { "DEVICE", "device", COLUMN_TEXT, .help = "The device whose resources these are" },
+static const struct property process_columns[] = {
+	COLUMN(DEVICE, "DEVICE", "device", TEXT, "The device whose resources these are"),
 	OWNER_COLUMNS,
-	[CQS] = { "CQS", "cqs", COLUMN_COUNT, 1, .help = "Completion queues" },
-	[MRS] = { "MRS", "mrs", COLUMN_COUNT, 1, .help = "Memory regions" },
-	[PDS] = { "PDS", "pds", COLUMN_COUNT, 2, .help = "Protection domains" },
-	[REGISTERED] = { "MEMORY", "registered_bytes", COLUMN_BYTES, .help = "Memory that is registered" },
+	COLUMN(CQS, "CQS", "cqs", REAL_PLAIN, "Completion queues", .rank = 1),
+	COLUMN(MRS, "MRS", "mrs", REAL_PLAIN, "Memory regions", .rank = 1),
+	COLUMN(PDS, "PDS", "pds", REAL_PLAIN, "Protection domains", .rank = 2),
+	COLUMN(REGISTERED, "MEMORY", "registered_bytes", REAL_BYTES, "Memory that is registered"),
+	ID_COLUMN,
 };
 
-static const struct column qp_columns[] = {
-	[DEVICE] = { "PORT", "port", COLUMN_TEXT, .help = "A device and its port" },
+static const struct property qp_columns[] = {
+	COLUMN(DEVICE, "PORT", "port", TEXT, "A device and its port"),
 	OWNER_COLUMNS,
-	[SET] = { "SET", "id", COLUMN_COUNT, 2, .help = "The set of counters that these QPs are bound to" },
-	[QP_TYPE] = { "TYPE", "qp_type", COLUMN_TEXT, 1, .help = "Their type, if they have one" },
-	[EVENTS] = { "EVENTS/s", "events_per_second", COLUMN_RATE, 0, "traffic", "The rate of the fastest counter" },
-	[FASTEST] = { "COUNTER", "fastest_counter", COLUMN_TEXT, .help = "Its name; Enter shows them all" },
+	COLUMN(SET, "SET", "id", REAL_PLAIN, "The set of counters that these QPs are bound to", .rank = 2),
+	COLUMN(QP_TYPE, "TYPE", "qp_type", TEXT, "Their type, if they have one", .rank = 1),
+	COLUMN(EVENTS, "EVENTS/s", "events_per_second", REAL_RATE, "The rate of the fastest counter",
+	       .alias = "traffic"),
+	COLUMN(FASTEST, "COUNTER", "fastest_counter", TEXT, "Its name; Enter shows them all"),
+	ID_COLUMN,
 };
 
 static void fill_owner(struct row *row, uint32_t pid, const char *name, uint64_t qps)
@@ -99,7 +102,7 @@ static void add_set(struct sample *sample, const char *device, const struct qp_c
 	const char *port = sample_text(sample, "%s/%u", device, set->port);
 	struct row *row =
 		sample_add_row(sample, VIEW_QPS, sample_text(sample, "%s set %u", port, set->id), set->values.count);
-	union cell *cells = row->cells;
+	union stored_cell *cells = row->cells;
 
 	fill_owner(row, set->pid, set->name ? sample_text(sample, "%s", set->name) : NULL, set->qp_count);
 	cells[DEVICE].text = port;
@@ -134,6 +137,7 @@ static void fill_qps(struct sample *sample, const struct monitor *monitor, const
 				 : "No QP is counted. To start: rdma statistic qp set link DEV/PORT auto pid on";
 }
 
-const struct view_facts processes_view = { "processes", "Processes",   process_columns, COUNT_OF(process_columns),
-					   QPS,		fill_processes };
-const struct view_facts qps_view = { "qps", "QP counters", qp_columns, COUNT_OF(qp_columns), EVENTS, fill_qps };
+const struct view_facts processes_view = {
+	"processes", "Processes", { process_columns, COUNT_OF(process_columns) }, QPS, fill_processes
+};
+const struct view_facts qps_view = { "qps", "QP counters", { qp_columns, COUNT_OF(qp_columns) }, EVENTS, fill_qps };

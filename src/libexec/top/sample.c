@@ -84,13 +84,20 @@ struct row *sample_add_row(struct sample *sample, enum view view, const char *id
 {
 	struct row *row = arena_allocate(&sample->arena, sizeof(*row));
 
-	row->id = id;
+	row->cells[ID_CELL].text = row->id = id;
 	row->details = arena_allocate(&sample->arena, (most_details ?: 1) * sizeof(*row->details));
-	for (unsigned at = 0; at < views[view]->column_count; at++)
-		if (views[view]->columns[at].kind != COLUMN_TEXT)
-			row->cells[at].number = NAN;
+	FOR_EACH(column, &views[view]->columns)
+		if (column->notation)
+			row->cells[column->index].number = NAN;
 	PUSH(&sample->views[view].rows, row);
 	return row;
+}
+
+struct cell get_stored(const struct property *column, const void *row)
+{
+	union stored_cell cell = ((const struct row *)row)->cells[column->index];
+
+	return column->notation ? real_cell(cell.number) : text_cell(cell.text);
 }
 
 void row_add_finding(struct sample *sample, struct row *row, const struct finding *finding)

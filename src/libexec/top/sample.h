@@ -1,22 +1,23 @@
 /* What `top` shows of one moment: a table for each view. It refers to nothing that the next sweep changes. */
 #pragma once
 
-#include <math.h>
-
 #include "monitor/monitor.h"
+#include "render/selection/columns.h"
 
 enum view { VIEW_LINKS, VIEW_PORTS, VIEW_PROCESSES, VIEW_QPS, VIEW_COUNT };
-enum { MOST_COLUMNS = 16 };
+enum { MOST_COLUMNS = 20, ID_CELL = MOST_COLUMNS - 1 };
 
-enum column_kind { COLUMN_TEXT, COLUMN_COUNT, COLUMN_GBPS, COLUMN_SHARE, COLUMN_RATE, COLUMN_BYTES };
+/* clang-format off */
+#define COLUMN(at, title, name, kind, text, ...) \
+	[at] = { { .key = (name), .type = (kind) ? FIELD_UINT : FIELD_TEXT, .help = (text) }, get_stored, (kind), \
+		 .header = (title), .index = (at), __VA_ARGS__ }
+#define TEXT NOT_REAL
 
-struct column {
-	const char *header, *key;
-	enum column_kind kind;
-	unsigned rank;	   /* a narrow screen drops the highest first; those above 0 are left out if nothing is known */
-	const char *alias; /* traffic, waiting or errors */
-	const char *help;
-};
+/* A column without a header is not drawn, but a filter finds its words. Each view ends with this one. */
+#define ID_COLUMN { { .key = "row", .type = FIELD_TEXT }, get_stored, .index = ID_CELL }
+/* clang-format on */
+
+struct cell get_stored(const struct property *column, const void *row);
 
 struct row;
 struct sample;
@@ -24,8 +25,8 @@ struct history;
 
 struct view_facts {
 	const char *name, *title;
-	const struct column *columns;
-	unsigned column_count, first_sort;
+	struct properties columns; /* those with a rank are left out if nothing is known */
+	unsigned first_sort;
 	void (*fill)(struct sample *sample, const struct monitor *monitor, const struct history *history);
 };
 
@@ -33,7 +34,7 @@ extern const struct view_facts links_view, ports_view, processes_view, qps_view;
 extern const struct view_facts *const views[VIEW_COUNT];
 
 /* What is unknown is NULL or NAN. */
-union cell {
+union stored_cell {
 	const char *text;
 	double number;
 };
@@ -45,9 +46,15 @@ struct detail {
 	double rates[2];
 };
 
+/* One property of a link's ends. */
+struct fact {
+	const char *heading, *texts[2];
+	struct fact *next;
+};
+
 struct row {
 	const char *id; /* the same in each sample */
-	union cell cells[MOST_COLUMNS];
+	union stored_cell cells[MOST_COLUMNS];
 	const struct rule *rule; /* of its worst finding, if it has one */
 	enum severity severity;
 	const char *message, *advice;
@@ -55,6 +62,7 @@ struct row {
 	const char *ends[2], *addresses[2]; /* the second of each is NULL but for a link */
 	struct detail *details;
 	size_t detail_count;
+	struct fact *facts;
 };
 
 struct view_rows {

@@ -1,7 +1,7 @@
 /* The full-screen interface: what the user is looking at, how it is drawn, and the keys that change it. */
 #pragma once
 
-#include "libexec/top/listing.h"
+#include "libexec/top/choice.h"
 
 enum screen_mode { SHOWING_LIST, SHOWING_DETAILS, SHOWING_HELP, TYPING_FILTER };
 enum { ROW_ID_SIZE = 160 };
@@ -13,11 +13,16 @@ struct screen {
 	struct choice choices[VIEW_COUNT];
 	bool is_paused;
 
-	row_list rows;		     /* as they are listed */
-	size_t cursor, first_shown;  /* among them */
+	struct selection selection;
+	size_t cursor, first_shown;  /* among its rows */
 	char chosen_id[ROW_ID_SIZE]; /* the cursor follows this row; if it is empty, it stays at the top */
 	int first_line;		     /* of the details or the help */
 };
+
+static inline const struct row *screen_row(const struct screen *screen, size_t at)
+{
+	return at < screen->selection.rows.count ? screen->selection.rows.items[at] : NULL;
+}
 
 /* False if the terminal cannot do it. */
 bool screen_open(void);

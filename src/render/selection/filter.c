@@ -1,6 +1,7 @@
-#include "render/fabric_table/filter.h"
+#include "render/selection/filter.h"
 
 #include <ctype.h>
+#include <float.h>
 #include <regex.h>
 #include <strings.h>
 
@@ -12,13 +13,13 @@ enum { NESTING_LIMIT = 100 };
 /* A relation is the set of outcomes that satisfy it. */
 enum { LESS = 1, EQUAL = 2, GREATER = 4, UNEQUAL = LESS | GREATER };
 
-enum term_kind { TERM_ANY, TERM_ALL, TERM_COMPARISON, TERM_PATTERN, TERM_NULL };
+enum term_kind { TERM_ANY, TERM_ALL, TERM_COMPARISON, TERM_PATTERN, TERM_WORD, TERM_NULL };
 
 struct term {
 	enum term_kind kind;
 	bool is_negated;
 	struct term *first, *next; /* its parts, and the next part of its whole */
-	const struct column *column, *other;
+	const struct property *column, *other;
 	unsigned relation;
 	struct cell constant;
 	regex_t *pattern;
@@ -26,14 +27,14 @@ struct term {
 
 struct filter {
 	struct arena arena;
-	struct term *root;
+	struct term root;
 	VECTOR(regex_t *) patterns;
 	unsigned reads;
 };
 
 struct parser {
 	struct filter *filter;
-	const struct columns *columns;
+	const struct properties *columns;
 	const char *at;
 	unsigned depth;
 	struct error *error;
@@ -123,6 +124,10 @@ static int parse_constant(struct term *term, const char *text, struct error *err
 		term->constant.text = text;
 		return 0;
 	}
+	if (term->column->notation && parse_real(field->key, text, -DBL_MAX, DBL_MAX, &term->constant.real, error))
+		return fail_usage(error, "%s is a number, and '%.64s' is not one", field->key, text);
+	if (term->column->notation)
+		return 0;
 	if (field->type == FIELD_BOOL && (strcasecmp(text, "true") == 0 || strcasecmp(text, "false") == 0)) {
 		*number = strcasecmp(text, "true") == 0;
 		return 0;
@@ -151,7 +156,7 @@ static int parse_pattern(struct parser *parser, struct term *term)
 
 static int parse_operand(struct parser *parser, struct term *term)
 {
-	bool is_quoted, is_text = term->column->field.type == FIELD_TEXT;
+	bool is_quoted;
 	const char *text = take_text(parser, "a value", &is_quoted);
 
 	if (!text)
@@ -162,9 +167,9 @@ static int parse_operand(struct parser *parser, struct term *term)
 		return 0;
 	}
 
-	const struct column *other = is_quoted ? NULL : column_named(parser->columns, text, NULL);
+	const struct property *other = is_quoted ? NULL : column_named(parser->columns, text, NULL);
 
-	if (!other || is_text != (other->field.type == FIELD_TEXT))
+	if (!other || property_is_text(other) != property_is_text(term->column))
 		return parse_constant(term, text, parser->error);
 	term->other = other;
 	parser->filter->reads |= other->reads;
@@ -236,20 +241,40 @@ static int parse_list(struct parser *parser, struct term *term, enum term_kind k
 	return 0;
 }
 
-struct filter *filter_parse(const struct columns *columns, const char *text, struct error *error)
+struct filter *filter_parse(const struct properties *columns, const char *text, struct error *error)
 {
 	struct filter *filter = NEW(struct filter);
 	struct parser parser = { filter, columns, text, .error = error };
-
-	filter->root = arena_allocate(&filter->arena, sizeof(*filter->root));
-
-	int result = parse_list(&parser, filter->root, TERM_ANY);
+	int result = parse_list(&parser, &filter->root, TERM_ANY);
 
 	skip_space(&parser);
 	if (!result && (!*parser.at || !expected(&parser, "'and' or 'or' (text with spaces needs quotes)")))
 		return filter;
 	filter_free(filter);
 	return NULL;
+}
+
+static struct term *add_part(struct filter *filter, struct term *whole, struct term part)
+{
+	part.next = whole->first;
+	whole->first = memcpy(arena_allocate(&filter->arena, sizeof(part)), &part, sizeof(part));
+	return whole->first;
+}
+
+struct filter *filter_of_words(const struct properties *columns, const char *words)
+{
+	struct filter *filter = NEW(struct filter);
+
+	filter->root.kind = TERM_ALL;
+	for (char *rest = arena_text(&filter->arena, words, strlen(words)), *word; (word = strsep(&rest, " "));) {
+		struct term *any = add_part(filter, &filter->root, (struct term){ TERM_ANY });
+
+		FOR_EACH(column, columns)
+			if (property_is_text(column))
+				add_part(filter, any,
+					 (struct term){ TERM_WORD, .column = column, .constant.text = word });
+	}
+	return filter;
 }
 
 void filter_free(struct filter *filter)
@@ -282,16 +307,18 @@ static enum truth compare(struct cell cell, unsigned relation, struct cell other
 	return !(possible & relation) ? TRUTH_NO : possible & ~relation ? TRUTH_UNKNOWN : TRUTH_YES;
 }
 
-static enum truth test_cells(const struct term *term, const struct port *port, unsigned *states)
+static enum truth test_cells(const struct term *term, const void *row, unsigned *states)
 {
-	struct cell cell = column_cell(term->column, port);
-	struct cell other = term->other ? column_cell(term->other, port) : term->constant;
+	struct cell cell = column_cell(term->column, row);
+	struct cell other = term->other ? column_cell(term->other, row) : term->constant;
 
 	if (term->kind == TERM_NULL)
 		return truth_of(!value_known(cell.value));
 	*states |= BIT(cell.value.state) | BIT(other.value.state);
 	if (!value_known(cell.value))
 		return TRUTH_UNKNOWN;
+	if (term->kind == TERM_WORD)
+		return truth_of(strcasestr(cell.text, other.text));
 	if (term->kind == TERM_COMPARISON)
 		return value_known(other.value) ? compare(cell, term->relation, other) : TRUTH_UNKNOWN;
 
@@ -300,19 +327,19 @@ static enum truth test_cells(const struct term *term, const struct port *port, u
 	return truth_of(text && regexec(term->pattern, text, 0, NULL, 0) == 0);
 }
 
-static enum truth test(const struct term *term, const struct port *port, unsigned *states)
+static enum truth test(const struct term *term, const void *row, unsigned *states)
 {
-	enum truth truth = term->first ? truth_of(term->kind == TERM_ALL) : test_cells(term, port, states);
+	enum truth truth = term->first ? truth_of(term->kind == TERM_ALL) : test_cells(term, row, states);
 
 	for (const struct term *part = term->first; part; part = part->next) {
-		enum truth more = test(part, port, states);
+		enum truth more = test(part, row, states);
 
 		truth = term->kind == TERM_ALL ? MIN(truth, more) : MAX(truth, more);
 	}
 	return term->is_negated ? TRUTH_YES - truth : truth;
 }
 
-enum truth filter_test(const struct filter *filter, const struct port *port, unsigned *states)
+enum truth filter_test(const struct filter *filter, const void *row, unsigned *states)
 {
-	return test(filter->root, port, states);
+	return test(&filter->root, row, states);
 }
