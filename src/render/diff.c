@@ -4,22 +4,6 @@
 #include "base/escape.h"
 #include "render/findings.h"
 
-static const char *const names[] = {
-	[CHANGE_MANAGER] = "sm-changed",	[CHANGE_NODE_REMOVED] = "node-removed",
-	[CHANGE_NODE_UNSEEN] = "node-unseen",	[CHANGE_NODE_ADDED] = "node-added",
-	[CHANGE_NODE_SEEN] = "node-seen",	[CHANGE_NODE_REPLACED] = "node-replaced",
-	[CHANGE_LINK_REMOVED] = "link-removed", [CHANGE_LINK_ADDED] = "link-added",
-	[CHANGE_LINK_MOVED] = "link-moved",	[CHANGE_STATE] = "state-changed",
-	[CHANGE_WIDTH] = "width-changed",	[CHANGE_SPEED] = "speed-changed",
-	[CHANGE_ERRORS] = "errors-rose",	[CHANGE_LID] = "lid-changed",
-	[CHANGE_NAME] = "name-changed",
-};
-
-static bool has_numbers(const struct change *change)
-{
-	return change->kind == CHANGE_WIDTH || change->kind == CHANGE_LID;
-}
-
 static void describe_port(struct out *text, const struct port *port)
 {
 	out_str(text, port->node->name);
@@ -63,7 +47,7 @@ static void describe_details(struct out *text, const struct change *change)
 	} else if (change->kind == CHANGE_NODE_UNSEEN || change->kind == CHANGE_NODE_SEEN) {
 		out_printf(text, ": the %s sweep could not see that far",
 			   change->kind == CHANGE_NODE_SEEN ? "old" : "new");
-	} else if (has_numbers(change)) {
+	} else if (change_has_numbers(change)) {
 		const char *unit = change->kind == CHANGE_WIDTH ? "x" : "";
 
 		out_printf(text, ": %u%s -> %u%s", change->old.number, unit, change->new.number, unit);
@@ -84,7 +68,7 @@ void diff_print_text(struct out *out, const struct diff *diff)
 			describe_port(&text, change->ports[1]);
 		}
 		describe_details(&text, change);
-		out_printf(out, "%-14s ", names[change->kind]);
+		out_printf(out, "%-14s ", change_name(change));
 		out_text(out, out_string(&text));
 		out_char(out, '\n');
 	}
@@ -120,13 +104,13 @@ static void put_errors(struct json *json, const struct change *change)
 static void put_change(struct json *json, const struct change *change)
 {
 	json_begin_object(json, NULL);
-	json_put_string(json, "change", names[change->kind]);
+	json_put_string(json, "change", change_name(change));
 	put_ports(json, "ports", change->ports);
 	if (change->kind == CHANGE_ERRORS)
 		put_errors(json, change);
 	else if (change->old_ports[0])
 		put_ports(json, "old_ports", change->old_ports);
-	if (has_numbers(change)) {
+	if (change_has_numbers(change)) {
 		json_put_uint(json, "old", change->old.number);
 		json_put_uint(json, "new", change->new.number);
 	} else if (change->old.text || change->new.text) {

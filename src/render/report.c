@@ -9,6 +9,7 @@
 #include "render/fields.h"
 #include "render/findings.h"
 #include "render/report_page.h"
+#include "render/selection/columns.h"
 #include "render/summary.h"
 
 /* What is written here is described in report/model.js. A member that is not known is left out, to save room. */
@@ -98,6 +99,25 @@ static void put_link(struct json *json, const struct port *port)
 	put_counters(json, port);
 }
 
+static void put_details(struct json *json, const struct port *port)
+{
+	AUTO(out) struct out scratch = { 0 };
+	bool has_any = false;
+
+	FOR_EACH(property, port->number ? &port_properties : &node_properties) {
+		const char *text =
+			property->heading ? cell_text(property, column_cell(property, port), &scratch) : NULL;
+
+		if (text && !has_any)
+			json_begin_object(json, "details");
+		if (text)
+			json_put_string(json, property->heading, text);
+		has_any |= text != NULL;
+	}
+	if (has_any)
+		json_end_object(json);
+}
+
 static void put_port(struct json *json, const struct port *port)
 {
 	json_begin_object(json, NULL);
@@ -109,6 +129,7 @@ static void put_port(struct json *json, const struct port *port)
 	}
 	if (port->number)
 		put_link(json, port);
+	put_details(json, port);
 	json_end_object(json);
 }
 

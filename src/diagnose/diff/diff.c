@@ -10,50 +10,93 @@ struct differ {
 	bool *old_is_told, *new_is_told; /* for each port: its link is the same, or has its change */
 };
 
+static const char *const names[] = {
+	[CHANGE_MANAGER] = "sm-changed",	[CHANGE_NODE_REMOVED] = "node-removed",
+	[CHANGE_NODE_UNSEEN] = "node-unseen",	[CHANGE_NODE_ADDED] = "node-added",
+	[CHANGE_NODE_SEEN] = "node-seen",	[CHANGE_NODE_REPLACED] = "node-replaced",
+	[CHANGE_LINK_REMOVED] = "link-removed", [CHANGE_LINK_ADDED] = "link-added",
+	[CHANGE_LINK_MOVED] = "link-moved",	[CHANGE_STATE] = "state-changed",
+	[CHANGE_WIDTH] = "width-changed",	[CHANGE_SPEED] = "speed-changed",
+	[CHANGE_ERRORS] = "errors-rose",	[CHANGE_LID] = "lid-changed",
+	[CHANGE_NAME] = "name-changed",
+};
+
+const char *change_name(const struct change *change)
+{
+	return change->property ? change->property->change : names[change->kind];
+}
+
+bool change_has_numbers(const struct change *change)
+{
+	return change->kind == CHANGE_WIDTH || change->kind == CHANGE_LID || (change->property && !change->new.text);
+}
+
+#define ADD(differ, ...) add(differ, (struct change){ __VA_ARGS__ })
+
 static void add(struct differ *differ, struct change change)
 {
 	change.order = differ->diff.changes.count;
 	PUSH(&differ->diff.changes, change);
 }
 
-/* Whether both are known and differ. */
-static bool differs(struct differ *differ, struct value old, struct value new)
+/* Counts the pair if one was read and the other could not be. */
+static bool are_both_known(struct differ *differ, struct value old, struct value new)
 {
 	differ->diff.uncompared +=
 		(value_known(old) && state_is_gap(new.state)) || (value_known(new) && state_is_gap(old.state));
-	return value_known(old) && value_known(new) && old.number != new.number;
+	return value_known(old) && value_known(new);
 }
 
-static void add_numbers(struct differ *differ, struct change change, unsigned old, unsigned new)
+static bool differs(struct differ *differ, struct value old, struct value new)
 {
-	change.old.number = old;
-	change.new.number = new;
-	add(differ, change);
+	return are_both_known(differ, old, new) && old.number != new.number;
 }
 
-static void add_texts(struct differ *differ, struct change change, const char *old, const char *new)
+static struct change_value value_in(const struct property *property, struct cell cell)
 {
-	change.old.text = old;
-	change.new.text = new;
-	add(differ, change);
+	return (struct change_value){ cell.text ?: value_name(property->field.names, cell.value.number),
+				      cell.value.number };
 }
 
-/* ibnetdiscover prints 63 bytes, with a space for each that is not plain ASCII; editors cut the spaces at the end. */
+static void compare_properties(struct differ *differ, const struct port *old, const struct port *new)
+{
+	FOR_EACH(property, new->number ? &port_properties : &node_properties) {
+		if (!property->change)
+			continue;
+
+		struct cell before = property->get(property, old), after = property->get(property, new);
+
+		if (are_both_known(differ, before.value, after.value) && cells_compare(before, after))
+			ADD(differ, CHANGE_PROPERTY, { new, new->peer }, .old = value_in(property, before),
+			    .new = value_in(property, after), .property = property);
+	}
+}
+
+/* ibnetdiscover prints a space for each byte that is not plain ASCII; editors cut the spaces at the end. */
+static bool stands_for(char printed, char byte)
+{
+	return printed == byte || ((!printed || printed == ' ') && !isgraph((unsigned char)byte));
+}
+
+/* It prints only 63 bytes. */
 static bool is_same_description(const char *a, const char *b)
 {
 	for (size_t at = 0; at < DESCRIPTION_SIZE - 1 && (*a || *b); at++, a += !!*a, b += !!*b)
-		if (*a != *b && !((!*a || *a == ' ') && !isgraph((unsigned char)*b)) &&
-		    !((!*b || *b == ' ') && !isgraph((unsigned char)*a)))
+		if (!stands_for(*a, *b) && !stands_for(*b, *a))
 			return false;
 	return true;
 }
 
-/* A dump that was made with a name map has the map's names for descriptions. */
 static void compare_names(struct differ *differ, const struct node *old, const struct node *new)
 {
-	if (old->description && new->description && !is_same_description(old->description, new->description) &&
-	    strcmp(old->description, new->name) != 0 && strcmp(old->name, new->description) != 0)
-		add_texts(differ, (struct change){ CHANGE_NAME, { new->ports } }, old->description, new->description);
+	if (!old->description || !new->description || is_same_description(old->description, new->description))
+		return;
+
+	/* A dump that was made with a name map has the map's names for descriptions. */
+	bool is_from_map = strcmp(old->description, new->name) == 0 || strcmp(old->name, new->description) == 0;
+
+	if (!is_from_map)
+		ADD(differ, CHANGE_NAME, { new->ports }, .old.text = old->description, .new.text = new->description);
 }
 
 struct rise error_rise(const struct port *old, const struct port *new, enum counter counter)
@@ -69,10 +112,10 @@ struct rise error_rise(const struct port *old, const struct port *new, enum coun
 
 static void compare_errors(struct differ *differ, const struct port *old, const struct port *new)
 {
-	differs(differ, port_counter(old, COUNTER_SYMBOL_ERRORS), port_counter(new, COUNTER_SYMBOL_ERRORS));
+	are_both_known(differ, port_counter(old, COUNTER_SYMBOL_ERRORS), port_counter(new, COUNTER_SYMBOL_ERRORS));
 	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++) {
 		if (error_rise(old, new, counter).gain.number) {
-			add(differ, (struct change){ CHANGE_ERRORS, { new, new->peer }, { old } });
+			ADD(differ, CHANGE_ERRORS, { new, new->peer }, { old });
 			return;
 		}
 	}
@@ -90,10 +133,9 @@ static bool compare_states(struct differ *differ, const struct port *old, const 
 {
 	struct value before = port_value(old, &port_info.state), after = port_value(new, &port_info.state);
 
-	differs(differ, before, after);
-	if (!value_known(before) || !value_known(after) || strcmp(state_word(old), state_word(new)) == 0)
+	if (!are_both_known(differ, before, after) || strcmp(state_word(old), state_word(new)) == 0)
 		return false;
-	add_texts(differ, (struct change){ CHANGE_STATE, { new, new->peer } }, state_word(old), state_word(new));
+	ADD(differ, CHANGE_STATE, { new, new->peer }, .old.text = state_word(old), .new.text = state_word(new));
 	return true;
 }
 
@@ -113,10 +155,15 @@ static void compare_end_ports(struct differ *differ, const struct port *old, con
 	struct value before = manager_state(old), after = manager_state(new);
 
 	if (differs(differ, port_lid(old), port_lid(new)))
-		add_numbers(differ, (struct change){ CHANGE_LID, { new } }, port_lid(old).number, port_lid(new).number);
+		ADD(differ, CHANGE_LID, { new }, .old.number = port_lid(old).number,
+		    .new.number = port_lid(new).number);
 	if (differs(differ, before, after) && before.number < SM_MASTER && after.number < SM_MASTER)
-		add_texts(differ, (struct change){ CHANGE_MANAGER, { new } }, roles[before.number],
-			  roles[after.number]);
+		ADD(differ, CHANGE_MANAGER, { new }, .old.text = roles[before.number], .new.text = roles[after.number]);
+}
+
+static bool has_counters(const struct port *port)
+{
+	return reading_ok(port_reading(end_port(port), &class_port_info.record));
 }
 
 static void compare_devices(struct differ *differ, const struct node *old, const struct node *new)
@@ -129,9 +176,9 @@ static void compare_devices(struct differ *differ, const struct node *old, const
 			compare_end_ports(differ, before, after);
 		if (number && !before->peer && !after->peer)
 			compare_states(differ, before, after);
-		if (reading_ok(port_reading(end_port(before), &class_port_info.record)) ||
-		    reading_ok(port_reading(end_port(after), &class_port_info.record)))
+		if (has_counters(before) || has_counters(after))
 			compare_errors(differ, before, after);
+		compare_properties(differ, before, after);
 	}
 }
 
@@ -143,19 +190,17 @@ static void compare_nodes(struct differ *differ)
 		const struct node *new = before->partners[old->index];
 
 		if (!new)
-			add(differ,
-			    (struct change){ before->is_hidden[old->index] ? CHANGE_NODE_UNSEEN : CHANGE_NODE_REMOVED,
-					     { old->ports } });
+			ADD(differ, before->is_hidden[old->index] ? CHANGE_NODE_UNSEEN : CHANGE_NODE_REMOVED,
+			    { old->ports });
 		else if (is_same_device(old, new))
 			compare_devices(differ, old, new);
 		else
-			add(differ, (struct change){ CHANGE_NODE_REPLACED, { new->ports }, { old->ports } });
+			ADD(differ, CHANGE_NODE_REPLACED, { new->ports }, { old->ports });
 	}
 	FOR_EACH_NODE(new, after->fabric)
 		if (!after->partners[new->index])
-			add(differ,
-			    (struct change){ after->is_hidden[new->index] ? CHANGE_NODE_SEEN : CHANGE_NODE_ADDED,
-					     { new->ports } });
+			ADD(differ, after->is_hidden[new->index] ? CHANGE_NODE_SEEN : CHANGE_NODE_ADDED,
+			    { new->ports });
 }
 
 static void compare_rates(struct differ *differ, const struct port *old, const struct port *new)
@@ -165,10 +210,10 @@ static void compare_rates(struct differ *differ, const struct port *old, const s
 		   speed = port_speed(new) ?: port_speed(new->peer);
 
 	if (old_lanes && lanes && old_lanes != lanes)
-		add_numbers(differ, (struct change){ CHANGE_WIDTH, { new, new->peer } }, old_lanes, lanes);
+		ADD(differ, CHANGE_WIDTH, { new, new->peer }, .old.number = old_lanes, .new.number = lanes);
 	if (old_speed && speed && old_speed != speed)
-		add_texts(differ, (struct change){ CHANGE_SPEED, { new, new->peer } }, speeds[old_speed].name,
-			  speeds[speed].name);
+		ADD(differ, CHANGE_SPEED, { new, new->peer }, .old.text = speeds[old_speed].name,
+		    .new.text = speeds[speed].name);
 }
 
 static void compare_links(struct differ *differ, const struct port *old, const struct port *new)
@@ -180,14 +225,18 @@ static void compare_links(struct differ *differ, const struct port *old, const s
 	compare_rates(differ, old, new);
 }
 
-/* A replacement may take the cable in another of its ports. */
 static void match_link(struct differ *differ, const struct port *old)
 {
 	const struct port *new = partner_port(&differ->pairing.old, old);
 	const struct node *far = differ->pairing.old.partners[old->peer->node->index];
 
-	if (new &&new->peer &&new->peer->node == far &&
-	    (new->peer->number == old->peer->number || (!node_is_switch(far) && !is_same_device(old->peer->node, far))))
+	if (!new || !new->peer || new->peer->node != far)
+		return;
+
+	/* A replacement may take the cable in another of its ports. */
+	bool is_new_adapter = !node_is_switch(far) && !is_same_device(old->peer->node, far);
+
+	if (new->peer->number == old->peer->number || is_new_adapter)
 		compare_links(differ, old, new);
 }
 
@@ -197,10 +246,15 @@ static void match_move(struct differ *differ, const struct port *old, bool withi
 	const struct port *new = partner_port(&differ->pairing.old, old);
 	const struct node *was_at = differ->pairing.old.partners[old->peer->node->index];
 
-	if (differ->old_is_told[old->index] || !new || !new->peer || differ->new_is_told[new->index] || !was_at ||
-	    !differ->pairing.new.partners[new->peer->node->index] || (within_node && new->peer->node != was_at))
+	if (!new || !new->peer)
 		return;
-	add(differ, (struct change){ CHANGE_LINK_MOVED, { new, new->peer }, { old, old->peer } });
+
+	bool is_told = differ->old_is_told[old->index] || differ->new_is_told[new->index];
+	bool both_have_the_nodes = was_at && differ->pairing.new.partners[new->peer->node->index];
+
+	if (is_told || !both_have_the_nodes || (within_node && new->peer->node != was_at))
+		return;
+	ADD(differ, CHANGE_LINK_MOVED, { new, new->peer }, { old, old->peer });
 	compare_links(differ, old, new);
 }
 
@@ -227,7 +281,7 @@ static void add_lone_links(struct differ *differ, const struct pairing_side *sid
 		if (is_told[port->index])
 			continue;
 		if (is_surely_absent(side, other, port))
-			add(differ, (struct change){ kind, { port, port->peer } });
+			ADD(differ, kind, { port, port->peer });
 		else
 			differ->diff.uncompared++;
 	}
@@ -273,12 +327,17 @@ static void compare_masters(struct differ *differ)
 	const struct pairing *pairing = &differ->pairing;
 	const struct port *old, *new;
 
-	if (!find_master(pairing->old.fabric, &old) || !find_master(pairing->new.fabric, &new) ||
-	    (old ? new &&partner_port(&pairing->old, old) == new : !new) ||
-	    (!new && pairing->old.is_hidden[old->node->index]) || (!old && pairing->new.is_hidden[new->node->index]))
+	if (!find_master(pairing->old.fabric, &old) || !find_master(pairing->new.fabric, &new) || (!old && !new))
 		return;
-	add_texts(differ, (struct change){ CHANGE_MANAGER, { new ?: old }, { old } }, old ? old->node->name : NULL,
-		  new ? new->node->name : NULL);
+
+	bool is_same = new != NULL &&partner_port(&pairing->old, old) == new;
+	bool is_out_of_sight = (!new && pairing->old.is_hidden[old->node->index]) ||
+			       (!old && pairing->new.is_hidden[new->node->index]);
+
+	if (is_same || is_out_of_sight)
+		return;
+	ADD(differ, CHANGE_MANAGER, { new ?: old }, { old }, .old.text = old ? old->node->name : NULL,
+	    .new.text = new ? new->node->name : NULL);
 }
 
 static int compare_changes(const void *first, const void *second)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fabric/counters.h"
+#include "fabric/properties.h"
 
 /* In the order in which they are shown. */
 enum change_kind {
@@ -20,9 +21,10 @@ enum change_kind {
 	CHANGE_ERRORS,
 	CHANGE_LID,
 	CHANGE_NAME,
+	CHANGE_PROPERTY,
 };
 
-/* A width or a LID is a number; all else is text, or NULL for nothing. */
+/* A number where change_has_numbers(); else text, or NULL for nothing. */
 struct change_value {
 	const char *text;
 	unsigned number;
@@ -33,6 +35,7 @@ struct change {
 	const struct port *ports[2];	 /* as they are now, unless they are gone. Port 0 is a whole node. */
 	const struct port *old_ports[2]; /* of what was moved, replaced or counted */
 	struct change_value old, new;
+	const struct property *property; /* of CHANGE_PROPERTY */
 	size_t order;
 };
 
@@ -44,6 +47,9 @@ struct diff {
 
 struct diff diff_of(const struct fabric *old, const struct fabric *new);
 void diff_cleanup(struct diff *diff);
+
+const char *change_name(const struct change *change); /* such as link-removed */
+bool change_has_numbers(const struct change *change);
 
 /* What an error counter gained; unknown or 0 for any other counter. */
 struct rise error_rise(const struct port *old, const struct port *new, enum counter counter);

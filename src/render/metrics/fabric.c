@@ -3,6 +3,7 @@
 
 #include "fabric/counters.h"
 #include "fabric/gaps.h"
+#include "fabric/properties.h"
 #include "render/metrics/parts.h"
 
 /* A port's values are gathered in one visit, as each family would otherwise walk the whole model again. */
@@ -12,12 +13,14 @@ struct series {
 	struct value counters[COUNTER_COUNT];
 };
 
+typedef VECTOR(struct series) series_list;
+
 /* The switches, or all the other nodes. */
 struct group {
 	struct metrics *metrics;
 	const char *kind;
 	bool is_switches;
-	VECTOR(struct series) ends, ports;
+	series_list ends, ports;
 };
 
 static uint64_t guid_of(const struct port *port)
@@ -158,12 +161,46 @@ static void put_rates(const struct group *group, bool is_raw)
 	}
 }
 
-static void put_widths(const struct group *group)
+/* Texts go in labels, and the neighbours that share a metric make one sample. */
+static void put_texts(const struct group *group, const struct series *series, const struct property *first,
+		      const struct property *end)
 {
-	begin_family(group, METRIC_GAUGE, "port_lanes", "Lanes in use");
-	FOR_EACH(series, &group->ports)
-		if (port_lanes(series->port))
-			metrics_put(group->metrics, &series->labels, value_of(port_lanes(series->port)));
+	AUTO(labels) struct labels labels = labels_from(group->metrics, &series->labels);
+	bool has_any = false;
+
+	for (const struct property *property = first; property < end; property++) {
+		const char *text = property->get(property, series->port).text;
+
+		labels_add(&labels, property->label, text);
+		has_any |= text != NULL;
+	}
+	labels_add(&labels, group->kind, series->port->node->name);
+	if (has_any)
+		metrics_put(group->metrics, &labels, value_of(1));
+}
+
+static void put_properties(const struct group *group, const struct properties *properties, const series_list *all)
+{
+	const struct property *last = properties->items + properties->count;
+
+	for (const struct property *property = properties->items, *end; property < last; property = end) {
+		end = property + 1;
+		if (!property->metric)
+			continue;
+		while (end < last && strcmp(end->metric ?: "", property->metric) == 0)
+			end++;
+		begin_family(group, METRIC_GAUGE, property->metric, property->field.help);
+		FOR_EACH(series, all) {
+			struct cell cell = property->get(property, series->port);
+
+			if (property->label)
+				put_texts(group, series, property, end);
+			else if (property->notation && value_known(cell.value))
+				metrics_put_real(group->metrics, &series->labels, cell.real);
+			else
+				metrics_put(group->metrics, &series->labels, cell.value);
+		}
+	}
 }
 
 static void put_names(const struct group *group)
@@ -270,7 +307,8 @@ static void put_group(const struct group *group)
 	put_uplinks(group);
 	put_state(group, &port_info.state);
 	put_state(group, &port_info.physical_state);
-	put_widths(group);
+	put_properties(group, &node_properties, &group->ends);
+	put_properties(group, &port_properties, &group->ports);
 	put_rates(group, false);
 	put_rates(group, true);
 	put_counters(group);

@@ -79,7 +79,7 @@ function endsTable(report, ends) {
     const row = (heading, textOf) =>
         ends.some(textOf) && tableRow(heading, ends.map(end => [textOf(end) || "unknown"]));
     const percent = (/** @type {number | undefined} */ share) => share?.toString().concat("%");
-    const counters = countersOf(report, ends);
+    const counters = countersOf(report, ends), headings = new Set(ends.flatMap(end => Object.keys(end.details ?? {})));
     const table = fill(html("table", {class: "ends"}), [
         tableRow("Node", ends.map(end => [linkTo(end.node.ports[0], end.node.title)])),
         row("Port", end => String(end.number)),
@@ -88,6 +88,7 @@ function endsTable(report, ends) {
         row("Rate", rateOf),
         row("Sending", end => percent(end.load)),
         ends.some(end => end.wait) && row("Waiting", end => percent(end.wait)),
+        ...[...headings].map(heading => row(heading, end => end.details?.[heading])),
         ...counters.rows,
     ]);
 
@@ -113,6 +114,7 @@ function nodeTables(node) {
         row("GUID", node.guid),
         row("Port GUID", ofPorts(node, "guid")),
         row("LID", ofPorts(node, "lid") || "unknown"),
+        ...Object.entries(node.ports[0].details ?? {}).map(([heading, text]) => row(heading, text)),
     ];
 
     return [

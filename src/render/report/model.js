@@ -21,6 +21,7 @@
  * @property {number} [wait] In percent.
  * @property {Count[]} [counts] One for each of the report's counters.
  * @property {Count[]} [gains] The same over the window, if any rose.
+ * @property {Record<string, string>} [details] Further properties, by their headings.
  * @property {FabricNode} node Set here, as are those below.
  * @property {number} number
  * @property {Port} [peer]
