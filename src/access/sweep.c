@@ -36,16 +36,24 @@ static void show_progress(void *watcher, const struct fabric *so_far)
 	context_progress(progress->context, text);
 }
 
+int context_configure_sweep(struct context *context, struct sweep_options *options, struct error *error)
+{
+	const struct config *config = context_config(context, error);
+
+	options->names = config ? context_name_map(context, error) : NULL;
+	if (!options->names)
+		return -1;
+	options->no_mlnx_port_info = config->no_mlnx_port_info;
+	return 0;
+}
+
 struct fabric *context_sweep(struct context *context, struct sweep_options options, struct error *error)
 {
 	struct progress progress = { context, clock_read(CLOCK_MONOTONIC) + PROGRESS_INTERVAL };
 	struct engine *engine = context_engine(context, error);
-	const struct config *config = engine ? context_config(context, error) : NULL;
 
-	options.names = config ? context_name_map(context, error) : NULL;
-	if (!options.names)
+	if (!engine || context_configure_sweep(context, &options, error))
 		return NULL;
-	options.no_mlnx_port_info = config->no_mlnx_port_info;
 	if (context->err->is_terminal && !options.progress) {
 		options.progress = show_progress;
 		options.watcher = &progress;

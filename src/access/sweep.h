@@ -4,7 +4,10 @@
 #include "context/context.h"
 #include "fabric/sweep.h"
 
-/* Fills in the name map and the configuration, and shows progress if stderr is a terminal. */
+/* Fills in the name map and the configuration. */
+int context_configure_sweep(struct context *context, struct sweep_options *options, struct error *error);
+
+/* Does that first, and shows progress if stderr is a terminal. */
 struct fabric *context_sweep(struct context *context, struct sweep_options options, struct error *error);
 
 /* Names each gap on stderr, and returns how many there are. */

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "check/accept.h"
 #include "fabric/utilisation.h"
+#include "fabric/watch.h"
 
 #define OPTION(member) INTO(struct fabric_check_options, member)
 
@@ -45,20 +46,36 @@ static int survey_routes(struct fabric_check *check, struct context *context, st
 	return check->routes ? 0 : -1;
 }
 
-/* The window opened as the sweep ended. */
-static int close_window(struct fabric *fabric, struct context *context, double window,
+static struct sweep_options sweep_for(const struct context *context, const struct fabric_check_options *options)
+{
+	/* A check that reads once is meant to be quick, and partitions cost a request for each adapter. */
+	bool partitions = options->window > 0 || context->global.from;
+
+	return (struct sweep_options){ .reads = COUNTERS | READ_MANAGERS | (partitions ? READ_PARTITIONS : 0),
+				       .rechecks_silence = true };
+}
+
+/* The window opened as the sweep ended. The rules get the fabric as it is when the window closes. */
+static int close_window(struct fabric_check *check, struct context *context, const struct fabric_check_options *options,
 			const struct thresholds *thresholds, struct error *error)
 {
 	struct engine *engine = context_engine(context, error);
+	struct sweep_options sweep = sweep_for(context, options);
 
 	context_progress(context, "Watching the counters");
-	engine_sleep(engine, fabric->finished + (int64_t)(window * SECOND) - engine_now(engine));
+	engine_sleep(engine, check->fabric->finished + (int64_t)(options->window * SECOND) - engine_now(engine));
 
-	bool failed = fabric_read_counters(fabric, engine, COUNTERS, error) ||
-		      fabric_read_causes(fabric, engine, thresholds->congestion, error);
+	bool failed = context_configure_sweep(context, &sweep, error) ||
+		      fabric_close_window(&check->fabric, &check->opening, engine, &sweep, error) ||
+		      fabric_read_causes(check->fabric, engine, thresholds->congestion, error);
 
 	context_progress(context, NULL);
-	return failed ? -1 : 0;
+	if (failed)
+		return -1;
+	if (!check->opening || !check->routes)
+		return 0;
+	route_survey_cleanup(&check->routes);
+	return survey_routes(check, context, error);
 }
 
 static bool share_a_node(const struct fabric *a, const struct fabric *b)
@@ -72,14 +89,10 @@ static bool share_a_node(const struct fabric *a, const struct fabric *b)
 static int look(struct fabric_check *check, struct context *context, const struct fabric_check_options *options,
 		struct error *error)
 {
-	/* A check that reads once is meant to be quick, and partitions cost a request for each adapter. */
-	bool partitions = options->window > 0 || context->global.from;
-	struct sweep_options sweep = { .reads = COUNTERS | READ_MANAGERS | (partitions ? READ_PARTITIONS : 0) };
-
 	check->since = options->since ? context_open_fabric(context, options->since, error) : NULL;
 	if (options->since && !check->since)
 		return -1;
-	check->fabric = context_sweep(context, sweep, error);
+	check->fabric = context_sweep(context, sweep_for(context, options), error);
 	if (!check->fabric)
 		return -1;
 	if (check->since && !share_a_node(check->since, check->fabric))
@@ -100,21 +113,26 @@ int fabric_check_run(struct fabric_check *check, struct context *context, const 
 		if (context_read_plan(context, &plan, *path, error))
 			return -1;
 	if (fabric_check_read_site_rules(options, &thresholds, &acceptance, error) ||
-	    look(check, context, options, error) || (options->plans.count && plan_bind(&plan, check->fabric, error)))
+	    look(check, context, options, error))
+		return -1;
+
+	bool has_window = options->window > 0 && !check->fabric->is_file;
+
+	if ((has_window && close_window(check, context, options, &thresholds, error)) ||
+	    (options->plans.count && plan_bind(&plan, check->fabric, error)))
 		return -1;
 
 	const struct diagnosis diagnosis = {
 		.fabric = check->fabric,
 		.findings = &check->findings,
-		.has_window = options->window > 0 && !check->fabric->is_file,
+		.has_window = has_window,
+		.opening = check->opening,
 		.routes = check->routes,
 		.plan = options->plans.count ? &plan : NULL,
 		.since = check->since,
 		.thresholds = &thresholds,
 	};
 
-	if (diagnosis.has_window && close_window(check->fabric, context, options->window, &thresholds, error))
-		return -1;
 	diagnose(&diagnosis);
 	return check_accept_on_fabric(context, &acceptance, check->fabric, &check->findings, error);
 }
@@ -124,5 +142,6 @@ void fabric_check_cleanup(struct fabric_check *check)
 	findings_cleanup(&check->findings);
 	route_survey_cleanup(&check->routes);
 	fabric_cleanup(&check->since);
+	fabric_cleanup(&check->opening);
 	fabric_cleanup(&check->fabric);
 }

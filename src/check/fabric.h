@@ -19,6 +19,7 @@ extern const struct fabric_check_options fabric_check_defaults;
 /* Zeroed, it is empty. AUTO(fabric_check) frees a local one. */
 struct fabric_check {
 	struct fabric *fabric, *since;
+	struct fabric *opening; /* see struct diagnosis */
 	struct route_survey *routes;
 	struct findings findings;
 };

@@ -3,7 +3,7 @@
 #include "access/sweep.h"
 #include "base/clock.h"
 #include "context/command.h"
-#include "diagnose/thresholds.h"
+#include "diagnose/error_rates.h"
 #include "fabric/find.h"
 
 struct path_options {
@@ -41,6 +41,13 @@ static int status_of(const struct path_way *way)
 	return EXIT_HEALTHY;
 }
 
+static struct value new_errors(const struct port *receiver, enum counter counter)
+{
+	struct thresholds thresholds = default_thresholds();
+
+	return port_new_errors(&thresholds, receiver, counter);
+}
+
 static int run_path(struct context *context, const void *given, struct error *error)
 {
 	const struct path_options *options = given;
@@ -57,7 +64,8 @@ static int run_path(struct context *context, const void *given, struct error *er
 	if (from == to)
 		return fail_usage(error, "both ends are the same port, of %s", from->node->name);
 	if (path_measure(&path, &(struct explorer){ fabric, context_engine(context, error) }, from, to,
-			 (int64_t)(options->window * SECOND), default_thresholds().congestion, error))
+			 (int64_t)(options->window * SECOND),
+			 &(struct path_limits){ default_thresholds().congestion, new_errors }, error))
 		return -1;
 	if (fabric->is_file && path.ways[0].trace.end == TRACE_TABLE_UNREAD &&
 	    path.ways[1].trace.end == TRACE_TABLE_UNREAD)

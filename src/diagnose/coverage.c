@@ -1,6 +1,7 @@
 /* What did not answer. Each of these makes the check incomplete. */
 #include "diagnose/rules.h"
 #include "fabric/gaps.h"
+#include "fields/pma.h"
 #include "routes/survey.h"
 
 enum { UNRESPONSIVE, COUNTERS_UNREAD, ATTRIBUTE_UNREAD, FILE_DAMAGED };
@@ -120,6 +121,18 @@ static unsigned count_unread_ports(const struct node *node)
 	return unread;
 }
 
+/* They answered as the window opened, and the fabric has changed since: the routes to them may not be mended yet. */
+static bool was_cut_off(const struct diagnosis *diagnosis, const struct node *node)
+{
+	const struct node *before = diagnosis->opening ? fabric_node_of_guid(diagnosis->opening, node->guid) : NULL;
+
+	if (before)
+		FOR_EACH_END_PORT(end, before)
+			if (reading_ok(port_reading(end, &class_port_info.record)))
+				return true;
+	return false;
+}
+
 /* Counters are asked for by LID, so a fault on the way silences many agents that are sound. */
 static void check_agents(const struct diagnosis *diagnosis, bool has_dead_switch)
 {
@@ -132,6 +145,8 @@ static void check_agents(const struct diagnosis *diagnosis, bool has_dead_switch
 		if (!unread)
 			continue;
 		diagnosis->findings->incomplete = true;
+		if (was_cut_off(diagnosis, node))
+			continue; /* link-errors counts their ports as not checked */
 		if (has_one_cause && !behind_fault)
 			behind_fault = findings_add(diagnosis->findings, &rules[COUNTERS_UNREAD],
 						    "Check again once the subnet manager has routed round it.",

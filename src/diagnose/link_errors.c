@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/out.h"
 #include "diagnose/error_rates.h"
+#include "diagnose/link_downs.h"
 #include "diagnose/rules.h"
 
 enum { LINK_ERRORS, COUNTER_SATURATED, ERRORS_IN_HISTORY };
@@ -17,39 +18,55 @@ static const struct rule rules[] = {
 #define JUDGED_COUNTERS counters_with(ROLES_OF_LINK_ERRORS | ROLE_DROP)
 
 /* What a rule counts of one counter at one port; 0 if that is nothing to it. */
-typedef struct value measure(const struct port *port, enum counter counter);
+typedef struct value measure(const struct thresholds *thresholds, const struct port *port, enum counter counter);
 
-static struct value rising(const struct port *port, enum counter counter)
+static struct value rising(const struct thresholds *thresholds, const struct port *port, enum counter counter)
 {
-	return counter_blames_link(counter) ? port_counter_rise(port, counter).gain : value_of(0);
+	return counter_blames_link(counter) ? port_new_errors(thresholds, port, counter) : value_of(0);
 }
 
-static struct value stuck(const struct port *port, enum counter counter)
+static struct value rising_unmended(const struct thresholds *thresholds, const struct port *port, enum counter counter)
+{
+	return counter_is(counter, ROLE_UNCORRECTED) && link_resends(port) ? value_of(0)
+									   : rising(thresholds, port, counter);
+}
+
+static struct value stuck(UNUSED const struct thresholds *thresholds, const struct port *port, enum counter counter)
 {
 	struct value value = port_counter(port, counter);
 
 	return counter_blames_link(counter) && value.state == VALUE_SATURATED ? value : value_of(0);
 }
 
-static struct value past(const struct port *port, enum counter counter)
+/* Half of the ports of a sound NDR fabric have lost a block at some time. */
+static struct value past(UNUSED const struct thresholds *thresholds, const struct port *port, enum counter counter)
 {
 	struct value value = port_counter(port, counter);
 
-	return value.number && port_counter_rise(port, counter).gain.number ? value_of(0) : value;
+	if (!value.number)
+		return value;
+	if (counter_is(counter, ROLE_UNCORRECTED) && link_resends(port))
+		return value_of(0);
+	return port_counter_rise(port, counter).gain.number ? value_of(0) : value;
 }
 
-static struct value shown(const struct port *port, enum counter counter)
+static struct value shown(UNUSED const struct thresholds *thresholds, const struct port *port, enum counter counter)
 {
 	return port_counter(port, counter);
 }
 
-static double total_at(const struct port *port, measure *count)
+static double total_at(const struct diagnosis *diagnosis, const struct port *port, measure *count)
 {
 	double total = 0;
 
 	FOR_EACH_COUNTER_IN(counter, port ? JUDGED_COUNTERS : 0)
-		total += count(port, counter).number;
+		total += count(diagnosis->thresholds, port, counter).number;
 	return total;
+}
+
+static double total_of_link(const struct diagnosis *diagnosis, const struct port *port, measure *count)
+{
+	return total_at(diagnosis, port, count) + total_at(diagnosis, port->peer, count);
 }
 
 static void describe_count(struct out *text, size_t start, struct value value, const char *noun)
@@ -60,16 +77,17 @@ static void describe_count(struct out *text, size_t start, struct value value, c
 			   value.number == 1 ? "" : "s");
 }
 
-static void describe_end(struct out *text, const struct port *port, measure *count)
+static void describe_end(struct out *text, const struct thresholds *thresholds, const struct port *port, measure *count)
 {
 	size_t start = text->used;
 
 	for (unsigned rank = 1; rank <= COUNTER_COUNT; rank++)
 		FOR_EACH_COUNTER_IN(counter, JUDGED_COUNTERS)
 			if (counter_field(counter)->rank == rank)
-				describe_count(text, start, count(port, counter), counter_field(counter)->noun);
+				describe_count(text, start, count(thresholds, port, counter),
+					       counter_field(counter)->noun);
 	if (text->used == start)
-		out_str(text, value_known(count(port, COUNTER_LINK_DOWNED)) &&
+		out_str(text, value_known(count(thresholds, port, COUNTER_LINK_DOWNED)) &&
 					      value_known(port_counter(port, COUNTER_LINK_DOWNED))
 				      ? "none"
 				      : "not read");
@@ -78,36 +96,51 @@ static void describe_end(struct out *text, const struct port *port, measure *cou
 	out_printf(text, " at %s", port->node->name);
 }
 
+/* Blocks that the link resent cost the traffic nothing, so their rate alone says how grave they are. */
+static enum severity severity_of_rising(const struct diagnosis *diagnosis, const struct port *port)
+{
+	const struct thresholds *thresholds = diagnosis->thresholds;
+
+	if (total_of_link(diagnosis, port, rising_unmended) > 0)
+		return SEVERITY_ERROR;
+	return MAX(rate_after_fec(thresholds, NULL, port).verdict,
+		   port->peer ? rate_after_fec(thresholds, NULL, port->peer).verdict : SEVERITY_INFO);
+}
+
 static bool report(const struct diagnosis *diagnosis, const struct port *port, const struct rule *rule, measure *count,
 		   const char *remark, const char *advice)
 {
-	double near = total_at(port, count), far = total_at(port->peer, count);
+	double near = total_at(diagnosis, port, count), far = total_at(diagnosis, port->peer, count);
 	const struct port *worse = far > near ? port->peer : port;
 	AUTO(out) struct out text = { 0 };
 
 	if (near + far < (count == rising ? diagnosis->thresholds->link_errors : 1))
 		return false;
-	describe_end(&text, worse, count);
+	describe_end(&text, diagnosis->thresholds, worse, count);
 	if (worse->peer) {
 		out_str(&text, "; ");
-		describe_end(&text, worse->peer, count);
+		describe_end(&text, diagnosis->thresholds, worse->peer, count);
 	}
 
 	struct error_rate rate = rate_after_fec(diagnosis->thresholds, NULL, worse);
 
-	if (count == rising && rate.rate > rate.limit && rate.errors >= FEWEST_ERRORS_FOR_RATE)
+	if (count == rising && rate.verdict != SEVERITY_INFO)
 		out_printf(&text, ". That is a bit error rate of %.0e, where the limit is %.0e", rate.rate, rate.limit);
-	at_link(diagnosis, worse, findings_add(diagnosis->findings, rule, advice, "%s%s.", remark, out_string(&text)))
-		->weight = near + far;
+
+	struct finding *finding = findings_add(diagnosis->findings, rule, advice, "%s%s.", remark, out_string(&text));
+
+	if (count == rising)
+		finding->severity = severity_of_rising(diagnosis, port);
+	at_link(diagnosis, worse, finding)->weight = near + far;
 	return true;
 }
 
 static void check_link(const struct diagnosis *diagnosis, const struct port *port)
 {
-	if (total_at(port, shown) + total_at(port->peer, shown) == 0)
+	if (total_of_link(diagnosis, port, shown) == 0)
 		return;
-	if (diagnosis->has_window &&
-	    report(diagnosis, port, &rules[LINK_ERRORS], rising, "", "Reseat or replace the cable."))
+	if (diagnosis->has_window && (end_that_restarted(port) || report(diagnosis, port, &rules[LINK_ERRORS], rising,
+									 "", "Reseat or replace the cable.")))
 		return;
 	if (report(diagnosis, port, &rules[COUNTER_SATURATED], stuck, "Stuck at the maximum: ",
 		   "New errors cannot be seen. Clear the counters (perfquery -R LID PORT) and check again."))
@@ -115,6 +148,35 @@ static void check_link(const struct diagnosis *diagnosis, const struct port *por
 	report(diagnosis, port, &rules[ERRORS_IN_HISTORY], past, "Since the last clearing: ",
 	       diagnosis->has_window ? "They did not rise during this check."
 				     : "Counters were read once, so they may still be rising.");
+}
+
+static bool was_linked(const struct fabric *opening, const struct port *port)
+{
+	const struct node *node = fabric_node_of_guid(opening, port->node->guid);
+
+	return node && port->number <= node->port_count && node->ports[port->number].peer;
+}
+
+/* A change in the window costs a port one of its two readings if it moves the port's LID, or breaks the route to it. */
+static void note_unwatched_ports(const struct diagnosis *diagnosis)
+{
+	size_t unwatched = 0;
+
+	FOR_EACH_NODE(node, diagnosis->fabric) {
+		FOR_EACH_PORT(port, node) {
+			enum value_state state = port_counter_rise(port, COUNTER_SYMBOL_ERRORS).gain.state;
+
+			unwatched += port->peer && (state == VALUE_NOT_ASKED || state_is_gap(state)) &&
+				     was_linked(diagnosis->opening, port);
+		}
+	}
+	if (!unwatched)
+		return;
+	diagnosis->findings->incomplete = true;
+	findings_not_run(diagnosis->findings, &rules[LINK_ERRORS],
+			 findings_text(diagnosis->findings,
+				       "on %zu of the ports, whose LIDs or routes changed in the window: check again",
+				       unwatched));
 }
 
 static void run(const struct diagnosis *diagnosis)
@@ -126,7 +188,8 @@ static void run(const struct diagnosis *diagnosis)
 			findings_not_run(findings, &rules[at], NO_COUNTERS(diagnosis));
 		return;
 	}
-	needs_window(diagnosis, &rules[LINK_ERRORS]);
+	if (needs_window(diagnosis, &rules[LINK_ERRORS]) && diagnosis->opening)
+		note_unwatched_ports(diagnosis);
 	FOR_EACH_NODE(node, diagnosis->fabric)
 		FOR_EACH_PORT(port, node)
 			if (port_leads_link(port) || (!port->peer && port_is_up(port)))

@@ -31,14 +31,37 @@ static void consider(struct managers *managers, const struct port *end)
 	PUSH(&managers->ports, end);
 }
 
+static bool is_master(const struct port *port)
+{
+	return value_is(port_value(port, &sm_info.state), SM_MASTER);
+}
+
+/* The port that the fabric took for its master's as the window opened, if it had a manager; else NULL. */
+static const struct port *master_at_opening(const struct fabric *opening)
+{
+	const struct port *port =
+		opening ? fabric_port_of_lid(opening, port_value(end_port(opening->origin), &port_info.sm_lid).number)
+			: NULL;
+
+	return port && port_reading(port, &sm_info.record) ? port : NULL;
+}
+
 static void report_no_master(const struct diagnosis *diagnosis, const struct managers *managers)
 {
 	static const char consequence[] = "New links stay down and routes are not mended.";
+	const struct port *stopped = master_at_opening(diagnosis->opening);
 
 	if (!managers->ports.count && fabric_has_silent_peer(diagnosis->fabric)) {
 		findings_add(diagnosis->findings, &rules[NO_SM],
 			     "Mend that link first, and start one if there is still none.",
 			     "No subnet manager was found, but one may be behind a link that is silent.");
+		return;
+	}
+	if (!managers->ports.count && stopped) {
+		at_port(diagnosis, stopped,
+			findings_add(diagnosis->findings, &rules[NO_SM], "Read its log, and start it again.",
+				     "The subnet manager at %s went away during the check, and no other runs. %s",
+				     stopped->node->name, consequence));
 		return;
 	}
 	if (!managers->ports.count) {
@@ -60,11 +83,6 @@ static void report_no_master(const struct diagnosis *diagnosis, const struct man
 
 	FOR_EACH(port, &managers->ports)
 		at_port(diagnosis, *port, finding);
-}
-
-static bool is_master(const struct port *port)
-{
-	return value_is(port_value(port, &sm_info.state), SM_MASTER);
 }
 
 static void report_several_masters(const struct diagnosis *diagnosis, const struct managers *managers)

@@ -12,6 +12,7 @@ struct diagnosis {
 	const struct route_survey *routes;   /* NULL unless routes are checked */
 	const struct plan *plan;	     /* bound to the fabric, or NULL */
 	const struct fabric *since;	     /* an older snapshot, or NULL */
+	const struct fabric *opening;	     /* as the window opened, if the fabric has changed since; else NULL */
 	const struct thresholds *thresholds; /* NULL for the defaults */
 
 	/* diagnose() fills these in for the rules. */

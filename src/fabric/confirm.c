@@ -154,7 +154,7 @@ static bool has_turn(const struct confirmation *confirmation, const struct node 
 {
 	size_t turns = MIN(howmany(confirmation->reader.fabric->port_count, PORTS_IN_TURN), MOST_TURNS);
 
-	return (node->index + confirmation->sweep) % turns == 0;
+	return confirmation->sweep == EVERY_TURN || (node->index + confirmation->sweep) % turns == 0;
 }
 
 static void confirm_link(struct confirmation *confirmation, struct port *port)

@@ -3,6 +3,9 @@
 
 #include "fabric/sweep.h"
 
+/* As the number of a sweep: no switch waits for its turn. */
+#define EVERY_TURN UINT64_MAX
+
 /*
  * Reads the counters of the ports that are up again, and then confirms each node, LID and link. If anything has
  * changed, some counters may be another port's or not have been read. The sweep's number rises by one with each call.

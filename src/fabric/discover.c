@@ -3,7 +3,9 @@
  * to a known GUID cannot tell that switch from another with the same GUID. So when two probes contradict each other,
  * the GUID becomes a suspect and the sweep starts again, checking each link to a suspect from both ends.
  */
+#include "fabric/ask.h"
 #include "fabric/describe.h"
+#include "fabric/gaps.h"
 #include "mad/query.h"
 
 /* A small fabric has too few links for twins to be sure to contradict each other, so its links are probed twice. */
@@ -11,6 +13,12 @@ enum { LINKS_PROBED_TWICE = 128, MOST_ATTEMPTS = 4 };
 
 /* Other ports wait their turn here, by when a probe from the far end has often made theirs needless. */
 enum { PROBES_AT_ONCE = 96 };
+
+/*
+ * At 5% loss, three tries fail once in 8,000 probes, and a large fabric takes more than that. So the silent are asked
+ * again: once if no other request was lost, and else so often that a live node is all but sure to be heard.
+ */
+enum { RECHECKS = 1, RECHECKS_UNDER_LOSS = 6 };
 
 typedef VECTOR(uint64_t) guid_list;
 
@@ -24,7 +32,8 @@ struct discovery {
 	uint32_t islands_entered;
 	VECTOR(struct port *) to_probe;
 	size_t next_to_probe;
-	unsigned probes_out, second_probes;
+	unsigned probes_out, second_probes, rechecks;
+	uint64_t losses_at_start;
 };
 
 /* A probe that came to a suspect, while we find out which of the switches with that GUID it was. */
@@ -96,6 +105,7 @@ static void probe(struct discovery *discovery, struct port *port)
 		return;
 	}
 	port->is_too_far = false;
+	request.is_brief = request.is_recheck = port_has_silent_peer(port);
 	request.done = probe_answered;
 	request.subject = port;
 	discovery->probes_out++;
@@ -264,6 +274,47 @@ static bool probe_what_came_into_reach(struct discovery *discovery)
 	return any;
 }
 
+static void manager_answered(void *fabric, void *end, const struct mad_reply *reply)
+{
+	port_store(fabric, end, &reply->reading);
+}
+
+static bool recheck_manager(struct discovery *discovery, struct port *end)
+{
+	if (reading_state(port_reading(end, &sm_info.record)) != VALUE_TIMED_OUT)
+		return false;
+
+	struct mad_request request = port_request(discovery->fabric, end, &sm_info.record, 0);
+
+	request.optional = request.is_brief = request.is_recheck = true;
+	request.done = manager_answered;
+	request.owner = discovery->fabric;
+	engine_submit(discovery->engine, &request);
+	return true;
+}
+
+/* Asks again where silence would be an error: far ends, and subnet managers. Gives whether it asked any. */
+static bool recheck_silence(struct discovery *discovery)
+{
+	bool is_lossy = engine_losses(discovery->engine) > discovery->losses_at_start, any = false;
+
+	if (!discovery->options->rechecks_silence || discovery->fabric->is_file ||
+	    discovery->rechecks++ >= (is_lossy ? RECHECKS_UNDER_LOSS : RECHECKS))
+		return false;
+	FOR_EACH_NODE(node, discovery->fabric) {
+		FOR_EACH_END_PORT(end, node)
+			any |= recheck_manager(discovery, end);
+		FOR_EACH_PORT(port, node) {
+			if (port_has_silent_peer(port) && port->far_end == VALUE_TIMED_OUT) {
+				PUSH(&discovery->to_probe, port);
+				any = true;
+			}
+		}
+	}
+	probe_more(discovery);
+	return any;
+}
+
 static void island_answered(void *owner, UNUSED void *subject, const struct mad_reply *reply)
 {
 	struct discovery *discovery = owner;
@@ -313,7 +364,7 @@ static int explore(struct discovery *discovery, struct error *error)
 		if (engine_run(discovery->engine, error) || explore_islands(discovery, error))
 			return -1;
 		fabric_arrange(fabric);
-	} while (probe_what_came_into_reach(discovery));
+	} while (probe_what_came_into_reach(discovery) || recheck_silence(discovery));
 	counter_reader_finish(&discovery->describer.counters);
 	fabric->finished = fabric->is_file ? fabric->started : engine_now(discovery->engine);
 	return 0;
@@ -332,6 +383,7 @@ struct fabric *fabric_discover(struct engine *engine, const struct sweep_options
 			.options = options,
 			.suspects = &suspects,
 			.suspects_at_start = suspects.count,
+			.losses_at_start = engine_losses(engine),
 		};
 
 		fabric->origin_route = options->start;

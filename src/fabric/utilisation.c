@@ -47,17 +47,24 @@ void port_ask_tick(struct fabric *fabric, struct engine *engine, struct port *po
 		port_try_asking(fabric, engine, port, &samples_control.record);
 }
 
+int fabric_read_ticks(struct fabric *fabric, struct engine *engine, double least_wait_share, struct error *error)
+{
+	FOR_EACH_NODE(node, fabric)
+		FOR_EACH_PORT(port, node)
+			if (port_wait_share_at(port, field_maximum(&samples_control.tick)) >= least_wait_share)
+				port_ask_tick(fabric, engine, port);
+	return engine_run(engine, error);
+}
+
 int fabric_read_causes(struct fabric *fabric, struct engine *engine, double least_wait_share, struct error *error)
 {
 	FOR_EACH_NODE(node, fabric) {
 		FOR_EACH_PORT(port, node) {
-			if (port_wait_share_at(port, field_maximum(&samples_control.tick)) >= least_wait_share)
-				port_ask_tick(fabric, engine, port);
 			if (port_counter_rise(port, COUNTER_XMIT_DISCARDS).gain.number)
 				port_try_asking(fabric, engine, port, &xmit_discard_details.record);
 			if (port_counter_rise(port, COUNTER_RCV_SWITCH_RELAY_ERRORS).gain.number)
 				port_try_asking(fabric, engine, port, &rcv_error_details.record);
 		}
 	}
-	return engine_run(engine, error);
+	return fabric_read_ticks(fabric, engine, least_wait_share, error);
 }

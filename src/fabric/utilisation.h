@@ -14,5 +14,8 @@ double port_wait_share_at(const struct port *port, unsigned tick);
 /* Asks for the tick if XmitWait rose; engine_run() brings it. */
 void port_ask_tick(struct fabric *fabric, struct engine *engine, struct port *port);
 
-/* Asks for the ticks where waiting may reach that share, and for the causes of discards where those rose. */
+/* Reads the ticks where waiting may reach that share. */
+int fabric_read_ticks(struct fabric *fabric, struct engine *engine, double least_wait_share, struct error *error);
+
+/* The same, and the causes of discards where those rose. */
 int fabric_read_causes(struct fabric *fabric, struct engine *engine, double least_wait_share, struct error *error);

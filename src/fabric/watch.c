@@ -1,6 +1,7 @@
 #include "fabric/watch.h"
 
 #include "fabric/confirm.h"
+#include "fabric/utilisation.h"
 
 /* The last reading that was confirmed. One from after `confirmed_at` may be another port's. */
 static const struct reading *confirmed_reading(const struct port *port, const struct record *record,
@@ -74,7 +75,7 @@ static int sweep(struct fabric_watch *watch, struct engine *engine, struct error
 
 int fabric_watch_sweep(struct fabric_watch *watch, struct engine *engine, struct error *error)
 {
-	if (!sweep(watch, engine, error))
+	if (!sweep(watch, engine, error) && !fabric_read_ticks(watch->fabric, engine, watch->least_wait_share, error))
 		return 0;
 	fabric_watch_cleanup(watch);
 	return -1;
@@ -85,4 +86,43 @@ void fabric_watch_cleanup(struct fabric_watch *watch)
 	fabric_cleanup(&watch->fabric);
 	watch->fabric = NULL;
 	watch->has_window = watch->is_stale = false;
+}
+
+/* Nothing has confirmed the first reading of a port whose LID has changed, so it may be another port's. */
+static void forget_counters_of_moved(struct fabric *fabric, const struct fabric *opening)
+{
+	FOR_EACH_NODE(node, fabric) {
+		FOR_EACH_END_PORT(end, node) {
+			const struct port *holder = fabric_port_of_lid(opening, port_lid(end).number);
+
+			if (holder && holder->node->guid == node->guid && holder->guid == end->guid)
+				continue;
+			for (struct port *port = end; port <= last_port_of(end); port++)
+				port->earlier = NULL;
+		}
+	}
+}
+
+int fabric_close_window(struct fabric **fabric, struct fabric **opening, struct engine *engine,
+			const struct sweep_options *options, struct error *error)
+{
+	int64_t opened_at = (*fabric)->finished;
+	bool has_changed;
+
+	if (fabric_read_and_confirm(*fabric, engine, options->reads, EVERY_TURN, &has_changed, error))
+		return -1;
+	if (!has_changed)
+		return 0;
+	*opening = *fabric;
+	engine_forget_silence(engine);
+	*fabric = fabric_discover(engine, options, error);
+	if (!*fabric)
+		return -1;
+	if (port_is_down((*fabric)->origin) && !port_is_down((*opening)->origin))
+		return fail(error,
+			    "the local link, at %s port %u, went down during the check: mend it, or use another port",
+			    (*fabric)->origin->node->name, (*fabric)->origin->number);
+	inherit_counters(*fabric, *opening, opened_at);
+	forget_counters_of_moved(*fabric, *opening);
+	return fabric_confirm_lids(*fabric, engine, &has_changed, error);
 }

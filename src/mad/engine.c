@@ -25,7 +25,7 @@ struct job {
 	struct question question;
 	void (*done)(void *owner, void *subject, const struct mad_reply *reply);
 	void *owner, *subject;
-	bool optional, is_brief;
+	bool optional, is_brief, is_recheck;
 };
 
 struct agent {
@@ -69,7 +69,7 @@ struct engine {
 	struct destination *destinations;
 	struct lane lanes[2];
 	int64_t now, next_timer;
-	uint64_t sent;
+	uint64_t sent, losses;
 	uint32_t serial;
 	unsigned flying;
 	unsigned slots_used, free_count; /* slots are first touched when needed: one query should cost little */
@@ -133,6 +133,11 @@ struct source *engine_source(const struct engine *engine)
 uint64_t engine_mads_sent(const struct engine *engine)
 {
 	return engine->sent;
+}
+
+uint64_t engine_losses(const struct engine *engine)
+{
+	return engine->losses;
 }
 
 int64_t engine_now(const struct engine *engine)
@@ -239,6 +244,7 @@ void engine_submit(struct engine *engine, const struct mad_request *request)
 		.owner = request->owner,
 		.subject = request->subject,
 		.optional = request->optional,
+		.is_recheck = request->is_recheck,
 		.is_brief = request->is_brief,
 	};
 
@@ -333,6 +339,8 @@ static int take_turn(struct engine *engine, struct lane *lane, struct error *err
 
 	destination->is_in_use = true;
 	destination->first = job->next;
+	if (job->is_recheck)
+		agent_of(destination, job)->silent = false;
 	if (!class_row(job->question.class))
 		answer(engine, job, wire_failure(&job->question, VALUE_UNSUPPORTED, 0));
 	else if (agent_of(destination, job)->silent)
@@ -426,6 +434,7 @@ static int handle_delivery(struct engine *engine, const struct delivery *deliver
 	uint16_t status = wire_status(delivery->mad);
 
 	agent_of(slot->destination, slot->job)->last_answer = engine->now;
+	engine->losses += slot->timeouts || slot->job->is_recheck;
 	if (status & STATUS_BUSY && slot->busy_replies < BUSY_TRIES) {
 		slot->pausing = true;
 		slot->deadline = engine->now + (FIRST_BUSY_PAUSE << slot->busy_replies++);

@@ -33,6 +33,7 @@ struct mad_request {
 	uint8_t port;		  /* a PMA attribute's PortSelect */
 	bool optional;		  /* silence says nothing about the node */
 	bool is_brief;		  /* not worth a long wait: two short tries */
+	bool is_recheck;	  /* it is sent even to a node that has fallen silent */
 	uint32_t modifier;	  /* or the index, if the record has it in its data */
 	uint64_t component_mask;
 	const uint8_t *payload; /* record->size bytes, or NULL for zeros */
@@ -51,6 +52,7 @@ DEFINE_AUTO(engine)
 
 struct source *engine_source(const struct engine *engine);
 uint64_t engine_mads_sent(const struct engine *engine); /* each try counts */
+uint64_t engine_losses(const struct engine *engine);	/* requests that only a later try brought an answer to */
 int64_t engine_now(const struct engine *engine);
 void engine_sleep(struct engine *engine, int64_t duration);
 

@@ -2,6 +2,7 @@
 
 #include "access/fabric.h"
 #include "access/netlink.h"
+#include "access/sweep.h"
 #include "base/clock.h"
 #include "diagnose/host/rules.h"
 
@@ -27,18 +28,13 @@ static int open_host(struct monitor *monitor, struct error *error)
 /* The name map is read anew whenever the fabric is opened. */
 static int configure_sweeps(struct monitor *monitor, struct error *error)
 {
-	const struct config *config = context_config(monitor->context, error);
-	const struct name_map *names = config ? context_name_map(monitor->context, error) : NULL;
-
-	if (!names)
-		return -1;
 	monitor->watch.oldest_cabling = (int64_t)(monitor->options->rediscover_seconds * SECOND);
+	monitor->watch.least_wait_share = monitor->thresholds.congestion;
 	monitor->watch.options = (struct sweep_options){
 		.reads = FABRIC_READS | (monitor->options->error_details ? READ_ERROR_DETAILS : 0),
-		.no_mlnx_port_info = config->no_mlnx_port_info,
-		.names = names,
+		.rechecks_silence = true,
 	};
-	return 0;
+	return context_configure_sweep(monitor->context, &monitor->watch.options, error);
 }
 
 int monitor_open(struct monitor *monitor, struct context *context, const struct monitor_options *options,

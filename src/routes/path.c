@@ -2,7 +2,9 @@
 
 #include <math.h>
 
+#include "fabric/ask.h"
 #include "fabric/counter_reader.h"
+#include "fabric/forwarding.h"
 #include "fabric/utilisation.h"
 
 typedef VECTOR(struct port *) port_list;
@@ -17,7 +19,7 @@ static void add_once(port_list *ports, struct port *port)
 
 static int read_counters(const struct explorer *explorer, const port_list *ports, struct error *error)
 {
-	struct counter_reader reader = { explorer->fabric, explorer->engine, READ_ERRORS | READ_TRAFFIC };
+	struct counter_reader reader = { explorer->fabric, explorer->engine, READ_ERRORS | READ_TRAFFIC | READ_FEC };
 
 	FOR_EACH(port, ports)
 		counter_reader_add(&reader, *port);
@@ -27,27 +29,72 @@ static int read_counters(const struct explorer *explorer, const port_list *ports
 	return 0;
 }
 
+#define FOR_EACH_EXIT(exit_, path) \
+	for (const struct path_way *way = (path)->ways; way < (path)->ways + COUNT_OF((path)->ways); way++) \
+		for (struct port *const *exit_ = way->trace.exits; exit_ < way->trace.exits + way->trace.hops; exit_++)
+
+/* Counters are read by LID, so those of a port whose LID has changed may be another's. */
+static void port_info_answered(void *fabric, void *subject, const struct mad_reply *reply)
+{
+	struct port *port = subject;
+
+	if (!reading_ok(&reply->reading))
+		return;
+	if (port == end_port(port) && field_get(&port_info.lid, reply->reading.bytes) != port_lid(port).number)
+		disown_counters(port);
+	else
+		port_store(fabric, port, &reply->reading);
+}
+
+static void ask_port_info(const struct explorer *explorer, struct port *port)
+{
+	struct mad_request request = port_request(explorer->fabric, port, &port_info.record, 0);
+
+	request.done = port_info_answered;
+	request.owner = explorer->fabric;
+	engine_submit(explorer->engine, &request);
+}
+
 static int watch(const struct path *path, const struct explorer *explorer, struct error *error)
 {
-	AUTO(vector) port_list ports = { 0 };
+	AUTO(vector) port_list ends = { 0 };
 
-	for (const struct path_way *way = path->ways; way < path->ways + COUNT_OF(path->ways); way++) {
-		for (unsigned hop = 0; hop < way->trace.hops; hop++) {
-			add_once(&ports, end_port(way->trace.exits[hop]));
-			add_once(&ports, end_port(way->trace.exits[hop]->peer));
-		}
+	FOR_EACH_EXIT(exit, path)
+	{
+		add_once(&ends, end_port(*exit));
+		add_once(&ends, end_port((*exit)->peer));
+		/* The FEC mode says which counters the receiver has. */
+		if (port_capabilities((*exit)->peer) & PORT_HAS_INFO_EXTENDED)
+			explore_attribute(explorer, (*exit)->peer, &port_info_extended.record, 0);
 	}
-	if (read_counters(explorer, &ports, error))
+	if (engine_run(explorer->engine, error) || read_counters(explorer, &ends, error))
 		return -1;
-	if (!path->window || !ports.count)
+	if (!path->window || !ends.count)
 		return 0;
 	engine_sleep(explorer->engine, path->window);
-	if (read_counters(explorer, &ports, error))
+	if (read_counters(explorer, &ends, error))
 		return -1;
-	for (const struct path_way *way = path->ways; way < path->ways + COUNT_OF(path->ways); way++)
-		for (unsigned hop = 0; hop < way->trace.hops; hop++)
-			port_ask_tick(explorer->fabric, explorer->engine, way->trace.exits[hop]);
+	FOR_EACH(end, &ends)
+		ask_port_info(explorer, *end);
+	FOR_EACH_EXIT(exit, path)
+	{
+		port_ask_tick(explorer->fabric, explorer->engine, *exit);
+		ask_port_info(explorer, *exit);
+		ask_port_info(explorer, (*exit)->peer);
+	}
 	return engine_run(explorer->engine, error);
+}
+
+/* A link may have died in the window. */
+static void end_at_dead_link(struct trace *trace)
+{
+	for (unsigned hop = 0; hop < trace->hops; hop++) {
+		if (link_is_dead(trace->exits[hop])) {
+			trace->last = trace->exits[hop];
+			trace->end = TRACE_DEAD_PORT;
+			trace->hops = hop;
+		}
+	}
 }
 
 static struct value sum_of(struct value a, struct value b)
@@ -57,7 +104,7 @@ static struct value sum_of(struct value a, struct value b)
 	return (struct value){ a.state == VALUE_READ ? b.state : a.state, a.number + b.number };
 }
 
-static struct path_hop measure_hop(const struct port *exit)
+static struct path_hop measure_hop(const struct port *exit, const struct path_limits *limits)
 {
 	struct path_hop hop = { exit,
 				port_data_gbps(exit),
@@ -66,9 +113,13 @@ static struct path_hop measure_hop(const struct port *exit)
 				.errors = port_counter(exit, COUNTER_XMIT_DISCARDS),
 				.new_errors = port_counter_rise(exit, COUNTER_XMIT_DISCARDS).gain };
 
-	FOR_EACH_COUNTER_IN(counter, counters_with(ROLE_DAMAGE)) {
-		hop.errors = sum_of(hop.errors, port_counter(exit->peer, counter));
-		hop.new_errors = sum_of(hop.new_errors, port_counter_rise(exit->peer, counter).gain);
+	FOR_EACH_COUNTER_IN(counter, counters_with(ROLES_OF_LINK_ERRORS)) {
+		struct value errors = port_counter(exit->peer, counter);
+
+		if (counter_is(counter, ROLES_OF_FEC) && !value_known(errors) && !state_is_gap(errors.state))
+			continue;
+		hop.errors = sum_of(hop.errors, errors);
+		hop.new_errors = sum_of(hop.new_errors, limits->new_errors(exit->peer, counter));
 	}
 	return hop;
 }
@@ -94,7 +145,7 @@ static void mark_bottleneck(struct path_hop *hops, unsigned count, double conges
 }
 
 int path_measure(struct path *path, struct explorer *explorer, struct port *from, struct port *to, int64_t window,
-		 double congested_share, struct error *error)
+		 const struct path_limits *limits, struct error *error)
 {
 	*path = (struct path){ { { to }, { from } }, explorer->fabric->is_file ? 0 : window };
 	if (trace_data(explorer, from, port_lid(to).number, &path->ways[0].trace, error) ||
@@ -102,9 +153,10 @@ int path_measure(struct path *path, struct explorer *explorer, struct port *from
 	    watch(path, explorer, error))
 		return -1;
 	for (struct path_way *way = path->ways; way < path->ways + COUNT_OF(path->ways); way++) {
+		end_at_dead_link(&way->trace);
 		for (unsigned hop = 0; hop < way->trace.hops; hop++)
-			way->hops[hop] = measure_hop(way->trace.exits[hop]);
-		mark_bottleneck(way->hops, way->trace.hops, congested_share);
+			way->hops[hop] = measure_hop(way->trace.exits[hop], limits);
+		mark_bottleneck(way->hops, way->trace.hops, limits->congested_share);
 	}
 	return 0;
 }

@@ -1,6 +1,7 @@
 /* The routes between two ports, there and back, and the state of each link on them. */
 #pragma once
 
+#include "fabric/counters.h"
 #include "fabric/trace.h"
 
 enum bottleneck { BOTTLENECK_NONE, BOTTLENECK_SLOWEST, BOTTLENECK_CONGESTED };
@@ -24,6 +25,12 @@ struct path {
 	int64_t window; /* 0 if counters were read only once */
 };
 
+/* What the rules take for a fault. */
+struct path_limits {
+	double congested_share;
+	struct value (*new_errors)(const struct port *receiver, enum counter counter);
+};
+
 /* Between two end ports with LIDs, in a fabric that was swept. Only the counters of nodes on the way are read. */
 int path_measure(struct path *path, struct explorer *explorer, struct port *from, struct port *to, int64_t window,
-		 double congested_share, struct error *error);
+		 const struct path_limits *limits, struct error *error);

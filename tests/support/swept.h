@@ -7,13 +7,14 @@
 #include "diagnose/rules.h"
 #include "fabric/sweep.h"
 #include "fabric/utilisation.h"
+#include "fabric/watch.h"
 #include "source/image/builder.h"
 
 /* AUTO(swept) frees a local one, and the image with it. */
 struct swept {
 	struct source *source;
 	struct engine *engine;
-	struct fabric *fabric;
+	struct fabric *fabric, *opening;
 	struct findings findings;
 };
 
@@ -23,7 +24,8 @@ static inline struct swept sweep_image(struct image *image, unsigned reads)
 	struct error error;
 
 	swept.engine = engine_new(swept.source, &(struct engine_settings){ 0 });
-	swept.fabric = fabric_discover(swept.engine, &(struct sweep_options){ .reads = reads }, &error);
+	swept.fabric = fabric_discover(swept.engine,
+				       &(struct sweep_options){ .reads = reads, .rechecks_silence = true }, &error);
 	if (!swept.fabric) {
 		fail_msg("%s\n", error.message);
 		abort();
@@ -31,24 +33,34 @@ static inline struct swept sweep_image(struct image *image, unsigned reads)
 	return swept;
 }
 
-/* As `check` does, with a window of one second. */
-static inline struct swept check_image(struct image *image)
+#define CHECK_READS (READ_EVERYTHING & ~READ_IDLE_PORTS)
+
+/* The rest of what `check` does after its sweep, with a window of one second. */
+static inline void finish_check(struct swept *swept)
 {
-	struct swept swept = sweep_image(image, READ_EVERYTHING & ~READ_IDLE_PORTS);
+	const struct sweep_options options = { .reads = CHECK_READS, .rechecks_silence = true };
 	struct error error;
 
-	engine_sleep(swept.engine, SECOND);
-	assert_int_equal(
-		fabric_read_counters(swept.fabric, swept.engine, READ_ERRORS | READ_TRAFFIC | READ_FEC, &error), 0);
-	assert_int_equal(fabric_read_causes(swept.fabric, swept.engine, default_thresholds().congestion, &error), 0);
-	diagnose(&(struct diagnosis){ .fabric = swept.fabric, .findings = &swept.findings, .has_window = true });
+	engine_sleep(swept->engine, SECOND);
+	assert_int_equal(fabric_close_window(&swept->fabric, &swept->opening, swept->engine, &options, &error), 0);
+	assert_int_equal(fabric_read_causes(swept->fabric, swept->engine, default_thresholds().congestion, &error), 0);
+	diagnose(&(struct diagnosis){
+		.fabric = swept->fabric, .findings = &swept->findings, .has_window = true, .opening = swept->opening });
+}
+
+static inline struct swept check_image(struct image *image)
+{
+	struct swept swept = sweep_image(image, CHECK_READS);
+
+	finish_check(&swept);
 	return swept;
 }
 
 static inline void swept_cleanup(struct swept *swept)
 {
 	findings_cleanup(&swept->findings);
-	fabric_free(swept->fabric);
+	fabric_cleanup(&swept->fabric);
+	fabric_cleanup(&swept->opening);
 	engine_free(swept->engine);
 	source_free(swept->source);
 }

@@ -359,7 +359,8 @@ TEST(two_link_downs_in_a_day_are_flapping_but_a_reboot_is_not)
 
 	assert_since(5 * HOUR, "link_downed", ENDS(4, 1), ENDS(6, 3), flapping, SEVERITY_ERROR);
 	assert_since(5 * HOUR, "link_downed", ENDS(4, 1), ENDS(5, 2), "", SEVERITY_INFO);
-	assert_since(5 * HOUR, "link_downed", ENDS(4, 1), ENDS(7, 0), "", SEVERITY_INFO);
+	assert_since(5 * HOUR, "link_downed", ENDS(4, 1), ENDS(6, 0), "", SEVERITY_INFO);
+	assert_since(5 * HOUR, "link_downed", ENDS(4, 1), ENDS(7, 0), flapping, SEVERITY_WARNING);
 	assert_since(70 * HOUR, "link_downed", ENDS(0, 0), ENDS(3, 3), "", SEVERITY_INFO);
 	assert_since(70 * HOUR, "link_downed", ENDS(0, 0), ENDS(4, 4), flapping, SEVERITY_ERROR);
 }
@@ -370,7 +371,9 @@ TEST(the_error_rate_since_a_snapshot)
 	static const char found[] = "bit-error-rate gpu0002 mlx5_0/1 leaf02/1";
 
 	assert_since(3 * HOUR, "symbol_errors", ENDS(0, 5), ENDS(0, 55), found, SEVERITY_ERROR);
-	assert_since(3 * HOUR, "fec_uncorrectable_blocks", ENDS(0, 5), ENDS(0, 35), found, SEVERITY_WARNING);
+	assert_since(3 * HOUR, "fec_uncorrectable_blocks", ENDS(0, 5), ENDS(0, 1005), "", SEVERITY_INFO);
+	assert_since(3 * HOUR, "fec_uncorrectable_blocks", ENDS(0, 5), ENDS(0, 9005), found, SEVERITY_WARNING);
+	assert_since(3 * HOUR, "symbol_errors", ENDS(0, 5), ENDS(0, 35), found, SEVERITY_WARNING);
 	assert_since(3 * HOUR, "symbol_errors", ENDS(0, 5), ENDS(0, 20), "", SEVERITY_INFO);
 	assert_since(10 * SECOND, "symbol_errors", ENDS(0, 5), ENDS(0, 6), "", SEVERITY_INFO);
 }

@@ -21,7 +21,7 @@ TEST(rising_errors_name_the_link_worse_end_first)
 	for (size_t at = 0; at < COUNT_OF(keys); at++) {
 		struct image *image = healthy();
 
-		image_count(image, image_port_named(image, "spine02", 5), keys[at], 10, 3);
+		image_count(image, image_port_named(image, "spine02", 5), keys[at], 10, 30);
 		assert_check(image, "link-errors spine02/5 leaf03/6", SEVERITY_ERROR);
 	}
 }

@@ -130,6 +130,19 @@ TEST(a_large_fabric_shows_a_disabled_link_within_its_turns)
 	assert_int_equal(discoveries, 1);
 }
 
+TEST(a_port_that_waits_is_asked_for_its_tick)
+{
+	AUTO(scene) struct scene scene = scene_of(image_fat_tree(8, 4, 1, SPEED_NDR));
+
+	scene.watch.least_wait_share = 0.1;
+	image_put(scene.image, scene.one, &samples_control.tick, 31);
+	image_count(scene.image, scene.one, "xmit_wait", 0, 0.25 * 400e9 / 8 / 32);
+	sweep(&scene);
+	sweep(&scene);
+	assert_in_range((int)(1000 * port_wait_share(seen(&scene, scene.one))), 245, 255);
+	assert_null(port_reading(seen(&scene, scene.other), &samples_control.record));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -137,6 +150,7 @@ int main(void)
 		cmocka_unit_test(lids_that_move_during_a_discovery_lose_their_counters),
 		cmocka_unit_test(each_change_costs_one_discovery),
 		cmocka_unit_test(a_large_fabric_shows_a_disabled_link_within_its_turns),
+		cmocka_unit_test(a_port_that_waits_is_asked_for_its_tick),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -90,6 +90,8 @@ int query_collect(struct query *query, const struct listed_nodes_options *option
 	/* A cache gives only the cabling. */
 	list->fabric->is_file = engine_source(engine)->is_file;
 	list->fabric->service_levels = query->service_levels;
+	if (options->load_cache && query_confirm_cached_lids(query, engine, options->load_cache, error))
+		return -1;
 	if (!is_whole && fabric_read_counters_of(list->fabric, engine, reads, is_listed, list, error))
 		return -1;
 	if (query->traffic_only || (!query->with_traffic && !query->with_details))

@@ -61,6 +61,9 @@ void query_tally_node(const struct query *query, const struct node *node, tally_
 const struct record *details_of(enum counter counter);
 struct value tally_detail(const struct tally *tally, const struct field *field);
 
+/* cached_lids.c: if a listed port has left the LID that the file gives, all get their present ones. */
+int query_confirm_cached_lids(struct query *query, struct engine *engine, const char *path, struct error *error);
+
 /* collect.c */
 int query_collect(struct query *query, const struct listed_nodes_options *options, struct error *error);
 int query_clear(struct query *query, struct error *error);

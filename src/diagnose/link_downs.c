@@ -1,0 +1,189 @@
+/* Links that went down and came back. A node that restarts counts afresh, so only what both ends counted is a flap. */
+#include "diagnose/link_downs.h"
+
+#include <inttypes.h>
+
+#include "base/clock.h"
+#include "diagnose/error_rates.h"
+#include "diagnose/since.h"
+#include "fabric/hosts.h"
+
+enum { LINK_FLAPPING, LINK_RESTARTED };
+
+static const struct rule rules[] = {
+	[LINK_FLAPPING] = { "link-flapping", SEVERITY_ERROR, "A link keeps going down (needs --since)" },
+	[LINK_RESTARTED] = { "link-restarted", SEVERITY_INFO, "A link went down in the window, as in a reboot" },
+};
+
+#define DAY (SECOND * 24 * 3600)
+
+/* The link-downs of one link that its other end counted. */
+struct restart {
+	const struct port *end;
+	uint64_t downs;
+	int64_t interval;
+	const struct fabric_host *host; /* whose adapters restart together; NULL if the node has none */
+};
+
+typedef VECTOR(struct restart) restart_list;
+
+static uint64_t downs_in_window(const struct port *port)
+{
+	return port_counter_rise(port, COUNTER_LINK_DOWNED).gain.number;
+}
+
+static bool counts_afresh(const struct port *port)
+{
+	struct rise downs = port_counter_rise(port, COUNTER_LINK_DOWNED);
+
+	return !value_known(downs.gain) || downs.was_cleared || port_counter_rise(port, COUNTER_XMIT_DATA).was_cleared;
+}
+
+static bool lost_all_uplinks_unawares(const struct node *node)
+{
+	FOR_EACH_PORT(port, node)
+		if (leads_to_switch(port) && (downs_in_window(port) || !downs_in_window(port->peer)))
+			return false;
+	return true;
+}
+
+/* A host may restart one adapter. A switch takes all its links with it. */
+static bool may_have_restarted(const struct port *port)
+{
+	if (!downs_in_window(port->peer))
+		return false;
+	if (counts_afresh(port))
+		return true;
+	if (downs_in_window(port))
+		return false;
+	return !node_is_switch(port->node) || (leads_to_switch(port) && lost_all_uplinks_unawares(port->node));
+}
+
+const struct port *end_that_restarted(const struct port *port)
+{
+	if (!port->peer)
+		return NULL;
+	return may_have_restarted(port->peer) ? port->peer : may_have_restarted(port) ? port : NULL;
+}
+
+static uint32_t machine_of(const struct restart *restart)
+{
+	return (restart->host ? restart->host->adapters.items[0] : restart->end->node)->index;
+}
+
+static int compare_restarts(const void *left, const void *right)
+{
+	const struct restart *a = left, *b = right;
+
+	return COMPARE(machine_of(a), machine_of(b)) ?: COMPARE(b->downs, a->downs) ?: COMPARE(a->end->peer->index, b->end->peer->index);
+}
+
+static double other_errors(const struct diagnosis *diagnosis, const struct port *port)
+{
+	double total = 0;
+
+	FOR_EACH_COUNTER_IN(counter, counters_with(ROLES_OF_LINK_ERRORS) & ~BIT(COUNTER_LINK_DOWNED))
+		total += port_new_errors(diagnosis->thresholds, port, counter).number;
+	return total;
+}
+
+/* Of one machine, with the link that fell most often first. */
+static void report_restarts(const struct diagnosis *diagnosis, const struct rule *rule, const struct restart *group,
+			    size_t count)
+{
+	struct findings *findings = diagnosis->findings;
+	const char *name = group->host ? group->host->name : group->end->node->name;
+	bool is_repeated = rule == &rules[LINK_FLAPPING] || group->downs >= diagnosis->thresholds->restarts;
+	double errors = 0;
+
+	for (size_t at = 0; rule == &rules[LINK_RESTARTED] && at < count; at++)
+		errors += other_errors(diagnosis, group[at].end->peer);
+
+	struct finding *finding = findings_add(
+		findings, rule,
+		errors && !is_repeated ? "Check again: errors that go on rising are the link's own."
+				       : "If nobody restarted it, look for the cause in its log.",
+		"%s went down %s in the last %s, but %s did not count that: it may have restarted.%s",
+		count == 1 ? "The link" : findings_text(findings, "%zu links", count),
+		group->downs == 1 ? "once" : findings_text(findings, "%" PRIu64 " times", group->downs),
+		duration_text(findings, group->interval), name,
+		errors ? findings_text(findings, " %.0f other errors came with it, as they may when a link trains.",
+				       errors)
+		       : "");
+
+	finding->severity = is_repeated || errors ? SEVERITY_WARNING : SEVERITY_INFO;
+	finding->weight = group->downs;
+	for (size_t at = 0; at < count; at++)
+		(count == 1 ? at_link : at_port)(diagnosis, count == 1 ? group->end->peer : group[at].end, finding);
+}
+
+static void report_by_machine(const struct diagnosis *diagnosis, const struct rule *rule, restart_list *restarts)
+{
+	if (!restarts->count)
+		return;
+
+	AUTO(hosts) struct hosts hosts = hosts_of(diagnosis->fabric);
+
+	FOR_EACH(restart, restarts)
+		restart->host = host_of(&hosts, restart->end->node);
+	SORT(restarts, compare_restarts);
+	for (size_t first = 0, end = 0; first < restarts->count; first = end) {
+		const struct restart *group = restarts->items + first;
+
+		while (end < restarts->count && machine_of(group) == machine_of(&restarts->items[end]))
+			end++;
+		report_restarts(diagnosis, rule, group, end - first);
+	}
+}
+
+/* Over several days, it takes so many that one of the days must have had its share. */
+static bool is_often(uint64_t downs, double in_a_day, int64_t interval)
+{
+	int64_t days = howmany(interval, DAY);
+
+	return interval > 0 && downs > (in_a_day - 1) * days;
+}
+
+static void check_flaps(const struct diagnosis *diagnosis, const struct port *old, const struct port *port,
+			restart_list *restarts)
+{
+	struct rise near = counter_rise_between(old, port, COUNTER_LINK_DOWNED);
+	struct rise far = counter_rise_between(old->peer, port->peer, COUNTER_LINK_DOWNED);
+	uint64_t at_both = MIN(near.gain.number, far.gain.number), at_either = MAX(near.gain.number, far.gain.number);
+
+	if (is_often(at_both, diagnosis->thresholds->flaps, near.interval))
+		at_link(diagnosis, port,
+			findings_add(diagnosis->findings, &rules[LINK_FLAPPING], "Reseat or replace the cable.",
+				     "It went down %" PRIu64 " times in the last %s, with both ends running.", at_both,
+				     duration_text(diagnosis->findings, near.interval)))
+			->weight = at_both;
+	else if (at_either > at_both && is_often(at_either, diagnosis->thresholds->restarts, near.interval))
+		PUSH(restarts,
+		     (struct restart){ near.gain.number == at_both ? port : port->peer, at_either, near.interval });
+}
+
+static void run(const struct diagnosis *diagnosis)
+{
+	AUTO(vector) restart_list in_window = { 0 }, in_history = { 0 };
+	size_t judged = 0;
+
+	FOR_EACH_LINK(port, diagnosis->fabric) {
+		const struct port *old = port_as_it_was(diagnosis, port);
+		const struct port *end = diagnosis->has_window ? end_that_restarted(port) : NULL;
+
+		if (end)
+			PUSH(&in_window,
+			     (struct restart){ end, downs_in_window(end->peer),
+					       port_counter_rise(end->peer, COUNTER_LINK_DOWNED).interval });
+		if (!link_has_history(old, port))
+			continue;
+		judged++;
+		check_flaps(diagnosis, old, port, &in_history);
+	}
+	report_by_machine(diagnosis, &rules[LINK_RESTARTED], &in_window);
+	report_by_machine(diagnosis, &rules[LINK_FLAPPING], &in_history);
+	needs_history(diagnosis, &rules[LINK_FLAPPING], judged);
+	needs_window(diagnosis, &rules[LINK_RESTARTED]);
+}
+
+RULE_FAMILY(link_downs, rules, run);

@@ -1,0 +1,121 @@
+/* What happens to a fabric while a check watches it, and a check under loss. */
+#include "support/swept.h"
+
+#define AT(name, number) image_port_named(image, name, number)
+
+static struct image *healthy(void)
+{
+	return image_fat_tree(8, 4, 1, SPEED_NDR);
+}
+
+TEST(a_fabric_that_stays_as_it_is_is_discovered_once)
+{
+	AUTO(swept) struct swept swept = check_image(healthy());
+
+	assert_null(swept.opening);
+	assert_findings(&swept, "");
+}
+
+TEST(a_manager_that_stops_is_named)
+{
+	struct image *image = healthy();
+	struct image_port *manager = image->local;
+
+	image->local = AT("gpu0003 mlx5_1", 1);
+
+	AUTO(swept) struct swept swept = sweep_image(image, CHECK_READS);
+
+	image_put(image, manager, &port_info.capability_mask,
+		  image_get(manager, &port_info.capability_mask) & ~PORT_IS_SM);
+	finish_check(&swept);
+	assert_findings(&swept, "no-sm gpu0001 mlx5_0/1");
+	assert_contains(swept.findings.list.items[0]->message, "during the check");
+}
+
+TEST(a_switch_that_hangs_is_one_finding)
+{
+	struct image *image = healthy();
+	AUTO(swept) struct swept swept = sweep_image(image, CHECK_READS);
+
+	AT("spine02", 0)->node->faults.silent = true;
+	AT("leaf04", 0)->node->faults.pma_silent = true; /* as if its route led through that spine */
+	finish_check(&swept);
+	assert_int_equal(swept.findings.list.count, 1);
+	assert_string_equal(swept.findings.list.items[0]->rule->name, "unresponsive");
+	assert_true(swept.findings.incomplete);
+}
+
+TEST(lids_that_are_traded_move_no_errors_and_hide_none_elsewhere)
+{
+	struct image *image = healthy();
+	struct image_port *one = AT("gpu0002 mlx5_0", 1), *other = AT("gpu0003 mlx5_0", 1);
+	uint64_t lid = image_get(one, &port_info.lid);
+
+	image_count(image, one, "symbol_errors", 500, 0);
+	image_count(image, AT("leaf04", 1), "symbol_errors", 0, 50);
+
+	AUTO(swept) struct swept swept = sweep_image(image, CHECK_READS);
+
+	image_put(image, one, &port_info.lid, image_get(other, &port_info.lid));
+	image_put(image, other, &port_info.lid, lid);
+	finish_check(&swept);
+	assert_findings(&swept, "link-errors leaf04/1 gpu0004 mlx5_0/1; errors-in-history gpu0002 mlx5_0/1 leaf02/1");
+}
+
+TEST(the_loss_of_the_local_link_is_not_taken_for_the_loss_of_all_else)
+{
+	struct image *image = healthy();
+	AUTO(swept) struct swept swept = sweep_image(image, CHECK_READS);
+	struct error error;
+
+	image_unplug(image, image->local);
+	assert_int_equal(fabric_close_window(&swept.fabric, &swept.opening, swept.engine,
+					     &(struct sweep_options){ .reads = CHECK_READS }, &error),
+			 -1);
+	assert_contains(error.message, "the local link");
+}
+
+/* At this loss, three tries fail once in 300 probes. */
+TEST(a_live_node_is_not_called_silent_under_loss_but_a_dead_one_is)
+{
+	for (unsigned seed = 1; seed <= 12; seed++) {
+		struct image *image = image_fat_tree(16, 16, 1, SPEED_NDR);
+
+		image->network.loss = 0.15;
+		image->network.seed = seed;
+		AT("leaf02", 1)->peer->node->faults.silent = true;
+
+		AUTO(swept) struct swept swept = sweep_image(image, READ_MANAGERS);
+
+		diagnose(&(struct diagnosis){ .fabric = swept.fabric, .findings = &swept.findings });
+		assert_int_equal(findings_count(&swept.findings, SEVERITY_ERROR), 1);
+		assert_string_equal(swept.findings.list.items[0]->rule->name, "unresponsive");
+		assert_string_equal(swept.findings.list.items[0]->ports.items[0].name, "leaf02");
+	}
+}
+
+TEST(making_sure_of_a_dead_node_takes_little_time)
+{
+	struct image *image = healthy();
+
+	AT("leaf02", 1)->peer->node->faults.silent = true;
+
+	AUTO(swept) struct swept swept = sweep_image(image, CHECK_READS);
+
+	assert_in_range(swept.fabric->finished - swept.fabric->started, 1500 * MILLISECOND, 1900 * MILLISECOND);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_fabric_that_stays_as_it_is_is_discovered_once),
+		cmocka_unit_test(a_manager_that_stops_is_named),
+		cmocka_unit_test(a_switch_that_hangs_is_one_finding),
+		cmocka_unit_test(lids_that_are_traded_move_no_errors_and_hide_none_elsewhere),
+		cmocka_unit_test(the_loss_of_the_local_link_is_not_taken_for_the_loss_of_all_else),
+		cmocka_unit_test(a_live_node_is_not_called_silent_under_loss_but_a_dead_one_is),
+		cmocka_unit_test(making_sure_of_a_dead_node_takes_little_time),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
