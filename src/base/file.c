@@ -13,13 +13,13 @@
 enum { READ_SIZE = 64 * 1024 };
 enum { MOST_RETURNS = 8 }; /* before one LF: each terminal on the way to a log may add one */
 
-static int read_all(int fd, struct out *bytes)
+static int read_all(int fd, struct out *bytes, size_t limit)
 {
 	struct stat status;
 
 	if (fstat(fd, &status))
 		return errno;
-	if (status.st_size > FILE_SIZE_LIMIT)
+	if ((size_t)status.st_size > limit)
 		return EFBIG;
 	for (;;) {
 		ssize_t got = read(fd, out_reserve(bytes, READ_SIZE), READ_SIZE);
@@ -27,12 +27,12 @@ static int read_all(int fd, struct out *bytes)
 		if (got <= 0)
 			return got ? errno : 0;
 		bytes->used += got;
-		if (bytes->used > FILE_SIZE_LIMIT)
+		if (bytes->used > limit)
 			return EFBIG;
 	}
 }
 
-int file_read(struct file *file, const char *path, struct error *error)
+static int read_within(struct file *file, const char *path, size_t limit, struct error *error)
 {
 	int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
 	struct out bytes = { 0 };
@@ -41,15 +41,20 @@ int file_read(struct file *file, const char *path, struct error *error)
 	if (fd < 0)
 		return fail(error, "cannot open %s: %s", path, strerror(errno));
 
-	int cause = read_all(fd, &bytes);
+	int cause = read_all(fd, &bytes, limit);
 
 	close(fd);
 	out_string(&bytes);
 	file->data = bytes.data;
 	file->size = bytes.used;
 	if (cause == EFBIG)
-		return fail(error, "%s is larger than the limit of %d MiB", path, FILE_SIZE_LIMIT >> 20);
+		return fail(error, "%s is larger than the limit of %zu MiB", path, limit >> 20);
 	return cause ? fail(error, "cannot read %s: %s", path, strerror(cause)) : 0;
+}
+
+int file_read(struct file *file, const char *path, struct error *error)
+{
+	return read_within(file, path, FILE_SIZE_LIMIT, error);
 }
 
 static int convert_utf16(struct file *file, struct error *error)
@@ -82,25 +87,33 @@ int file_decode_text(struct file *file, struct error *error)
 	if (starts_with(file, "\xef\xbb\xbf"))
 		file->read_to = 3;
 
-	unsigned line = 1;
+	unsigned line = 1, line_ends = 0; /* a lone CR ends a line too */
 
 	for (size_t at = 0; at < file->size; at++) {
 		size_t length = strcspn(file->data + at, "\r\n");
 
 		at += length;
+		if (line_ends >= LINE_LIMIT)
+			return fail(error, "%s has more than the limit of %d lines", file->path, LINE_LIMIT);
 		if (length > LINE_LENGTH_LIMIT)
 			return fail(error, "%s line %u is longer than the limit of %d MiB", file->path, line,
 				    LINE_LENGTH_LIMIT >> 20);
 		if (at < file->size && !file->data[at])
 			return fail(error, "%s line %u has a NUL byte: this is not a text file", file->path, line);
 		line += file->data[at] == '\n';
+		line_ends += file->data[at] != '\r' || file->data[at + 1] != '\n';
 	}
 	return 0;
 }
 
+int file_read_text_within(struct file *file, const char *path, size_t limit, struct error *error)
+{
+	return read_within(file, path, limit, error) ? -1 : file_decode_text(file, error);
+}
+
 int file_read_text(struct file *file, const char *path, struct error *error)
 {
-	return file_read(file, path, error) ? -1 : file_decode_text(file, error);
+	return file_read_text_within(file, path, TEXT_SIZE_LIMIT, error);
 }
 
 char *file_next_line(struct file *file)

@@ -3,7 +3,8 @@
 
 #include "base/out.h"
 
-enum { FILE_SIZE_LIMIT = 1 << 30, LINE_LENGTH_LIMIT = 1 << 20 };
+/* Above the largest real files, and low enough to be reached in a few seconds. docs/files.md lists them. */
+enum { FILE_SIZE_LIMIT = 768 << 20, TEXT_SIZE_LIMIT = 32 << 20, LINE_LENGTH_LIMIT = 1 << 20, LINE_LIMIT = 1 << 21 };
 
 /* AUTO(file) frees a local one. */
 struct file {
@@ -17,11 +18,15 @@ struct file {
 /* The path "-" is standard input. */
 int file_read(struct file *file, const char *path, struct error *error);
 
-/* Turns the bytes into UTF-8 as their byte order mark says. Refuses binary data and over-long lines. */
+/* Turns the bytes into UTF-8 as their byte order mark says. Refuses binary data and lines that are too long or too
+ * many. */
 int file_decode_text(struct file *file, struct error *error);
 
-/* Both of the above. */
+/* Both of the above, for what people write: up to TEXT_SIZE_LIMIT. */
 int file_read_text(struct file *file, const char *path, struct error *error);
+
+/* The same with a limit in whole MiB, as for JSON that is parsed whole and takes 300 times its size at worst. */
+int file_read_text_within(struct file *file, const char *path, size_t limit, struct error *error);
 
 /* The next line, cut in place at its LF, CRLF or CR; NULL at the end. */
 char *file_next_line(struct file *file);

@@ -8,7 +8,7 @@
 #include "base/digits.h"
 #include "base/memory.h"
 
-enum { FD_BUFFER_SIZE = 64 * 1024 };
+enum { FD_BUFFER_SIZE = 64 * 1024, MOST_SPARE = 64 << 20 };
 
 struct out out_to_fd(int fd)
 {
@@ -53,7 +53,10 @@ void out_make_room(struct out *out, size_t size)
 	out_flush(out);
 	if (out->capacity - out->used > size)
 		return;
-	out->capacity = MAX(2 * (out->used + size), out->has_fd ? FD_BUFFER_SIZE : 256);
+
+	size_t needed = out->used + size;
+
+	out->capacity = MAX(needed + MIN(needed, MOST_SPARE), out->has_fd ? FD_BUFFER_SIZE : 256);
 	out->data = reallocate(out->data, out->capacity, 1);
 }
 

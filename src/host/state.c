@@ -13,6 +13,8 @@
 
 #define LARGEST_NUMBER UINT64_C(1000000000000000)
 
+enum { STATE_SIZE_LIMIT = 2 << 20 };
+
 int host_state_load(struct host_state *state, const char *path, uint64_t quiet_seconds, struct error *error)
 {
 	AUTO(file) struct file file = { 0 };
@@ -20,7 +22,7 @@ int host_state_load(struct host_state *state, const char *path, uint64_t quiet_s
 
 	if (strcmp(path, "-") == 0)
 		return fail_usage(error, "--state is read and written, so it needs a file");
-	if (!is_new && file_read_text(&file, path, error))
+	if (!is_new && file_read_text_within(&file, path, STATE_SIZE_LIMIT, error))
 		return -1;
 
 	const char *text = is_new ? "" : trim(file.data + file.read_to);

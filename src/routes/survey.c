@@ -77,6 +77,27 @@ static void survey_other_lid(struct route_survey *survey, unsigned lid)
 	}
 }
 
+/* With no table, as in a dump, there is nothing to follow. */
+static void count_unknown_routes(struct route_survey *survey)
+{
+	uint64_t hosts = 0;
+
+	FOR_EACH(leaf, &survey->walker.leaves)
+		hosts += leaf->hosts;
+	for (unsigned lid = 1; lid <= survey->walker.top_lid; lid++)
+		survey->routes += walker_host(&survey->walker, lid) ? hosts - 1 : 0;
+	survey->routes_unknown = survey->routes;
+}
+
+static bool has_any_table(const struct fabric *fabric)
+{
+	FOR_EACH_NODE(node, fabric)
+		for (size_t block = 0; node->forwarding && block < node->forwarding->blocks; block++)
+			if (node->forwarding->states[block] == VALUE_READ)
+				return true;
+	return false;
+}
+
 struct route_survey *route_survey_new(struct fabric *fabric, struct engine *engine, struct error *error)
 {
 	if (fabric_read_forwarding(fabric, engine, error))
@@ -87,6 +108,10 @@ struct route_survey *route_survey_new(struct fabric *fabric, struct engine *engi
 	survey->walker = walker_new(fabric);
 	survey->lanes = (struct virtual_lanes){ fabric, engine };
 	survey->ports = allocate(fabric->port_count, sizeof(*survey->ports));
+	if (!has_any_table(fabric)) {
+		count_unknown_routes(survey);
+		return survey;
+	}
 	for (unsigned lid = 1; lid <= survey->walker.top_lid; lid++) {
 		const struct port *host = walker_host(&survey->walker, lid);
 

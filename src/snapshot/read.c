@@ -10,7 +10,7 @@
 #include "snapshot/snapshot.h"
 #include "source/file/load.h"
 
-enum { NESTING_LIMIT = 32, READINGS_LIMIT = 8192 };
+enum { NESTING_LIMIT = 32, READINGS_LIMIT = 1024 };
 
 #define LATEST_MICROSECOND (INT64_MAX / MICROSECOND / 2)
 

@@ -119,7 +119,7 @@ class Dumps(harness.TestCase):
             ("\x7fELF\0", "not a text file"),
             ("x" * (2 << 20), "limit of 1 MiB"),
             (gzip.compress(b"x" * (2 << 20)), "limit of 1 MiB"),
-            (many_ports, "limit of 4194304 ports"),
+            (many_ports, "limit of 1048576 ports"),
         ):
             self.assert_fails(self.on(text, "nodes"), cause, status=3)
 

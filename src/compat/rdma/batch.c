@@ -14,9 +14,8 @@ struct words {
 /* Standard input is read a line at a time, so that a program can hold a conversation. */
 struct batch {
 	struct file file;
-	bool is_stdin;
+	bool is_stdin, is_too_long;
 	char *typed;
-	size_t typed_capacity;
 };
 
 static void batch_cleanup(struct batch *batch)
@@ -31,7 +30,8 @@ static char *next_line(struct batch *batch)
 
 	if (!batch->is_stdin)
 		return file_next_line(&batch->file);
-	if (getline(&batch->typed, &batch->typed_capacity, stdin) < 0)
+	batch->typed = batch->typed ?: allocate(LINE_LENGTH_LIMIT + 2, 1);
+	if (!fgets(batch->typed, LINE_LENGTH_LIMIT + 2, stdin))
 		return NULL;
 	batch->file.line++;
 	return batch->typed + (rdma_abbreviates(byte_order_mark, batch->typed) ? strlen(byte_order_mark) : 0);
@@ -42,9 +42,14 @@ static bool next_command(struct batch *batch, struct out *command)
 	command->used = 0;
 	for (char *line; (line = next_line(batch));) {
 		size_t length = strcspn(line, "#\r\n");
+		bool is_cut = batch->is_stdin && !strchr(line, '\n') && !feof(stdin);
 		bool goes_on = length && line[length - 1] == '\\';
 
 		out_bytes(command, line, length - goes_on);
+		if (is_cut || command->used > LINE_LENGTH_LIMIT) {
+			batch->is_too_long = true;
+			return false;
+		}
 		if (!goes_on)
 			return true;
 	}
@@ -85,6 +90,7 @@ int rdma_batch(struct rdma *rdma, const char *path, bool force, struct error *er
 {
 	AUTO(batch) struct batch batch = { .is_stdin = strcmp(path, "-") == 0 };
 	AUTO(out) struct out command = { 0 };
+	const char *name = batch.is_stdin ? "standard input" : path;
 	int result = 0;
 
 	if (!batch.is_stdin && file_read_text(&batch.file, path, error))
@@ -97,10 +103,13 @@ int rdma_batch(struct rdma *rdma, const char *path, bool force, struct error *er
 		if (batch.is_stdin)
 			rdma->has_devices = false; /* the next line may be long in coming */
 		if (status) {
-			context_warn(rdma->context, "%s line %u: %s", batch.is_stdin ? "standard input" : path,
-				     batch.file.line, status < 0 ? error->message : "the command failed");
+			context_warn(rdma->context, "%s line %u: %s", name, batch.file.line,
+				     status < 0 ? error->message : "the command failed");
 			result = RDMA_FAILED;
 		}
 	}
+	if (batch.is_too_long)
+		return fail(error, "%s line %u: a command has a NUL byte, or is longer than the limit of %d MiB", name,
+			    batch.file.line, LINE_LENGTH_LIMIT >> 20);
 	return result;
 }

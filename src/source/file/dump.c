@@ -391,11 +391,9 @@ static bool is_remnant(char *line)
 
 	if (take_type(&at, (const char *[]){ "CA ", "SW ", "RT " }, &type) && take_port_number(&at, &end.number))
 		return true;
-	for (char *quote = strchr(line, '"'); quote; quote = strchr(quote + 1, '"')) {
-		at = quote;
-		if (take_type(&at, (const char *[]){ "\"H-", "\"S-", "\"R-" }, &type) && isxdigit((unsigned char)*at))
+	for (char *quote = strchr(line, '"'); quote; quote = strchr(quote + 1, '"'))
+		if (quote[1] && quote[2] == '-' && strchr("HSR", quote[1]) && isxdigit((unsigned char)quote[3]))
 			return true;
-	}
 	return false;
 }
 

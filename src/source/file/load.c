@@ -4,7 +4,28 @@
 
 #include "base/out.h"
 
-enum { GZIP_ONLY = 16 + MAX_WBITS, CHUNK = 256 * 1024 };
+enum { GZIP_ONLY = 16 + MAX_WBITS, CHUNK = 256 * 1024, JSON_VALUE_LIMIT = 1 << 25 };
+
+/* As a snapshot is. The brace may follow the byte order mark of UTF-8. */
+static bool is_json(const char *text, size_t size)
+{
+	return size > 4 && (text[0] == '{' || (text[0] == '\xef' && text[3] == '{'));
+}
+
+static size_t size_limit(const char *text, size_t size)
+{
+	return is_json(text, size) ? FILE_SIZE_LIMIT : DUMP_SIZE_LIMIT;
+}
+
+/* The time that parsing takes goes by this, and not by the size. */
+static size_t count_json_values(const struct file *file)
+{
+	size_t count = 0;
+
+	for (const char *at = file->data; at < file->data + file->size; at++)
+		count += (*at == ',') + (*at == '[') + (*at == '{');
+	return count;
+}
 
 static int inflate_all(z_stream *stream, struct out *text, const char *path, struct error *error)
 {
@@ -18,8 +39,11 @@ static int inflate_all(z_stream *stream, struct out *text, const char *path, str
 
 		text->used += size;
 		line_start = line_end ? (size_t)(line_end - text->data) : line_start;
-		if (text->used > FILE_SIZE_LIMIT)
-			return fail(error, "%s unpacks to more than the limit of %d MiB", path, FILE_SIZE_LIMIT >> 20);
+
+		size_t limit = size_limit(text->data, text->used);
+
+		if (text->used > limit)
+			return fail(error, "%s unpacks to more than the limit of %zu MiB", path, limit >> 20);
 		if (text->used - line_start > LINE_LENGTH_LIMIT + 1)
 			return fail(error, "%s has a line longer than the limit of %d MiB", path,
 				    LINE_LENGTH_LIMIT >> 20);
@@ -53,7 +77,14 @@ static int gunzip(struct file *file, struct error *error)
 
 int file_unpack_text(struct file *file, struct error *error)
 {
+	size_t limit = size_limit(file->data, file->size);
+
+	if (file->size > limit)
+		return fail(error, "%s is larger than the limit of %zu MiB", file->path, limit >> 20);
 	if (strncmp(file->data, "\x1f\x8b", 2) == 0 && gunzip(file, error))
 		return -1;
+	if (file->size > JSON_VALUE_LIMIT && is_json(file->data, file->size) &&
+	    count_json_values(file) > JSON_VALUE_LIMIT)
+		return fail(error, "%s has more than the limit of %d values", file->path, JSON_VALUE_LIMIT);
 	return file_decode_text(file, error);
 }

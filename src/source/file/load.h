@@ -5,7 +5,10 @@
 #include "source/image/image.h"
 
 /* A line of a few bytes can declare 255 ports, so the size of the file is no bound on memory. */
-enum { FILE_PORT_LIMIT = 1 << 22 };
+enum { FILE_PORT_LIMIT = 1 << 20 };
+
+/* Of a dump or a plan, and of any file while it is packed. */
+enum { DUMP_SIZE_LIMIT = 128 << 20 };
 
 /* From the bytes as they were read to UTF-8. */
 int file_unpack_text(struct file *file, struct error *error);
