@@ -98,9 +98,9 @@ static bool is_accepted(const struct acceptance *acceptance, const struct findin
 		return false;
 	if (has_line(acceptance, finding->rule, "", ANY_PORT))
 		return true;
-	FOR_EACH(port, &finding->ports)
-		accepted += accepts_port(acceptance, finding->rule, port);
-	return accepted && (finding->is_link || accepted == finding->ports.count);
+	for (size_t at = 0; at < finding_subjects(finding); at++)
+		accepted += accepts_port(acceptance, finding->rule, &finding->ports.items[at]);
+	return accepted && (finding->is_link || accepted == finding_subjects(finding));
 }
 
 static bool is_skipped(const struct acceptance *acceptance, const struct rule *rule)

@@ -24,8 +24,9 @@ struct finding {
 	const char *message;	/* the evidence, in whole sentences */
 	const char *advice;
 	VECTOR(struct finding_port) ports;
-	bool is_link;  /* its two ports are the ends of one cable */
-	double weight; /* among those of its rule, the heaviest come first */
+	size_t subjects; /* if not 0, it is about so many of its ports, and only touches the rest */
+	bool is_link;	 /* its two ports are the ends of one cable */
+	double weight;	 /* among those of its rule, the heaviest come first */
 	size_t order;
 };
 
@@ -41,6 +42,7 @@ struct findings {
 	bool incomplete; /* a read that should have worked failed */
 	struct {
 		size_t switches, adapters, links, ports_read, ports_unread, accepted;
+		size_t chips;		 /* of those switches that have one for each plane */
 		unsigned tiers;		 /* 0 if the fabric is no tree */
 		double oversubscription; /* of the leaves, if there are several tiers */
 	} summary;
@@ -52,6 +54,11 @@ struct finding *findings_add(struct findings *findings, const struct rule *rule,
 void finding_add_port(struct findings *findings, struct finding *finding, uint64_t guid, const char *name,
 		      unsigned number);
 const char *findings_text(struct findings *findings, const char *format, ...) PRINTF(2, 3);
+
+static inline size_t finding_subjects(const struct finding *finding)
+{
+	return finding->subjects ?: finding->ports.count;
+}
 
 /* The reason completes "... could not run:". */
 void findings_not_run(struct findings *findings, const struct rule *rule, const char *reason);

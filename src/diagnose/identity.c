@@ -89,6 +89,15 @@ static void report_overlaps(const struct diagnosis *diagnosis, const struct rule
 	}
 }
 
+/* A plane that is down has no GUID, so the one before may be further back. */
+static bool is_later_plane(const struct port *end)
+{
+	for (const struct port *earlier = end->node->ports + 1; earlier < end; earlier++)
+		if (are_planes_of_one_port(earlier, end))
+			return true;
+	return false;
+}
+
 static void run(const struct diagnosis *diagnosis)
 {
 	AUTO(vector) claim_list node_guids = { 0 }, port_guids = { 0 }, lids = { 0 };
@@ -98,7 +107,7 @@ static void run(const struct diagnosis *diagnosis)
 		FOR_EACH_END_PORT(end, node) {
 			uint64_t lid = port_lid(end).number;
 
-			if (end->number > 1 && are_planes_of_one_port(end - 1, end))
+			if (is_later_plane(end))
 				continue;
 			if (end->guid)
 				PUSH(&port_guids, (struct claim){ end->guid, end->guid, end });

@@ -1,6 +1,7 @@
 /* Links that are not active, or run below what they should. */
 #include "diagnose/rules.h"
 #include "fabric/forwarding.h"
+#include "fields/devices.h"
 
 enum { LINK_NOT_ACTIVE, LINK_NARROW, LINK_SLOW };
 
@@ -10,6 +11,7 @@ static const struct rule rules[] = {
 	[LINK_SLOW] = { "link-slow", SEVERITY_WARNING, "A link runs at a lower speed than it should" },
 };
 
+#define ENABLE_THE_REST "One end is set to allow no more. Enable the rest (ibportstate), unless that is meant."
 #define NOT_BROUGHT_UP "The subnet manager has not brought it up. If that lasts, look for it in the manager's log."
 
 /* An exception needs so many like links around it, and stops being one beyond this share of them. */
@@ -21,6 +23,7 @@ struct quality {
 	uint64_t (*grades)(const struct port *port, enum link_aspect aspect);
 	const char *(*name)(struct findings *findings, unsigned grade);
 	double (*worth)(unsigned grade);
+	unsigned (*of_model)(const struct node *node); /* the best that it was made for; may be NULL, or give 0 */
 	const char *advice;
 };
 
@@ -44,10 +47,15 @@ static double speed_worth(unsigned speed)
 	return speeds[speed].nominal_gbps;
 }
 
+static unsigned model_speed(const struct node *node)
+{
+	return device_speed(node_value(node, &node_info.vendor_id), node_value(node, &node_info.device_id));
+}
+
 static const struct quality qualities[] = {
-	{ &rules[LINK_NARROW], port_widths, width_name, width_worth,
+	{ &rules[LINK_NARROW], port_widths, width_name, width_worth, NULL,
 	  "A lane has failed. Reseat or replace the cable." },
-	{ &rules[LINK_SLOW], port_speeds, speed_name, speed_worth,
+	{ &rules[LINK_SLOW], port_speeds, speed_name, speed_worth, model_speed,
 	  "Check that the cable is rated for the speed, then reseat or replace it." },
 };
 
@@ -150,6 +158,22 @@ static bool joins_class(const struct diagnosis *diagnosis, const struct quality 
 	return true;
 }
 
+/* Models are also sold a step or two slower, so it takes a quarter of their rate, or less. NULL if it has more. */
+static struct finding *judge_by_models(struct findings *findings, const struct quality *quality,
+				       const struct port *port)
+{
+	unsigned grade = grade_of(quality, port), best = best_of_both(quality, port, LINK_SUPPORTED);
+
+	if (!best && quality->of_model)
+		best = MIN(quality->of_model(port->node), quality->of_model(port->peer->node));
+	if (!quality->of_model || !best || 4 * quality->worth(grade) > quality->worth(best))
+		return NULL;
+	return findings_add(findings, quality->rule,
+			    best_of_both(quality, port, LINK_ENABLED) ? ENABLE_THE_REST : quality->advice,
+			    "It runs at %s, though both ends are made for %s.", quality->name(findings, grade),
+			    quality->name(findings, best));
+}
+
 /* NULL if the link is as it should be, seen from this end. */
 static struct finding *judge(const struct diagnosis *diagnosis, const struct quality *quality, const struct port *port,
 			     custom_list *customs)
@@ -167,14 +191,11 @@ static struct finding *judge(const struct diagnosis *diagnosis, const struct qua
 	const struct custom *custom = custom_for(customs, port);
 
 	if (!is_odd_one_out(quality, port, custom))
-		return NULL;
-	return findings_add(
-		findings, quality->rule,
-		allowed ? "One end is set to allow no more. Enable the rest (ibportstate), unless that is meant."
-			: quality->advice,
-		"It runs at %s, while %u of the %u like links of %s run at %s.", quality->name(findings, grade),
-		custom->with_grade[custom->usual], custom->links, port->node->name,
-		quality->name(findings, custom->usual));
+		return judge_by_models(findings, quality, port);
+	return findings_add(findings, quality->rule, allowed ? ENABLE_THE_REST : quality->advice,
+			    "It runs at %s, while %u of the %u like links of %s run at %s.",
+			    quality->name(findings, grade), custom->with_grade[custom->usual], custom->links,
+			    label_of(diagnosis, port->node), quality->name(findings, custom->usual));
 }
 
 static void check_quality(const struct diagnosis *diagnosis, const struct quality *quality)

@@ -1,8 +1,9 @@
 #include "diagnose/rules.h"
 
+#include "diagnose/absence/absence.h"
 #include "fabric/counters.h"
 #include "fabric/gaps.h"
-#include "fabric/naming.h"
+#include "fabric/node_labels.h"
 
 bool needs_window(const struct diagnosis *diagnosis, const struct rule *rule)
 {
@@ -20,11 +21,15 @@ bool fabric_has_silent_peer(const struct fabric *fabric)
 	return false;
 }
 
+const char *label_of(const struct diagnosis *diagnosis, const struct node *node)
+{
+	return node_label(diagnosis->labels, node);
+}
+
 struct finding *at_port(const struct diagnosis *diagnosis, const struct port *port, struct finding *finding)
 {
 	finding_add_port(diagnosis->findings, finding, port->node->guid, port->node->name, port->number);
-	finding->ports.items[finding->ports.count - 1].is_name_vague =
-		has_default_name(port->node) || port->node->kind == NODE_AGGREGATION;
+	finding->ports.items[finding->ports.count - 1].is_name_vague = label_needs_guid(diagnosis->labels, port->node);
 	return finding;
 }
 
@@ -42,10 +47,17 @@ struct finding *at_node(const struct diagnosis *diagnosis, const struct node *no
 	return at_port(diagnosis, node->ports, finding);
 }
 
-static void summarise(const struct fabric *fabric, struct findings *findings)
+static void summarise(const struct diagnosis *diagnosis)
 {
-	FOR_EACH_NODE(node, fabric) {
-		findings->summary.switches += node_is_switch(node);
+	struct findings *findings = diagnosis->findings;
+
+	findings->summary.tiers = diagnosis->by_box->shape->tier_count;
+	findings->summary.oversubscription = diagnosis->by_box->shape->oversubscription;
+	FOR_EACH_NODE(node, diagnosis->fabric) {
+		const struct box *box = box_of(diagnosis->boxes, node);
+
+		findings->summary.chips += box != NULL;
+		findings->summary.switches += node_is_switch(node) && (!box || node == box->first);
 		findings->summary.adapters += node->kind == NODE_ADAPTER || node->kind == NODE_AGGREGATION;
 		FOR_EACH_PORT(port, node) {
 			struct value errors = port_counter(port, COUNTER_SYMBOL_ERRORS);
@@ -57,19 +69,49 @@ static void summarise(const struct fabric *fabric, struct findings *findings)
 	}
 }
 
+/* What the rules know of one fabric. */
+struct study {
+	struct shape shape;
+	struct hosts hosts;
+	struct node_labels labels;
+};
+
+static void study_fabric(struct study *study, struct diagnosis *diagnosis, const struct fabric *fabric)
+{
+	*study = (struct study){ shape_of(fabric), hosts_of(fabric), node_labels_of(fabric) };
+	diagnosis->fabric = fabric;
+	diagnosis->shape = &study->shape;
+	diagnosis->hosts = &study->hosts;
+	diagnosis->labels = &study->labels;
+}
+
+static void study_cleanup(struct study *study)
+{
+	shape_cleanup(&study->shape);
+	hosts_cleanup(&study->hosts);
+	node_labels_cleanup(&study->labels);
+}
+
 void diagnose(const struct diagnosis *given)
 {
-	AUTO(shape) struct shape shape = shape_of(given->fabric);
+	AUTO(boxes) struct boxes boxes = boxes_of(given->fabric);
+	AUTO(study) struct study whole = { 0 }, folded = { 0 };
+	AUTO(absence) struct absence absence = { 0 };
 	AUTO(memory) bool *has_link_error = allocate(given->fabric->port_count, sizeof(*has_link_error));
 	struct thresholds defaults = default_thresholds();
-	struct diagnosis diagnosis = *given;
+	struct diagnosis diagnosis = *given, by_box;
 
 	diagnosis.thresholds = given->thresholds ?: &defaults;
-	diagnosis.shape = &shape;
 	diagnosis.has_link_error = has_link_error;
-	summarise(diagnosis.fabric, diagnosis.findings);
-	diagnosis.findings->summary.tiers = shape.tier_count;
-	diagnosis.findings->summary.oversubscription = shape.oversubscription;
+	diagnosis.boxes = &boxes;
+	diagnosis.absence = &absence;
+	diagnosis.by_box = &by_box;
+	study_fabric(&whole, &diagnosis, given->fabric);
+	by_box = diagnosis;
+	if (boxes.folded != given->fabric)
+		study_fabric(&folded, &by_box, boxes.folded);
+	absence = absence_of(&diagnosis);
+	summarise(&diagnosis);
 	for (const struct rule_family *const *family = rule_families; *family; family++)
 		if ((*family)->scope == OF_FABRIC)
 			(*family)->run(&diagnosis);

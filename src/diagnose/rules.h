@@ -13,11 +13,19 @@ struct diagnosis {
 	const struct plan *plan;	     /* bound to the fabric, or NULL */
 	const struct fabric *since;	     /* an older snapshot, or NULL */
 	const struct fabric *opening;	     /* as the window opened, if the fabric has changed since; else NULL */
+	const struct fabric *remembered;     /* the cabling of earlier sweeps, if not that of `since`; else NULL */
 	const struct thresholds *thresholds; /* NULL for the defaults */
 
 	/* diagnose() fills these in for the rules. */
 	const struct shape *shape;
 	bool *has_link_error; /* for each port: its link has a finding that is an error */
+	const struct boxes *boxes;
+	const struct hosts *hosts;
+	struct node_labels *labels;
+	struct absence *absence;
+
+	/* The same, but of the fabric with each XDR box as one switch (fabric/boxes.h): for the rules on cabling. */
+	const struct diagnosis *by_box;
 };
 
 /* Fills in the summary, runs every family and sorts what they found. */
@@ -27,6 +35,9 @@ void diagnose(const struct diagnosis *given);
 struct finding *at_port(const struct diagnosis *diagnosis, const struct port *port, struct finding *finding);
 struct finding *at_link(const struct diagnosis *diagnosis, const struct port *port, struct finding *finding);
 struct finding *at_node(const struct diagnosis *diagnosis, const struct node *node, struct finding *finding);
+
+/* What a message calls a node: see fabric/node_labels.h. */
+const char *label_of(const struct diagnosis *diagnosis, const struct node *node);
 
 /* If so, there may be nodes that the sweep did not find. */
 bool fabric_has_silent_peer(const struct fabric *fabric);

@@ -6,6 +6,31 @@
 
 typedef VECTOR(const struct node *) node_list;
 
+unsigned links_between(const struct node *node, const struct node *other)
+{
+	unsigned links = 0;
+
+	FOR_EACH_PORT(port, node)
+		links += port->peer && port->peer->node == other;
+	return links;
+}
+
+bool is_first_link_to_peer(const struct port *port)
+{
+	for (const struct port *earlier = port->node->ports; earlier < port; earlier++)
+		if (earlier->peer && earlier->peer->node == port->peer->node)
+			return false;
+	return true;
+}
+
+const struct port *leaf_port(const struct node *adapter)
+{
+	FOR_EACH_PORT(port, adapter)
+		if (leads_to_switch(port))
+			return port->peer;
+	return NULL;
+}
+
 static unsigned count_hosts(const struct node *node)
 {
 	unsigned hosts = 0;

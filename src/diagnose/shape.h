@@ -41,3 +41,11 @@ static inline bool leads_down(const struct shape *shape, const struct port *port
 {
 	return leads_to_host(port) || (leads_to_switch(port) && leads_up(shape, port->peer));
 }
+
+unsigned links_between(const struct node *node, const struct node *other);
+
+/* Of a port that has a link: whether no lower port leads to the same node. */
+bool is_first_link_to_peer(const struct port *port);
+
+/* The switch's end of an adapter's first cable to one, or NULL. */
+const struct port *leaf_port(const struct node *adapter);

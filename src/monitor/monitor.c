@@ -4,6 +4,7 @@
 #include "access/netlink.h"
 #include "access/sweep.h"
 #include "base/clock.h"
+#include "diagnose/absence/remember.h"
 #include "diagnose/host/rules.h"
 
 enum { HOST_READS = HOST_ADDRESSES | HOST_NETDEV | HOST_ROCE | HOST_COUNTERS };
@@ -94,9 +95,17 @@ static void keep_to_port(struct monitor *monitor, const struct local_port *local
 	monitor->context->fabric.port = (struct option_number){ true, local->number };
 }
 
+static void remember(struct monitor *monitor)
+{
+	AUTO(fabric) struct fabric *older = monitor->remembered;
+
+	monitor->remembered = remember_cabling(older, monitor->watch.fabric);
+}
+
 static int sweep_fabric(struct monitor *monitor, struct error *error)
 {
 	struct engine *engine = configure_sweeps(monitor, error) ? NULL : context_engine(monitor->context, error);
+	uint64_t discoveries = monitor->watch.discoveries;
 
 	if (!engine)
 		return -1;
@@ -105,6 +114,8 @@ static int sweep_fabric(struct monitor *monitor, struct error *error)
 		return -1;
 	if (port_is_down(monitor->watch.fabric->origin) && !monitor->watch.fabric->is_file)
 		return fail(error, "%s port %u is down", monitor->local.device, monitor->local.number);
+	if (monitor->watch.discoveries != discoveries && !monitor->watch.fabric->is_file)
+		remember(monitor);
 	return 0;
 }
 
@@ -175,6 +186,7 @@ void monitor_check_fabric(const struct monitor *monitor, struct findings *findin
 	diagnose(&(struct diagnosis){ .fabric = watch->fabric,
 				      .findings = findings,
 				      .has_window = watch->has_window,
+				      .remembered = monitor->remembered,
 				      .thresholds = &monitor->thresholds });
 	acceptance_apply(&monitor->acceptance, OF_FABRIC, findings);
 }
@@ -183,6 +195,7 @@ void monitor_cleanup(struct monitor *monitor)
 {
 	forget_host(monitor);
 	fabric_watch_cleanup(&monitor->watch);
+	fabric_cleanup(&monitor->remembered);
 	host_collector_cleanup(&monitor->collector);
 	acceptance_cleanup(&monitor->acceptance);
 	free(monitor->expectations.items);

@@ -37,6 +37,7 @@ struct monitor {
 	struct host_resources *resources;
 
 	struct fabric_watch watch;
+	struct fabric *remembered; /* its cabling, with all that earlier sweeps had and it has lost */
 	struct thresholds thresholds;
 	struct acceptance acceptance;
 	struct local_port local; /* the one that was first opened */

@@ -54,11 +54,16 @@ static void print_paragraph(struct out *out, struct out *paragraph, size_t inden
 
 static void describe_place(struct out *text, const struct finding *finding)
 {
-	size_t named = MIN(finding->ports.count, PORTS_NAMED);
+	size_t named = MIN(finding_subjects(finding), PORTS_NAMED);
 
 	for (size_t at = 0; at < named; at++) {
 		const struct finding_port *port = &finding->ports.items[at];
 
+		if (at && !finding->is_link && port->number && port[-1].number && port->guid == port[-1].guid &&
+		    port->number != port[-1].number) {
+			out_printf(text, ", %u", port->number);
+			continue;
+		}
 		out_printf(text, "%s%s", !at ? "" : finding->is_link ? " <-> " : ", ", port->name);
 		if (port->is_name_vague) {
 			out_str(text, " (");
@@ -68,8 +73,8 @@ static void describe_place(struct out *text, const struct finding *finding)
 		if (port->number)
 			out_printf(text, " port %u", port->number);
 	}
-	if (finding->ports.count > named)
-		out_printf(text, " and %zu more", finding->ports.count - named);
+	if (finding_subjects(finding) > named)
+		out_printf(text, " and %zu more", finding_subjects(finding) - named);
 }
 
 static void print_heading(struct out *out, const struct finding *finding, struct out *subject)

@@ -24,6 +24,9 @@ void summary_print_text(struct out *out, const struct findings *findings, const 
 		   adapters == 1 ? "" : "s", links, links == 1 ? "" : "s");
 	print_shape(out, findings);
 	out_str(out, ".\n");
+	if (findings->summary.chips)
+		out_printf(out, "The XDR switches hold %zu chips, and each plane of a cable counts as a link.\n",
+			   findings->summary.chips);
 	if (findings->summary.ports_unread)
 		out_printf(out, "Read the counters of %zu ports, but not those of %zu.\n", findings->summary.ports_read,
 			   findings->summary.ports_unread);

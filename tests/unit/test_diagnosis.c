@@ -36,7 +36,7 @@ TEST(a_missing_uplink_is_named_with_where_it_belongs)
 
 	AUTO(swept) struct swept swept = check_image(image);
 
-	assert_findings(&swept, "uplink-missing leaf03/0");
+	assert_findings(&swept, "uplink-missing leaf03/6");
 	assert_contains(swept.findings.list.items[0]->message, "lacks 1 to spine02; no link at port 6");
 	assert_int_equal(swept.findings.summary.tiers, 2);
 	assert_true(swept.findings.summary.oversubscription == 16.0 / 15);
@@ -83,7 +83,8 @@ TEST(stray_cables_are_named_in_a_tree_but_not_in_a_ring)
 	image_cable(image, AT("leaf03", 1), AT("leaf03", 2));
 	image_cable(image, AT("leaf03", 3), AT("leaf04", 1));
 	image_start_sm(image, image->local);
-	assert_check(image, "link-within-tier leaf03/3 leaf04/1; looped-cable leaf03/1 leaf03/2");
+	assert_check(image,
+		     "adapter-missing gpu0004/0; link-within-tier leaf03/3 leaf04/1; looped-cable leaf03/1 leaf03/2");
 
 	image = image_new();
 	for (unsigned at = 0; at < 12; at++) {
@@ -121,7 +122,7 @@ TEST(crossed_rails_are_named_but_not_service_hosts_or_factory_names)
 
 	rename_node(image, AT("leaf02", 3)->peer->node, "gpu3 HCA-3");
 	rename_node(image, AT("leaf03", 3)->peer->node, "gpu3 HCA-2");
-	assert_check(image, "rail-mismatch leaf02/3 gpu3 HCA-3/1; rail-mismatch leaf03/3 gpu3 HCA-2/1");
+	assert_check(image, "rail-mismatch leaf02/3 leaf03/3 gpu3 HCA-3/1 gpu3 HCA-2/1");
 
 	image = with_rails();
 	rename_node(image, AT("leaf02", 3)->peer->node, "manager HCA-1");

@@ -1,0 +1,66 @@
+#include "diagnose/absence/absence.h"
+
+#include "diagnose/absence/remember.h"
+
+/* One baseline for all that is known of the past, so that what both of them had is lost only once. */
+static const struct fabric *baseline_of(const struct diagnosis *diagnosis, struct absence *absence)
+{
+	const struct fabric *older = diagnosis->remembered ?: diagnosis->since;
+
+	if (!older || !diagnosis->opening)
+		return older ?: diagnosis->opening;
+	absence->remembered = remember_cabling(older, diagnosis->opening);
+	return absence->remembered;
+}
+
+struct absence absence_of(const struct diagnosis *diagnosis)
+{
+	struct absence absence = {
+		.links = allocate(diagnosis->fabric->port_count, sizeof(*absence.links)),
+		.is_host_short = allocate(diagnosis->by_box->hosts->list.count, sizeof(bool)),
+		.is_renumbered = allocate(diagnosis->by_box->hosts->list.count, sizeof(bool)),
+	};
+	const struct fabric *baseline = baseline_of(diagnosis, &absence);
+
+	if (!baseline)
+		return absence;
+	absence.old_boxes = boxes_of(baseline);
+
+	/* A box that is down to one chip is none any more, and only the chips can be compared. */
+	const struct fabric *old = diagnosis->boxes->list.count ? absence.old_boxes.folded : baseline;
+
+	absence.losses = losses_between(old, diagnosis->by_box->fabric);
+	if (absence.losses.list.count)
+		absence.old = node_index_of(old);
+	return absence;
+}
+
+bool link_is_told_absent(const struct diagnosis *diagnosis, const struct port *port)
+{
+	const uint8_t *links = diagnosis->absence->links;
+
+	return port && !port->peer && (links[port->index] || links[first_plane(diagnosis->boxes, port)->index]);
+}
+
+bool node_is_told_lost(const struct diagnosis *diagnosis, uint64_t guid, const char *name)
+{
+	const struct absence *absence = diagnosis->absence;
+	const node_list *nodes = node_index_with_guid(&absence->old, guid) ?: node_index_named(&absence->old, name);
+
+	if (nodes)
+		FOR_EACH(node, nodes)
+			if (loss_of_node(&absence->losses, *node))
+				return true;
+	return false;
+}
+
+void absence_cleanup(struct absence *absence)
+{
+	node_index_cleanup(&absence->old);
+	losses_cleanup(&absence->losses);
+	boxes_cleanup(&absence->old_boxes);
+	fabric_cleanup(&absence->remembered);
+	free(absence->links);
+	free(absence->is_host_short);
+	free(absence->is_renumbered);
+}

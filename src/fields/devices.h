@@ -1,0 +1,7 @@
+/* What a NodeInfo's device ID says about the model. */
+#pragma once
+
+#include "fields/link.h"
+
+/* The best speed that it was made for; 0 for a model that is not known. */
+enum speed device_speed(struct value vendor_id, struct value device_id);
