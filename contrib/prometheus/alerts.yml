@@ -2,42 +2,82 @@
 groups:
   - name: rdmascope-fabric
     rules:
+      # A node that restarts counts afresh, and may count a link-down as it comes up: that one is taken off.
+      - record: infiniband_port:link_downs:24h
+        expr: >-
+          max by (job, instance, guid, port) (
+            increase(infiniband_switch_port_link_downed_total[24h]) > 0
+            or increase(infiniband_hca_port_link_downed_total[24h])
+              - resets(infiniband_hca_port_transmit_packets_total[24h]) > 0)
+      # Once for each link that went down in the last hour, with its names: also while it is down.
+      - record: infiniband_link:link_downs:24h
+        expr: >-
+          (infiniband_port:link_downs:24h and on (job, instance, guid, port)
+            (increase(infiniband_switch_port_link_downed_total[1h]) > 0
+              or increase(infiniband_hca_port_link_downed_total[1h]) > 0))
+          * on (job, instance, guid, port) group_left (name, peer_guid, peer_port, peer_name, peer_host)
+          topk by (job, instance, guid, port) (1, count_over_time(infiniband_link_info[2h])) ^ 0
+      - record: infiniband_link:flapping
+        expr: >-
+          infiniband_link:link_downs:24h >= 2 and on (job, instance, peer_guid, peer_port)
+          label_replace(label_replace(infiniband_port:link_downs:24h >= 2,
+            "peer_guid", "$1", "guid", "(.*)"), "peer_port", "$1", "port", "(.*)")
+      - record: infiniband_port:flapping
+        expr: >-
+          max by (job, instance, name, port) (infiniband_link:flapping or
+            label_replace(label_replace(infiniband_link:flapping,
+              "name", "$1", "peer_name", "(.*)"), "port", "$1", "peer_port", "(.*)"))
+
+      # serve holds a finding for ten minutes, so no scrape has to catch the sweep that made it.
       - alert: InfinibandLinkErrors
-        expr: max_over_time(infiniband_port_findings{rule="link-errors"}[15m]) > 0
+        expr: >-
+          max_over_time(infiniband_port_recent_findings{rule="link-errors", severity="error"}[5m]) > 0
+          unless on (job, instance, name, port) infiniband_port:flapping
         labels: {severity: critical}
         annotations:
           summary: >-
             Errors on {{ $labels.name }} port {{ $labels.port }} <-> {{ $labels.peer_name }} port {{ $labels.peer_port }}
       - alert: InfinibandLinkFlapping
+        expr: infiniband_link:flapping
+        labels: {severity: critical}
+        annotations:
+          summary: >-
+            {{ $labels.name }} port {{ $labels.port }} <-> {{ $labels.peer_name }} port {{ $labels.peer_port }}
+            keeps going down, with both ends running
+      # The adapters of one host give one alert.
+      - alert: InfinibandNodeRestarting
         expr: >-
-          increase(infiniband_switch_port_link_downed_total[24h]) >= 2
-          and increase(infiniband_switch_port_link_downed_total[1h]) > 0
+          max by (job, instance, name, guid) (label_replace(label_replace(label_replace(label_replace(
+            infiniband_link:link_downs:24h >= 3 unless infiniband_link:flapping,
+            "name", "$1", "peer_name", "(.*)"), "guid", "$1", "peer_guid", "(.*)"),
+            "name", "$1", "peer_host", "(.+)"), "guid", "", "peer_host", ".+"))
         labels: {severity: warning}
         annotations:
-          summary: Port {{ $labels.port }} of switch {{ $labels.guid }} keeps going down
+          summary: '{{ $labels.name }} has left the fabric three times or more in a day: it may keep restarting'
       - alert: InfinibandSwitchLinkDown
         expr: >-
-          max by (job, instance, guid, port, switch, uplink, uplink_port)
-            (last_over_time(infiniband_switch_uplink_info{uplink_type="SW"}[24h]))
-          and on (job, instance, guid, port) infiniband_switch_port_state_id == 1
+          infiniband_port_findings{rule="link-lost"} > 0
+          unless on (job, instance, name, port) infiniband_port:flapping
         for: 2m
         labels: {severity: warning}
         annotations:
           summary: >-
-            {{ $labels.switch }} port {{ $labels.port }} has lost its link to {{ $labels.uplink }}
-            port {{ $labels.uplink_port }}
+            {{ $labels.name }} port {{ $labels.port }} has lost its link{{ with $labels.peer_name }} to {{ . }}
+            port {{ $labels.peer_port }}{{ end }}
       - alert: InfinibandFault
-        expr: infiniband_port_findings{severity="error", rule!="link-errors"} > 0
+        expr: infiniband_port_findings{severity="error", rule!~"link-errors|link-flapping|link-lost"} > 0
         for: 2m
         labels: {severity: critical}
         annotations:
-          summary: '{{ $labels.rule }}{{ with $labels.name }} at {{ . }} port {{ $labels.port }}{{ end }}'
+          summary: &finding >-
+            {{ $labels.rule }}{{ with $labels.name }} at {{ . }}{{ if ne $labels.port "0" }} port {{ $labels.port }}{{ end }}{{ end }}
+            {{- with $labels.peer_name }} <-> {{ . }} port {{ $labels.peer_port }}{{ end }}
       - alert: InfinibandDegraded
-        expr: infiniband_port_findings{severity="warning"} > 0
+        expr: infiniband_port_findings{severity="warning", rule!~"link-flapping|link-lost"} > 0
         for: 15m
         labels: {severity: warning}
         annotations:
-          summary: '{{ $labels.rule }}{{ with $labels.name }} at {{ . }} port {{ $labels.port }}{{ end }}'
+          summary: *finding
       - alert: InfinibandSubnetManagerRestarted
         expr: resets(infiniband_sm_activity_total[15m]) > 0
         labels: {severity: warning}
@@ -64,8 +104,15 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: '{{ $labels.rule }} on {{ $labels.instance }}{{ with $labels.name }} {{ . }}{{ end }}'
+      # Unless the fabric's alert has the link. That one may be a round behind, so this one waits.
       - alert: RdmaPortFlapping
-        expr: increase(rdma_port_link_downed_total[24h]) >= 2 and increase(rdma_port_link_downed_total[1h]) > 0
+        expr: >-
+          (increase(rdma_port_link_downed_total[24h]) - resets(rdma_port_xmit_packets_total[24h])
+            or increase(rdma_port_link_downed_total[24h])) >= 2
+          and increase(rdma_port_link_downed_total[1h]) > 0
+          unless on (job, instance, device, port) (rdma_port_info and on (port_guid)
+            label_replace(infiniband_link:flapping, "port_guid", "$1", "peer_guid", "(.*)"))
+        for: 3m
         labels: {severity: warning}
         annotations:
           summary: '{{ $labels.device }} port {{ $labels.port }} on {{ $labels.instance }} keeps going down'
@@ -76,7 +123,9 @@ groups:
         annotations:
           summary: '{{ $labels.instance }} has fewer RDMA devices than before'
       - alert: RdmaHostNotWatched
-        expr: rdma_sweep_success == 0 or time() - rdma_sweep_timestamp_seconds > 300 or up{job=~"rdmascope.*"} == 0
+        expr: >-
+          rdma_sweep_success == 0 or up{job=~"rdmascope.*"} == 0
+          or (time() - rdma_sweep_timestamp_seconds > 300 unless time() - infiniband_sweep_timestamp_seconds > 300)
         for: 5m
         labels: {severity: warning}
         annotations:

@@ -1,48 +1,110 @@
 # promtool test rules alerts_test.yml
 rule_files: [alerts.yml]
 tests:
+  # A burst that no scrape saw in infiniband_port_findings.
   - interval: 1m
     input_series:
-      - series: 'infiniband_port_findings{rule="link-errors", severity="error", name="leaf07", port="23", peer_name="spine02", peer_port="7"}'
-        values: _ _ 1 stale
+      - series: 'infiniband_port_recent_findings{rule="link-errors", severity="error", name="leaf07", port="23", peer_name="spine02", peer_port="7"}'
+        values: _ _ 1x9 stale
     alert_rule_test:
       - {eval_time: 1m, alertname: InfinibandLinkErrors}
-      - eval_time: 10m
+      - eval_time: 15m
         alertname: InfinibandLinkErrors
         exp_alerts:
           - exp_labels: {rule: "link-errors", severity: "critical", name: "leaf07", port: "23", peer_name: "spine02", peer_port: "7"}
             exp_annotations: {summary: "Errors on leaf07 port 23 <-> spine02 port 7"}
       - {eval_time: 20m, alertname: InfinibandLinkErrors}
 
+  # A link between switches falls twice, has errors, and then stays down: one alert.
   - interval: 1m
     input_series:
       - series: 'infiniband_switch_port_link_downed_total{guid="0x1", port="3"}'
-        values: 5x9 6x9 7x90
+        values: 5x9 6x9 7x9 8x90
+      - series: 'infiniband_switch_port_link_downed_total{guid="0x2", port="7"}'
+        values: 0x9 1x9 2x9 3x90
+      - series: 'infiniband_link_info{guid="0x1", port="3", name="leaf07", peer_guid="0x2", peer_port="7", peer_name="spine02"}'
+        values: 1x29 stale
+      - series: 'infiniband_port_recent_findings{rule="link-errors", severity="error", name="spine02", port="7", peer_name="leaf07", peer_port="3"}'
+        values: _x20 1x9 stale
+      - series: 'infiniband_port_findings{rule="link-lost", severity="warning", name="leaf07", port="3", peer_name="spine02", peer_port="7"}'
+        values: _x30 1x90
     alert_rule_test:
       - {eval_time: 15m, alertname: InfinibandLinkFlapping}
       - eval_time: 25m
         alertname: InfinibandLinkFlapping
+        exp_alerts: &flapping
+          - exp_labels: {guid: "0x1", port: "3", name: "leaf07", peer_guid: "0x2", peer_port: "7", peer_name: "spine02", severity: "critical"}
+            exp_annotations: {summary: "leaf07 port 3 <-> spine02 port 7 keeps going down, with both ends running"}
+      - {eval_time: 25m, alertname: InfinibandLinkErrors}
+      - {eval_time: 50m, alertname: InfinibandLinkFlapping, exp_alerts: *flapping}
+      - {eval_time: 50m, alertname: InfinibandSwitchLinkDown}
+      - {eval_time: 50m, alertname: InfinibandDegraded}
+      - {eval_time: 50m, alertname: InfinibandNodeRestarting}
+      - {eval_time: 100m, alertname: InfinibandLinkFlapping}
+      - eval_time: 100m
+        alertname: InfinibandSwitchLinkDown
         exp_alerts:
-          - exp_labels: {guid: "0x1", port: "3", severity: "warning"}
-            exp_annotations: {summary: "Port 3 of switch 0x1 keeps going down"}
-      - {eval_time: 90m, alertname: InfinibandLinkFlapping}
+          - exp_labels: {rule: "link-lost", port: "3", name: "leaf07", peer_port: "7", peer_name: "spine02", severity: "warning"}
+            exp_annotations: {summary: "leaf07 port 3 has lost its link to spine02 port 7"}
+
+  # A host with two adapters restarts three times. One of them counts a link-down each time that it comes up.
+  - interval: 1m
+    input_series:
+      - series: 'infiniband_switch_port_link_downed_total{guid="0x1", port="1"}'
+        values: 0x9 1x9 2x9 3x20
+      - series: 'infiniband_switch_port_link_downed_total{guid="0x2", port="1"}'
+        values: 0x9 1x9 2x9 3x20
+      - series: 'infiniband_hca_port_link_downed_total{guid="0xa", port="1"}'
+        values: 0x9 0 1x8 0 1x8 0 1x19
+      - series: 'infiniband_hca_port_transmit_packets_total{guid="0xa", port="1"}'
+        values: 0+9x9 0+9x9 0+9x9 0+9x20
+      - series: 'infiniband_link_info{guid="0x1", port="1", name="leaf01", peer_guid="0xa", peer_port="1", peer_name="gpu01 mlx5_0", peer_host="gpu01"}'
+        values: 1x50
+      - series: 'infiniband_link_info{guid="0x2", port="1", name="leaf02", peer_guid="0xb", peer_port="1", peer_name="gpu01 mlx5_1", peer_host="gpu01"}'
+        values: 1x50
+    alert_rule_test:
+      - {eval_time: 25m, alertname: InfinibandNodeRestarting}
+      - {eval_time: 25m, alertname: InfinibandLinkFlapping}
+      - {eval_time: 40m, alertname: InfinibandLinkFlapping}
+      - eval_time: 40m
+        alertname: InfinibandNodeRestarting
+        exp_alerts:
+          - exp_labels: {name: "gpu01", severity: "warning"}
+            exp_annotations: {summary: "gpu01 has left the fabric three times or more in a day: it may keep restarting"}
+
+  # A host's link flaps, and both the host and the fabric are watched: one alert.
+  - interval: 1m
+    input_series:
+      - series: 'infiniband_switch_port_link_downed_total{guid="0x1", port="1"}'
+        values: 0x9 1x9 2x20
+      - series: 'infiniband_hca_port_link_downed_total{guid="0xa", port="1"}'
+        values: 0x9 1x9 2x20
+      - series: 'infiniband_hca_port_transmit_packets_total{guid="0xa", port="1"}'
+        values: 0+9x40
+      - series: 'infiniband_link_info{guid="0x1", port="1", name="leaf01", peer_guid="0xa", peer_port="1", peer_name="gpu01 mlx5_0", peer_host="gpu01"}'
+        values: 1x40
+      - series: 'rdma_port_link_downed_total{instance="gpu01", device="mlx5_0", port="1"}'
+        values: 0x9 1x9 2x20
+      - series: 'rdma_port_info{instance="gpu01", device="mlx5_0", port="1", port_guid="0xa"}'
+        values: 1x40
+    alert_rule_test:
+      - {eval_time: 30m, alertname: RdmaPortFlapping}
+      - eval_time: 30m
+        alertname: InfinibandLinkFlapping
+        exp_alerts:
+          - exp_labels: {guid: "0x1", port: "1", name: "leaf01", peer_guid: "0xa", peer_port: "1", peer_name: "gpu01 mlx5_0", peer_host: "gpu01", severity: "critical"}
+            exp_annotations: {summary: "leaf01 port 1 <-> gpu01 mlx5_0 port 1 keeps going down, with both ends running"}
 
   - interval: 1m
     input_series:
-      - series: 'infiniband_switch_uplink_info{guid="0x1", port="3", switch="leaf07", uplink="spine02", uplink_port="7", uplink_type="SW"}'
-        values: 1x4 stale
-      - series: 'infiniband_switch_port_state_id{guid="0x1", port="3"}'
-        values: 4x4 1x9 4x9
-      - series: 'infiniband_switch_port_state_id{guid="0x1", port="4"}'
-        values: 1x25
+      - series: 'infiniband_port_findings{rule="node-lost", severity="error", name="spine02", port="0"}'
+        values: 1x5
     alert_rule_test:
-      - {eval_time: 4m, alertname: InfinibandSwitchLinkDown}
-      - eval_time: 10m
-        alertname: InfinibandSwitchLinkDown
+      - eval_time: 3m
+        alertname: InfinibandFault
         exp_alerts:
-          - exp_labels: {guid: "0x1", port: "3", switch: "leaf07", uplink: "spine02", uplink_port: "7", severity: "warning"}
-            exp_annotations: {summary: "leaf07 port 3 has lost its link to spine02 port 7"}
-      - {eval_time: 20m, alertname: InfinibandSwitchLinkDown}
+          - exp_labels: {rule: "node-lost", severity: "critical", name: "spine02", port: "0"}
+            exp_annotations: {summary: "node-lost at spine02"}
 
   - interval: 1m
     input_series:
@@ -58,15 +120,15 @@ tests:
 
   - interval: 1m
     input_series:
-      - series: 'infiniband_port_findings{rule="link-narrow", severity="warning", name="leaf07", port="23"}'
+      - series: 'infiniband_port_findings{rule="link-narrow", severity="warning", name="leaf07", port="23", peer_name="spine02", peer_port="7"}'
         values: 1x20
     alert_rule_test:
       - {eval_time: 10m, alertname: InfinibandDegraded}
       - eval_time: 16m
         alertname: InfinibandDegraded
         exp_alerts:
-          - exp_labels: {rule: "link-narrow", severity: "warning", name: "leaf07", port: "23"}
-            exp_annotations: {summary: "link-narrow at leaf07 port 23"}
+          - exp_labels: {rule: "link-narrow", severity: "warning", name: "leaf07", port: "23", peer_name: "spine02", peer_port: "7"}
+            exp_annotations: {summary: "link-narrow at leaf07 port 23 <-> spine02 port 7"}
 
   - interval: 1m
     input_series:

@@ -27,18 +27,21 @@ static void put_host(const struct monitor *monitor, struct metrics *metrics)
 	render_findings_metrics(metrics, HOST_METRICS, &findings);
 }
 
-static void put_fabric(const struct monitor *monitor, struct metrics *metrics)
+static void put_fabric(struct monitor *monitor, struct metrics *metrics)
 {
 	AUTO(findings) struct findings findings = { 0 };
 
 	render_fabric_metrics(metrics, monitor->watch.fabric);
+	render_link_metrics(metrics, monitor->watch.fabric);
 	monitor_check_fabric(monitor, &findings);
 	render_findings_metrics(metrics, FABRIC_METRICS, &findings);
+	recent_findings_add(&monitor->recent, &findings, clock_read(CLOCK_MONOTONIC));
+	render_recent_findings_metrics(metrics, FABRIC_METRICS, &monitor->recent.findings);
 	metrics_family(metrics, METRIC_COUNTER, "Sweeps that found the cabling anew", FABRIC_METRICS "_discoveries");
 	metrics_put(metrics, NULL, value_of(monitor->watch.discoveries));
 }
 
-void monitor_put_metrics(const struct monitor *monitor, struct metrics *metrics)
+void monitor_put_metrics(struct monitor *monitor, struct metrics *metrics)
 {
 	put_part(metrics, HOST_METRICS, &monitor->host_part);
 	if (monitor->host)

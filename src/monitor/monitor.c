@@ -197,6 +197,7 @@ void monitor_cleanup(struct monitor *monitor)
 	fabric_watch_cleanup(&monitor->watch);
 	fabric_cleanup(&monitor->remembered);
 	host_collector_cleanup(&monitor->collector);
+	recent_findings_cleanup(&monitor->recent);
 	acceptance_cleanup(&monitor->acceptance);
 	free(monitor->expectations.items);
 }

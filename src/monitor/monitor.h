@@ -4,6 +4,7 @@
 #include "access/host.h"
 #include "check/fabric.h"
 #include "diagnose/host/expect.h"
+#include "diagnose/recent.h"
 #include "fabric/watch.h"
 #include "host/resources.h"
 #include "render/metrics/writer.h"
@@ -38,6 +39,7 @@ struct monitor {
 
 	struct fabric_watch watch;
 	struct fabric *remembered; /* its cabling, with all that earlier sweeps had and it has lost */
+	struct recent_findings recent;
 	struct thresholds thresholds;
 	struct acceptance acceptance;
 	struct local_port local; /* the one that was first opened */
@@ -56,8 +58,8 @@ int monitor_require_anything(const struct monitor *monitor, struct error *error)
 void monitor_check_host(const struct monitor *monitor, struct findings *findings);
 void monitor_check_fabric(const struct monitor *monitor, struct findings *findings);
 
-/* All that was last read, and what the checks find in it. */
-void monitor_put_metrics(const struct monitor *monitor, struct metrics *metrics);
+/* All that was last read, and what the checks find in it, which is remembered as recent. */
+void monitor_put_metrics(struct monitor *monitor, struct metrics *metrics);
 
 #define HOST_METRICS "rdma"
 #define FABRIC_METRICS "infiniband"

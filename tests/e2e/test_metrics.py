@@ -46,6 +46,10 @@ class OfFabric(harness.TestCase):
         self.assertEqual(self.page.value("infiniband_port_findings", rule="unresponsive", name=LEAF, port=4), 1)
         self.assertEqual(self.page.value("infiniband_sweep_gaps"), 1)
 
+    def test_rules_that_could_not_run_are_named(self):
+        self.assertEqual(self.page.labels("infiniband_rules_not_run", rule="link-errors")["reason"], "the window is 0")
+        self.assertIsNone(self.page.value("infiniband_rules_not_run", rule="link-narrow"))
+
     def test_a_stuck_counter_says_so(self):
         labels = self.page.labels("infiniband_switch_port_saturated")
         self.assertEqual(labels, {"guid": self.leaf, "port": "2", "counter": "symbol_error"})

@@ -71,10 +71,10 @@ class OnFabric(harness.TestCase):
         self.fabric.resweep()
         exporter.when(lambda page: page.value("infiniband_sweep_success") and len(page.samples(ERRORS)) == 16)
 
-    def test_prometheus_fires_an_alert_and_answers_the_dashboard(self):
-        exporter, folder = self.serve(interval=0.5), self.folder()
+    def test_prometheus_fires_one_alert_for_each_cause_and_answers_the_dashboard(self):
+        exporter, folder = self.serve(), self.folder()
         job = {"job_name": "rdmascope", "static_configs": [{"targets": [exporter.address]}]}
-        pace = {"scrape_interval": "200ms", "evaluation_interval": "200ms"}
+        pace = {"scrape_interval": "500ms", "evaluation_interval": "200ms"}  # one sweep in ten is scraped
         config = {"global": pace, "rule_files": [str(CONTRIB / "prometheus/alerts.yml")], "scrape_configs": [job]}
         (folder / "config").write_text(json.dumps(config))
         argv = [harness.need("prometheus"), f"--config.file={folder}/config", f"--storage.tsdb.path={folder}/data"]
@@ -86,17 +86,26 @@ class OnFabric(harness.TestCase):
             with fetch(f"http://{server.address}/api/v1/query?{urllib.parse.urlencode({'query': text})}") as response:
                 return json.load(response)["data"]["result"]
 
-        def fires():
-            self.fabric.set_counter(LEAF, 5, "PortCounters.SymbolErrorCounter", next(errors))
-            exporter.fresh(1)
-            return query('ALERTS{alertstate="firing"}')
+        def alerts():
+            firing = (result["metric"] for result in query('ALERTS{alertstate="firing"}'))
+            return sorted((alert["alertname"], alert["name"], alert.get("port")) for alert in firing)
 
         wait_until(lambda: query("count_over_time(infiniband_sweeps_total[1m]) > 3"), "scrapes")
-        self.assertEqual(query('ALERTS{alertstate="firing"}'), [])
-        errors = iter(range(100, 65000, 100))
-        wait_until(fires, "the alert")
-        (alert,) = (result["metric"] for result in query('ALERTS{alertstate="firing"}'))
-        self.assertEqual((alert["alertname"], alert["name"], alert["port"]), ("InfinibandLinkErrors", LEAF, "5"))
+        self.assertEqual(alerts(), [])
+        bursts = [("pod1-leaf03", port) for port in range(1, 5)]
+        for name, port in bursts:
+            self.fabric.set_counter(name, port, "PortCounters.SymbolErrorCounter", 100)
+            exporter.fresh()
+        flapping, restarting = [(LEAF, 5), ("pod1-spine01", 3)], [("pod1-leaf04", 1), ("pod1-leaf04", 2)]
+        self.fabric.console(
+            *(
+                f"PerformanceSet {self.fabric.at(*end)} PortCounters.LinkDownedCounter=3"
+                for end in flapping + restarting
+            )
+        )
+        expected = [("InfinibandLinkErrors", name, str(port)) for name, port in bursts]
+        expected += [("InfinibandLinkFlapping", "pod1-spine01", "3"), ("InfinibandNodeRestarting", "gpu0004", None)]
+        wait_until(lambda: alerts() == expected, "the alerts")
 
         demo = harness.ours("--demo", "metrics").ok().stdout + exporter.scrape().text
         for panel in json.loads((CONTRIB / "grafana/rdmascope.json").read_text())["panels"]:

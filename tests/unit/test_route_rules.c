@@ -3,6 +3,7 @@
 
 #include "support/swept.h"
 
+#include "diagnose/error_rates.h"
 #include "fabric/find.h"
 #include "fields/pma.h"
 #include "routes/path.h"
@@ -232,12 +233,65 @@ TEST(a_change_of_lane_breaks_a_credit_loop_unless_it_changes_back)
 	assert_routes(on_lane_1(on_lane_1(with_two_valleys(), "leaf02", 5, 6), "spine02", 3, 5), "", NULL);
 }
 
+static struct value new_errors(const struct port *receiver, enum counter counter)
+{
+	struct thresholds thresholds = default_thresholds();
+
+	return port_new_errors(&thresholds, receiver, counter);
+}
+
+static void measure_path(struct path *path, struct swept *swept, const char *host)
+{
+	struct error error;
+
+	assert_int_equal(path_measure(path, &(struct explorer){ swept->fabric, swept->engine }, swept->fabric->origin,
+				      fabric_find(swept->fabric, host, &error), SECOND,
+				      &(struct path_limits){ default_thresholds().congestion, new_errors }, &error),
+			 0);
+}
+
+TEST(a_path_counts_each_kind_of_link_error_but_not_a_block_that_was_resent)
+{
+	static const struct {
+		const char *key;
+		unsigned per_second, counted;
+	} kinds[] = { { "link_integrity_errors", 1, 1 },
+		      { "buffer_overruns", 1, 1 },
+		      { "fec_uncorrectable_blocks", 50, 50 },
+		      { "fec_uncorrectable_blocks", 1, 0 } };
+
+	for (size_t at = 0; at < COUNT_OF(kinds); at++) {
+		struct image *image = routed();
+		struct path path;
+
+		image_count(image, image_port_named(image, "leaf01", 1), kinds[at].key, 2, kinds[at].per_second);
+
+		AUTO(swept) struct swept swept = sweep_image(image, 0);
+
+		measure_path(&path, &swept, "gpu0004 mlx5_0");
+		assert_true(value_is(path.ways[0].hops[0].new_errors, kinds[at].counted));
+		assert_true(value_is(path.ways[0].hops[0].errors, 2 + kinds[at].per_second));
+	}
+}
+
+TEST(a_path_is_broken_by_a_link_that_dies_after_the_sweep)
+{
+	struct image *image = routed();
+	AUTO(swept) struct swept swept = sweep_image(image, 0);
+	struct path path;
+
+	image_unplug(image, image_port_named(image, "leaf04", 1));
+	measure_path(&path, &swept, "gpu0004 mlx5_0");
+	assert_int_equal(path.ways[0].trace.end, TRACE_DEAD_PORT);
+	assert_string_equal(path.ways[0].trace.last->node->name, "leaf04");
+	assert_int_equal(path.ways[1].trace.end, TRACE_DEAD_PORT);
+}
+
 TEST(a_path_shows_errors_where_they_arrive_and_the_last_link_that_waits)
 {
 	struct image *image = routed();
 	struct image_port *uplink = image_port_named(image, "leaf01", 5),
 			  *downlink = image_port_named(image, "spine01", 7);
-	struct error error;
 	struct path path;
 
 	set_route(image, "leaf01", lid_of(image, "gpu0004 mlx5_0"), 5);
@@ -250,12 +304,9 @@ TEST(a_path_shows_errors_where_they_arrive_and_the_last_link_that_waits)
 	}
 
 	AUTO(swept) struct swept swept = sweep_image(image, 0);
-	struct port *to = fabric_find(swept.fabric, "gpu0004 mlx5_0", &error);
 	const struct path_hop *hops = path.ways[0].hops;
 
-	assert_int_equal(path_measure(&path, &(struct explorer){ swept.fabric, swept.engine }, swept.fabric->origin, to,
-				      SECOND, default_thresholds().congestion, &error),
-			 0);
+	measure_path(&path, &swept, "gpu0004 mlx5_0");
 	assert_int_equal(path.ways[0].trace.hops, 4);
 	assert_int_equal(hops[1].new_errors.number, 7);
 	assert_int_equal(hops[1].errors.number, 107);
@@ -303,6 +354,8 @@ int main(void)
 		cmocka_unit_test(what_was_not_read_is_no_fault_and_not_complete),
 		cmocka_unit_test(an_uplink_with_over_twice_its_share),
 		cmocka_unit_test(a_change_of_lane_breaks_a_credit_loop_unless_it_changes_back),
+		cmocka_unit_test(a_path_counts_each_kind_of_link_error_but_not_a_block_that_was_resent),
+		cmocka_unit_test(a_path_is_broken_by_a_link_that_dies_after_the_sweep),
 		cmocka_unit_test(a_path_shows_errors_where_they_arrive_and_the_last_link_that_waits),
 		cmocka_unit_test(a_link_that_is_not_active_stops_data_and_not_management),
 	};

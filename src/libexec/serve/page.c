@@ -22,7 +22,7 @@ static void pack_text(struct page *page)
 	deflateEnd(&stream);
 }
 
-struct page *page_new(const struct monitor *monitor, bool pack)
+struct page *page_new(struct monitor *monitor, bool pack)
 {
 	struct page *page = NEW(struct page);
 	struct metrics metrics = metrics_begin(&page->text, false);

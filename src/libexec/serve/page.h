@@ -14,7 +14,7 @@ struct page {
 	int64_t host_finished, fabric_finished;
 };
 
-struct page *page_new(const struct monitor *monitor, bool pack);
+struct page *page_new(struct monitor *monitor, bool pack);
 void page_release(void *pointer);
 
 /* The body keeps the page for as long as it needs it. */

@@ -23,14 +23,9 @@ struct group {
 	series_list ends, ports;
 };
 
-static uint64_t guid_of(const struct port *port)
-{
-	return end_port(port)->guid ?: port->node->guid;
-}
-
 static int compare_guids(const void *left, const void *right)
 {
-	return COMPARE(guid_of(*(struct port *const *)left), guid_of(*(struct port *const *)right));
+	return COMPARE(metric_guid_of(*(struct port *const *)left), metric_guid_of(*(struct port *const *)right));
 }
 
 /* By the index of an end port. The caller frees it. */
@@ -45,7 +40,7 @@ static bool *find_shared_guids(const struct fabric *fabric)
 				PUSH(&ends, end);
 	SORT(&ends, compare_guids);
 	for (size_t at = 1; at < ends.count; at++)
-		if (guid_of(ends.items[at]) == guid_of(ends.items[at - 1]))
+		if (metric_guid_of(ends.items[at]) == metric_guid_of(ends.items[at - 1]))
 			is_shared[ends.items[at]->index] = is_shared[ends.items[at - 1]->index] = true;
 	return is_shared;
 }
@@ -54,7 +49,7 @@ static void add_end(struct group *group, const struct fabric *fabric, const stru
 {
 	struct labels labels = labels_from(group->metrics, NULL);
 
-	labels_add_guid(&labels, "guid", guid_of(end));
+	labels_add_guid(&labels, "guid", metric_guid_of(end));
 	if (has_shared_guid) {
 		struct route route = port_route(fabric, end);
 
@@ -232,7 +227,7 @@ static void put_uplinks(const struct group *group)
 
 		labels_add(&labels, group->kind, series->port->node->name);
 		labels_add(&labels, "uplink", peer->node->name);
-		labels_add_guid(&labels, "uplink_guid", guid_of(peer));
+		labels_add_guid(&labels, "uplink_guid", metric_guid_of(peer));
 		labels_add(&labels, "uplink_type", types[peer->node->kind]);
 		labels_add_number(&labels, "uplink_port", value_of(peer->number));
 		labels_add_number(&labels, "uplink_lid", port_lid(peer));

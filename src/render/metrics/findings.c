@@ -54,6 +54,17 @@ static void put_tally(struct metrics *metrics, const struct findings *findings, 
 		labels_cleanup(labels);
 }
 
+static void put_rules_not_run(struct metrics *metrics, const struct findings *findings)
+{
+	FOR_EACH(entry, &findings->not_run) {
+		AUTO(labels) struct labels labels = labels_from(metrics, NULL);
+
+		labels_add(&labels, "rule", entry->rule);
+		labels_add(&labels, "reason", entry->reason);
+		metrics_put(metrics, &labels, value_of(1));
+	}
+}
+
 void render_findings_metrics(struct metrics *metrics, const char *prefix, const struct findings *findings)
 {
 	metrics_family(metrics, METRIC_GAUGE, "Verdict of the check: 0 healthy, 1 warnings or incomplete, 2 errors",
@@ -63,4 +74,14 @@ void render_findings_metrics(struct metrics *metrics, const char *prefix, const 
 	put_tally(metrics, findings, SEVERITY_INFO, labels_of_rule);
 	metrics_family(metrics, METRIC_GAUGE, "Warnings and errors, by where they are", "%s_port_findings", prefix);
 	put_tally(metrics, findings, SEVERITY_WARNING, labels_of_place);
+	metrics_family(metrics, METRIC_GAUGE, "A rule that could not run, or not everywhere", "%s_rules_not_run",
+		       prefix);
+	put_rules_not_run(metrics, findings);
+}
+
+void render_recent_findings_metrics(struct metrics *metrics, const char *prefix, const struct findings *recent)
+{
+	metrics_family(metrics, METRIC_GAUGE, "Warnings and errors of the last ten minutes, by where they were",
+		       "%s_port_recent_findings", prefix);
+	put_tally(metrics, recent, SEVERITY_WARNING, labels_of_place);
 }

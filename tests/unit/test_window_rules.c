@@ -1,6 +1,8 @@
 /* What happens to a fabric while a check watches it, and a check under loss. */
 #include "support/swept.h"
 
+#include "diagnose/recent.h"
+
 #define AT(name, number) image_port_named(image, name, number)
 
 static struct image *healthy(void)
@@ -105,6 +107,25 @@ TEST(making_sure_of_a_dead_node_takes_little_time)
 	assert_in_range(swept.fabric->finished - swept.fabric->started, 1500 * MILLISECOND, 1900 * MILLISECOND);
 }
 
+TEST(a_finding_stays_recent_for_ten_minutes_whichever_end_is_worse)
+{
+	AUTO(recent_findings) struct recent_findings recent = { 0 };
+
+	for (unsigned minute = 0; minute < 2; minute++) {
+		struct image *image = healthy();
+
+		image_count(image, minute ? AT("leaf02", 1) : AT("leaf02", 1)->peer, "symbol_errors", 0, 50);
+
+		AUTO(swept) struct swept swept = check_image(image);
+
+		recent_findings_add(&recent, &swept.findings, minute * 60 * SECOND);
+	}
+	recent_findings_add(&recent, &(struct findings){ 0 }, 60 * SECOND + RECENT_FOR - 1);
+	assert_findings(&recent, "link-errors gpu0002 mlx5_0/1 leaf02/1");
+	recent_findings_add(&recent, &(struct findings){ 0 }, 60 * SECOND + RECENT_FOR);
+	assert_findings(&recent, "");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -115,6 +136,7 @@ int main(void)
 		cmocka_unit_test(the_loss_of_the_local_link_is_not_taken_for_the_loss_of_all_else),
 		cmocka_unit_test(a_live_node_is_not_called_silent_under_loss_but_a_dead_one_is),
 		cmocka_unit_test(making_sure_of_a_dead_node_takes_little_time),
+		cmocka_unit_test(a_finding_stays_recent_for_ten_minutes_whichever_end_is_worse),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
