@@ -25,6 +25,7 @@ from .case import TestCase
 from .guest import Guest
 from .ibsim import Fabric, fat_tree
 from .image import ImageHost
+from .kernel import KernelFabric
 from .needs import need, old_tool, old_version, reference_tool, skip
 from .paths import BUILD, OPTIMISED_BUILD, OPTIMISED_PROGRAM, PROGRAM, RIGS, ROOT, built_rig
 from .place import Place, Result
@@ -38,6 +39,7 @@ __all__ = [
     "Guest",
     "HERE",
     "ImageHost",
+    "KernelFabric",
     "OPTIMISED_BUILD",
     "OPTIMISED_PROGRAM",
     "PROGRAM",

@@ -32,7 +32,7 @@ class Guest(Place):
     The guest sees this machine's other files as they were when it first read them. It runs the optimised build.
     """
 
-    def __init__(self, kernel="bookworm", memory="1G"):
+    def __init__(self, kernel="bookworm", memory="1G", rig=None):
         need("qemu-system-x86_64")
         self._folder = tempfile.TemporaryDirectory(prefix="rdmascope-")
         super().__init__(cwd=Path(self._folder.name))
@@ -41,7 +41,7 @@ class Guest(Place):
         self._to_guest, self._from_guest = (self._fifo(f"{pipe}.{end}") for end in ("in", "out"))
         settings = {"IN_VM_PIPE": str(pipe), "IN_VM_MEM": memory, "IN_VM_TIMEOUT": str(2 * PATIENCE)}
         with open(self.cwd / "rig.log", "w") as log:
-            command = [RIGS / "in-vm", "--kernel", kernel, "bash", "-c", AGENT]
+            command = [*(rig or [RIGS / "in-vm", "--kernel", kernel]), "bash", "-c", AGENT]
             self._rig = subprocess.Popen(command, cwd=self.cwd, env={**self.env, **settings}, stdout=log, stderr=log)
 
     @staticmethod
