@@ -64,6 +64,7 @@ static struct engine_settings settings_of(const struct context *context, const s
 		.smp_window = options->smp_window.value,
 		.m_key = config->m_key,
 		.sm_key = config->sa_key,
+		.vs_key = config->vs_key,
 		.sm_lid = options->sm_lid.value,
 		.pkey_index = options->pkey_index.value,
 		.has_pkey_index = options->pkey_index.given,

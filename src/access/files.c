@@ -57,7 +57,7 @@ struct fabric *context_open_fabric(struct context *context, const char *path, st
 {
 	struct source *source = context_file_source(context, path, error);
 
-	return source ? sweep_file(context, source, path, READ_EVERYTHING, error) : NULL;
+	return source ? sweep_file(context, source, path, READ_EVERYTHING | READ_PHYSICAL, error) : NULL;
 }
 
 int context_open_cabling(struct context *context, const char *path, struct fabric **fabric, struct error *error)

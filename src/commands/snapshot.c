@@ -5,23 +5,39 @@
 #include "base/json.h"
 #include "context/command.h"
 #include "context/output.h"
+#include "fabric/physical/read.h"
 #include "snapshot/format.h"
 
 static const struct file_kind snapshot_file = { "a snapshot", "^[^\n]*\"kind\": *\"" SNAPSHOT_KIND "\"" };
 
 struct snapshot_options {
-	bool routes;
+	bool routes, physical;
 };
 
 static const struct option_row snapshot_options[] = {
 	{ "routes", INTO(struct snapshot_options, routes), .help = "Save the forwarding tables too" },
+	{ "physical", INTO(struct snapshot_options, physical),
+	  .help = "Save modules, bit error rates and chassis too" },
 	{ 0 },
 };
 
-static void report(struct context *context, const struct fabric *fabric, size_t size)
+/* Gives whether anything is missing that should have been read. */
+static bool warn_of_hardware(struct context *context, const struct fabric *fabric)
+{
+	struct physical_coverage coverage = fabric_physical_coverage(fabric);
+	AUTO(out) struct out text = { 0 };
+
+	physical_coverage_describe(&text, &coverage, true);
+	if (text.used)
+		context_warn(context, "%s", out_string(&text));
+	return !physical_coverage_is_complete(&coverage);
+}
+
+static void report(struct context *context, const struct fabric *fabric, bool is_physical, size_t size)
 {
 	size_t gaps = context_warn_gaps(context, fabric), links = 0;
 
+	gaps += is_physical && warn_of_hardware(context, fabric);
 	FOR_EACH_LINK(port, fabric)
 		links++;
 	if (!context->global.json) {
@@ -49,21 +65,27 @@ static int run_snapshot(struct context *context, const void *given, struct error
 	if (context_may_save(context, path, &snapshot_file, error))
 		return -1;
 
-	AUTO(fabric)
-	struct fabric *fabric = context_sweep(context, (struct sweep_options){ .reads = READ_EVERYTHING }, error);
+	struct engine *engine = context_engine(context, error);
+
+	if (!engine)
+		return -1;
+
+	/* A copy of a file loses nothing, whether or not it was asked for. */
+	bool is_copy = engine_source(engine)->is_file;
+	struct sweep_options sweep = { .reads = options->physical || is_copy ? READ_EVERYTHING_PHYSICAL
+									     : READ_EVERYTHING };
+	AUTO(fabric) struct fabric *fabric = context_sweep(context, sweep, error);
 	AUTO(route_survey) struct route_survey *survey = NULL;
 	AUTO(out) struct out packed = { 0 };
 
-	if (!fabric || snapshot_collect(fabric, context_engine(context, error), error))
+	if (!fabric || snapshot_collect(fabric, engine, error))
 		return -1;
-	/* A copy of a file loses nothing, whether or not it was asked for. */
-	if ((options->routes || fabric->is_file) &&
-	    snapshot_collect_routes(&survey, fabric, context_engine(context, error), error))
+	if ((options->routes || is_copy) && snapshot_collect_routes(&survey, fabric, engine, error))
 		return -1;
 	snapshot_write(&packed, fabric, survey ? survey->lanes.levels : NULL);
 	if (file_replace(path, &snapshot_file, packed.data, packed.used, error))
 		return -1;
-	report(context, fabric, packed.used);
+	report(context, fabric, options->physical, packed.used);
 	return 0;
 }
 

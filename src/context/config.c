@@ -51,6 +51,8 @@ static int store(struct config *config, const char *key, const char *text, bool 
 		return parse_key(key, text, &config->m_key, error);
 	if (strcasecmp(key, "sa_key") == 0)
 		return parse_key(key, text, &config->sa_key, error);
+	if (strcasecmp(key, "vs_key") == 0)
+		return parse_key(key, text, &config->vs_key, error);
 	if (strcasecmp(key, "MLX_EPI") == 0) {
 		config->no_mlnx_port_info = strcasecmp(text, "false") == 0;
 		if (!config->no_mlnx_port_info && strcasecmp(text, "true") != 0)
@@ -150,6 +152,8 @@ int config_load(struct context *context, struct config *config, struct error *er
 	if (options->device && parse_device("--Ca", options->device, config, error))
 		return -1;
 	if (config_take_key("--m_key", "M_Key: ", options->m_key, &config->m_key, error))
+		return -1;
+	if (config_take_key("--vs_key", "VS_Key: ", options->vs_key, &config->vs_key, error))
 		return -1;
 	return config_take_key("--smkey", "SM_Key: ", options->sm_key, &config->sa_key, error);
 }

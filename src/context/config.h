@@ -5,7 +5,7 @@
 
 struct config {
 	char device[64]; /* empty for any */
-	uint64_t port, timeout_ms, m_key, sa_key;
+	uint64_t port, timeout_ms, m_key, sa_key, vs_key;
 	bool no_mlnx_port_info; /* MLX_EPI=false: sweeps do not ask for the vendor attribute that tells FDR10 */
 };
 

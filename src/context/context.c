@@ -30,6 +30,7 @@ const struct option_row port_options[] = {
 	{ "timeout", 't', "MS", FABRIC(timeout_ms), .minimum = 1, .maximum = LONGEST_TIMEOUT_MS,
 	  .help = "Wait this long for each of three tries (default 500)" },
 	{ "m_key", 'y', "KEY", FABRIC(m_key), .help = "The fabric's M_Key; anything but a number prompts for it" },
+	{ "vs_key", 0, "KEY", FABRIC(vs_key), .help = "The key to NVIDIA's vendor MADs; a word prompts for it" },
 	{ "pkey-idx", 'Y', "INDEX", FABRIC(pkey_index), .maximum = UINT16_MAX, .help = "Send with this P_Key index" },
 	{ "node-name-map", 0, "FILE", FABRIC(node_name_map), .help = "Name nodes by this file's GUID \"name\" lines" },
 	{ "config", 'z', "FILE", FABRIC(config), .help = "Read this instead of /etc/infiniband-diags/ibdiag.conf" },

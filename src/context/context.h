@@ -14,7 +14,7 @@ enum { LONGEST_TIMEOUT_MS = 3600000 };
 enum address_kind { ADDRESS_LID, ADDRESS_ROUTE, ADDRESS_GUID };
 
 struct fabric_options {
-	const char *config, *device, *m_key, *sm_key, *node_name_map;
+	const char *config, *device, *m_key, *sm_key, *vs_key, *node_name_map;
 	struct option_number port, timeout_ms, pkey_index, sm_lid, smp_window;
 	int address_kind;
 	bool show_keys;

@@ -89,9 +89,9 @@ void counter_reader_add(struct counter_reader *reader, struct port *end)
 	engine_submit(reader->engine, &request);
 }
 
-static bool is_counter_reading(const struct reading *reading)
+static bool was_asked_by_lid(const struct reading *reading)
 {
-	return reading->record->class == CLASS_PMA && reading->record != &class_port_info.record &&
+	return reading->record->class != CLASS_SMP && reading->record != &class_port_info.record &&
 	       reading->state != VALUE_NOT_IN_FILE;
 }
 
@@ -99,8 +99,9 @@ void disown_counters(struct port *end)
 {
 	for (struct port *port = end; port <= last_port_of(end); port++)
 		for (struct stored_reading *stored = port->readings; stored; stored = stored->next)
-			if (is_counter_reading(&stored->reading))
+			if (was_asked_by_lid(&stored->reading))
 				stored->reading = (struct reading){ .record = stored->reading.record,
+								    .modifier = stored->reading.modifier,
 								    .state = VALUE_FAILED,
 								    .status = STATUS_SHARED_LID };
 }

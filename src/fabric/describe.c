@@ -68,13 +68,19 @@ static bool may_be_fdr10(const struct describer *describer, const struct port *p
 				   node_value(port->node, &node_info.device_id).number));
 }
 
+static void read_by_lid(struct describer *describer, struct port *end)
+{
+	counter_reader_add(&describer->counters, end);
+	physical_reader_add(&describer->physical, end);
+}
+
 static void further_answered(void *owner, void *port, const struct mad_reply *reply)
 {
 	struct describer *describer = owner;
 
 	store(describer, port, reply);
 	if (!--end_port(port)->unanswered)
-		counter_reader_add(&describer->counters, end_port(port));
+		read_by_lid(describer, end_port(port));
 }
 
 static void ask_optional(struct describer *describer, struct port *port, const struct record *record)
@@ -122,7 +128,7 @@ static void ask_further(struct describer *describer, struct port *end)
 	for (struct port *port = end; port <= last_port_of(end); port++)
 		ask_what_is_due(describer, port);
 	if (!end->unanswered)
-		counter_reader_add(&describer->counters, end);
+		read_by_lid(describer, end);
 }
 
 static void basics_answered(void *owner, void *subject, const struct mad_reply *reply)

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "fabric/counter_reader.h"
+#include "fabric/physical/reader.h"
 
 struct describer {
 	struct counter_reader counters; /* with the fabric and the engine */
 	const struct sweep_options *options;
 	void (*port_described)(struct describer *describer,
 			       struct port *port); /* its PortInfo is in, or will not come */
+	struct physical_reader physical;
 };
 
 /* The node itself and, of a switch, every port. */

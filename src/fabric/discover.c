@@ -365,7 +365,6 @@ static int explore(struct discovery *discovery, struct error *error)
 			return -1;
 		fabric_arrange(fabric);
 	} while (probe_what_came_into_reach(discovery) || recheck_silence(discovery));
-	counter_reader_finish(&discovery->describer.counters);
 	fabric->finished = fabric->is_file ? fabric->started : engine_now(discovery->engine);
 	return 0;
 }
@@ -377,7 +376,10 @@ struct fabric *fabric_discover(struct engine *engine, const struct sweep_options
 	for (unsigned attempt = 1;; attempt++) {
 		struct fabric *fabric = fabric_new();
 		struct discovery discovery = {
-			.describer = { { fabric, engine, options->reads }, options, port_described },
+			.describer = { { fabric, engine, options->reads },
+				       options,
+				       port_described,
+				       { fabric, engine, options->reads } },
 			.fabric = fabric,
 			.engine = engine,
 			.options = options,
@@ -395,10 +397,12 @@ struct fabric *fabric_discover(struct engine *engine, const struct sweep_options
 		int result = explore(&discovery, error);
 
 		free(discovery.to_probe.items);
+		physical_reader_finish(&discovery.describer.physical);
 		if (result) {
 			fabric_free(fabric);
 			return NULL;
 		}
+		counter_reader_finish(&discovery.describer.counters);
 		if (suspects.count == discovery.suspects_at_start || attempt == MOST_ATTEMPTS)
 			return fabric;
 		fabric_free(fabric);

@@ -37,13 +37,19 @@ static void add_gap(gap_list *gaps, size_t first, const struct port *port, const
 	setbit(gaps->items[at].ports, port->number);
 }
 
+/* ClassPortInfo is only a means to the counters. Many fabrics ignore vendor MADs: see fabric/physical/read.h. */
+static bool is_gap(const struct reading *reading)
+{
+	return state_is_gap(reading->state) && reading->record != &class_port_info.record &&
+	       reading->record->class != CLASS_VENDOR;
+}
+
 static void add_port_gaps(gap_list *gaps, size_t first, const struct port *port)
 {
 	if (port_has_silent_peer(port))
 		add_gap(gaps, first, port, NULL);
-	/* ClassPortInfo is only a means: the counters that it leads to show their own gaps. */
 	for (const struct stored_reading *stored = port->readings; stored; stored = stored->next)
-		if (state_is_gap(stored->reading.state) && stored->reading.record != &class_port_info.record)
+		if (is_gap(&stored->reading))
 			add_gap(gaps, first, port, &stored->reading);
 }
 

@@ -33,6 +33,7 @@ const char *mad_cause(const struct reading *reading)
 		{ STATUS_REDIRECT, "it redirects to where we cannot follow" },
 		{ STATUS_NO_LID, "no subnet manager has given this port a way there" },
 		{ STATUS_SHARED_LID, "another port has the same LID" },
+		{ STATUS_LIKE_OTHERS, "not asked, as others like it went unanswered" },
 		{ STATUS_BAD_VALUE, "a value in the request is out of range" },
 		{ STATUS_SA_NO_RESOURCES, "the SA is out of resources" },
 		{ STATUS_SA_INVALID, "the SA finds the request invalid" },

@@ -42,7 +42,7 @@ struct firmware {
 	char version[33]; /* 31.2012.1068 */
 	char date[11];	  /* 2023-11-30 */
 	char psid[17];	  /* the kind of board: firmware is comparable only within one */
-	uint32_t uptime_seconds;
+	struct value uptime_seconds;
 	bool has_registers; /* without them, all that follows is unsupported */
 };
 

@@ -21,14 +21,25 @@ struct physical_coverage {
 	unsigned unreachable;	   /* they have no LID of their own */
 	unsigned not_in_file;
 	unsigned of_other_vendors;
-	unsigned without_registers; /* of those that answered: too old to tell more */
-	unsigned partly_read;	    /* of those that answered: a register was lost or refused */
+
+	/* Of those that answered. Sound devices refuse some registers, so that alone makes nothing incomplete. */
+	unsigned without_registers; /* too old to tell more */
+	unsigned partly_read;	    /* a request was lost */
+	unsigned refusing_registers;
+	unsigned registers_not_in_file;
 };
 
 struct physical_coverage fabric_physical_coverage(const struct fabric *fabric);
 
+/* Whether all was read that the devices could have told. */
+static inline bool physical_coverage_is_complete(const struct physical_coverage *coverage)
+{
+	return !coverage->silent && !coverage->refusing && !coverage->unreachable && !coverage->not_in_file &&
+	       !coverage->partly_read && !coverage->registers_not_in_file;
+}
+
 /*
- * What was not read and why: "12 nodes do not answer vendor MADs (they may want --vs_key)". Writes nothing if all that
+ * What was not read and why: "12 nodes refuse vendor MADs; 1 node is not NVIDIA's". Writes nothing if all that
  * was asked for was read. Nodes without registers are named only if those were wanted.
  */
 void physical_coverage_describe(struct out *text, const struct physical_coverage *coverage, bool wants_registers);

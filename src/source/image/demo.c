@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "fields/pma.h"
 #include "source/image/builder.h"
+#include "source/image/hardware.h"
 
 /* Each GPU host has an adapter on each rail, and each rail has a leaf. One more leaf serves storage and management. */
 enum { HOSTS = 32, RAILS = 8, SPINES = 8, RADIX = 64, FIRST_UPLINK = 33, STORAGE_HOSTS = 14 };
@@ -134,6 +135,39 @@ static void add_faults(const struct cluster *cluster)
 	cluster->leaves[7]->ports[27].peer->node->faults.silent = true;
 }
 
+/* The link with errors has a dirty fibre: one lane gets a tenth of its light. */
+static void add_weak_lane(struct image *image, struct image_port *port)
+{
+	image_put_register(image, port, &module_info.rx_power, image_module_lane(port, 2), 100);
+	image_put_register(image, port, &phy_statistics.raw_ber, 0, BIT_ERROR_RATE(2, 4));
+	image_put_register(image, port, &phy_statistics.lane_ber, 2, BIT_ERROR_RATE(8, 4));
+	image_put_register(image, port, &phy_statistics.lane_errors, 2, UINT64_C(66000000000000));
+	image_put_register(image, port, &phy_statistics.effective_ber, 0, BIT_ERROR_RATE(6, 14));
+	image_put_register(image, port, &phy_statistics.effective_errors, 0, 18234);
+	image_put_register(image, port, &phy_statistics.symbol_ber, 0, BIT_ERROR_RATE(6, 14));
+	image_put_register(image, port, &phy_statistics.symbol_errors, 0, 18234);
+	for (unsigned bin = 1; bin < 16; bin++)
+		image_put_register(image, port, &fec_bin_counts.blocks, bin, UINT64_C(20000000000000) >> 2 * bin);
+}
+
+static void add_physical_faults(const struct cluster *cluster)
+{
+	enum { ALIGNMENT_LOSS = 4, STOPPED_FAN = 3, PCIE_GEN4 = 1 << 4 };
+	struct image *image = cluster->image;
+	struct image_port *mended = &cluster->leaves[1]->ports[9], *hot = &cluster->leaves[3]->ports[47];
+	struct image_port *adapter = cluster->leaves[5]->ports[17].peer->node->ports;
+
+	add_weak_lane(image, &cluster->leaves[6]->ports[39]);
+	image_put_register(image, mended, &link_down_info.reason, 0, ALIGNMENT_LOSS);
+	image_put_register(image, mended, &phy_counters.link_downs, 0, 3);
+	image_put_register(image, hot, &module_info.temperature, 0, 83 * 256);
+	image_put_register(image, hot + 1, &module_info.temperature, 0, 83 * 256);
+	image_put_register(image, cluster->spines[4]->ports, &fan_speed.rpm, STOPPED_FAN, 0);
+	image_put_register(image, cluster->spines[4]->ports, &fan_faults.too_slow, 0, BIT(STOPPED_FAN));
+	image_put_register(image, adapter, &pcie_info.width_active, 0, 8);
+	image_put_register(image, adapter, &pcie_info.speed_active, 0, PCIE_GEN4);
+}
+
 struct image *demo_image(void)
 {
 	struct image *image = image_new();
@@ -151,7 +185,9 @@ struct image *demo_image(void)
 		for (unsigned number = 1; number <= (*node)->port_count; number++)
 			if ((*node)->ports[number].peer)
 				add_traffic(&cluster, &(*node)->ports[number]);
+	image_add_hardware(image);
 	add_faults(&cluster);
+	add_physical_faults(&cluster);
 	add_congestion(&cluster);
 	return image;
 }

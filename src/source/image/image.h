@@ -30,10 +30,12 @@ struct image_port {
 struct image_faults {
 	bool silent;	       /* it neither answers nor passes a directed route on */
 	bool pma_silent;       /* its performance agent does not answer */
+	bool vendor_silent;    /* it drops vendor MADs */
 	unsigned busy_replies; /* this many more GMPs get BUSY */
 	uint32_t redirect_qp;  /* GMPs sent to any other QP are redirected here */
 	uint8_t path_sl;       /* the SA gives this service level for the paths to it */
 	uint64_t m_key;	       /* SMPs without it are dropped */
+	uint64_t vs_key;       /* and vendor MADs without this */
 };
 
 struct image_node {
@@ -61,6 +63,7 @@ struct image {
 	int64_t start_time;	     /* since the epoch */
 	bool is_file;		     /* what it lacks is "not in the file"; otherwise it is zero or unsupported */
 	VECTOR(const char *) damage; /* see struct source */
+	const char *passed_over;     /* the first attribute in the file that this version does not know */
 	VECTOR(struct image_port *) islands; /* where each is entered */
 
 	struct image_port **by_lid; /* see image_port_of_lid() */
