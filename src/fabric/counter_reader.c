@@ -95,15 +95,22 @@ static bool was_asked_by_lid(const struct reading *reading)
 	       reading->state != VALUE_NOT_IN_FILE;
 }
 
+static void disown_port(struct port *port)
+{
+	for (struct stored_reading *stored = port->readings; stored; stored = stored->next)
+		if (was_asked_by_lid(&stored->reading))
+			stored->reading = (struct reading){ .record = stored->reading.record,
+							    .modifier = stored->reading.modifier,
+							    .state = VALUE_FAILED,
+							    .status = STATUS_SHARED_LID };
+}
+
 void disown_counters(struct port *end)
 {
+	/* An adapter's firmware is kept at port 0. */
+	disown_port(end->node->ports);
 	for (struct port *port = end; port <= last_port_of(end); port++)
-		for (struct stored_reading *stored = port->readings; stored; stored = stored->next)
-			if (was_asked_by_lid(&stored->reading))
-				stored->reading = (struct reading){ .record = stored->reading.record,
-								    .modifier = stored->reading.modifier,
-								    .state = VALUE_FAILED,
-								    .status = STATUS_SHARED_LID };
+		disown_port(port);
 }
 
 /* Either of two ports with one LID may have answered for both. */
