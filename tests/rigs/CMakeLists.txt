@@ -9,7 +9,7 @@ function(add_preload name)
   add_dependencies(rigs ${name})
 endfunction()
 
-foreach(name mad-meter sa-record whole-tables)
+foreach(name mad-meter sa-record vendor-port whole-tables)
   add_preload(${name} ${name}.c)
   target_compile_options(${name} PRIVATE -fno-sanitize=all)
   target_link_options(${name} PRIVATE -fno-sanitize=all)

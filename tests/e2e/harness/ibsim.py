@@ -44,6 +44,7 @@ class Metered(Place):
 
 class Fabric(Place):
     """Programs run attached ($ON) at the node `host`, or else at the topology's first; `metered` is $METERED.
+    `vendor` is $VENDOR: pass VENDOR_FAULTS and the like (tests/rigs/vendor-port.c) in a run's env.
 
     The topology is ibnetdiscover's text, or a Path. Nodes are named by their descriptions.
     """
@@ -65,6 +66,7 @@ class Fabric(Place):
         env = self._start(folder, Place(settings).env)
         super().__init__({**env, "LD_PRELOAD": env["ON"].partition("=")[2]}, folder)
         self.metered = Metered({**env, "LD_PRELOAD": env["METERED"].partition("=")[2]}, folder)
+        self.vendor = Metered({**env, "LD_PRELOAD": env["VENDOR"].partition("=")[2]}, folder)
 
     def _start(self, folder, env):
         """The rig lives until its input ends, and so no longer than this process."""
