@@ -17,4 +17,4 @@ enum { FEC_ACTIVE = 4, FEC_STATISTICS = 5 };
 enum { FEC_CORRECTED_BLOCKS = 2, FEC_UNCORRECTABLE_BLOCKS = 3 };
 
 /* FEC_ACTIVE is the number of a link mode. */
-enum fec_mode { FEC_MODE_OFF = 49, FEC_MODE_RS = 50, FEC_MODE_BASE_R = 51, FEC_MODE_LOW_LATENCY_RS = 74 };
+enum ethernet_fec { FEC_MODE_OFF = 49, FEC_MODE_RS = 50, FEC_MODE_BASE_R = 51, FEC_MODE_LOW_LATENCY_RS = 74 };

@@ -25,21 +25,20 @@ static struct value rdma_mtu(struct value interface_mtu, unsigned header_bytes)
 }
 
 /* MLNX_OFED's class overrides every other. The default of rdma_cm shows only once root has made its folder. */
-static struct value read_tos(const struct folder *device_folder, unsigned port)
+static void read_tos(const struct folder *device_folder, unsigned port, struct roce_port *roce)
 {
 	static const char label[] = "Global tclass=";
 	struct folder classes = folder_enter(device_folder, "tc/%u", port);
 	struct folder defaults =
 		folder_enter(device_folder, "/sys/kernel/config/rdma_cm/%s/ports/%u", device_folder->device, port);
-	const char *text = folder_text(&classes, "traffic_class").text;
+	struct host_text class = folder_text(&classes, "traffic_class");
+	const char *digits =
+		class.text && strncmp(class.text, label, strlen(label)) == 0 ? class.text + strlen(label) : "";
 	uint64_t tos;
+	bool has_class = scan_uint(&digits, 10, &tos) && tos <= UINT8_MAX;
 
-	if (text && strncmp(text, label, strlen(label)) == 0) {
-		text += strlen(label);
-		if (scan_uint(&text, 10, &tos) && tos <= UINT8_MAX)
-			return value_of(tos);
-	}
-	return folder_number(&defaults, "default_roce_tos", HOST_UINT);
+	roce->has_traffic_class = state_is_gap(class.state) ? (struct value){ class.state } : value_of(has_class);
+	roce->tos = has_class ? value_of(tos) : folder_number(&defaults, "default_roce_tos", HOST_UINT);
 }
 
 /* MLNX_OFED's switches. It takes both: one end notices marks, and the other slows down. */
@@ -171,7 +170,7 @@ static void read_port_settings(struct network *network, const struct host_device
 
 	roce->header_bytes = is_soft ? SOFT_ROCE_HEADER_BYTES : HEADER_BYTES;
 	roce->rdma_mtu = rdma_mtu(port->netdev_mtu, roce->header_bytes);
-	roce->tos = read_tos(network->folder, port->number);
+	read_tos(network->folder, port->number, roce);
 	if (gid)
 		read_address(network, gid, &roce->address);
 	FOR_EACH(link, &roce->links) {

@@ -13,7 +13,7 @@ enum pause { PAUSE_OFF, PAUSE_OBEYED, PAUSE_SENT, PAUSE_BOTH };
 
 struct ethernet_settings {
 	struct value pfc, ecn, without_buffer; /* each has a bit for each priority */
-	struct value trust, pause, fec;	       /* enum trust, enum pause, and enum fec_mode of fields/ethtool.h */
+	struct value trust, pause, fec;	       /* enum trust, enum pause, and enum ethernet_fec of fields/ethtool.h */
 	struct value speed_mbps, lanes;
 	struct host_text dscp_map;		/* "0-7:0,26:3" */
 	uint8_t priorities_of_dscp[DSCP_COUNT]; /* bits; none where the map does not say */
@@ -62,7 +62,8 @@ static inline uint32_t roce_subnet(const struct roce_address *address)
 
 struct roce_port {
 	struct value rdma_mtu, tos;
-	unsigned header_bytes; /* what the driver takes off the interface's MTU */
+	struct value has_traffic_class; /* of MLNX_OFED, which then is the ToS */
+	unsigned header_bytes;		/* what the driver takes off the interface's MTU */
 	struct host_text bond_mode;
 	struct ethernet_settings settings; /* those of the first link that is up */
 	VECTOR(struct ethernet_link) links;

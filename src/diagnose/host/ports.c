@@ -107,7 +107,7 @@ static void check_gids(const struct subject *at)
 static void check_active(const struct subject *at)
 {
 	const struct host_port *port = at->port;
-	bool is_roce = host_port_is_ethernet(port) && at->device->node_type.number <= NODE_TYPE_ADAPTER;
+	bool is_roce = host_port_is_roce(at->device, port);
 
 	/* A device that was kept from a container has its interface, and so its GIDs, elsewhere. */
 	if (is_roce && !value_is(at->device->is_usable, false))

@@ -1,6 +1,7 @@
 /* Rules that hold a device against the others of its model. */
 #include <string.h>
 
+#include "diagnose/host/likeness.h"
 #include "diagnose/host/rules.h"
 #include "fields/smp.h"
 
@@ -19,17 +20,6 @@ struct member {
 
 typedef VECTOR(struct member) member_list;
 typedef void group_check(const struct member *group, size_t count, const struct host_diagnosis *diagnosis);
-
-/* NULL if nothing tells, as for Soft-RoCE. */
-static const char *model_of(const struct host_device *device, struct findings *findings)
-{
-	if (device->board_id.text || device->model.text)
-		return device->board_id.text ?: device->model.text;
-	if (!value_known(device->pci_device))
-		return NULL;
-	return findings_text(findings, "%04x:%04x", (unsigned)device->pci_vendor.number,
-			     (unsigned)device->pci_device.number);
-}
 
 static void check_groups(const member_list *members, group_check *check, const struct host_diagnosis *diagnosis)
 {
@@ -65,14 +55,6 @@ static void check_group_rates(const struct member *group, size_t count, const st
 
 		at_host_port(diagnosis, member->device, member->port, finding);
 	}
-}
-
-/* A bond, a virtual function and the planes of a port each have rates of their own. */
-static const char *port_likeness(const char *model, const struct host_device *device, const struct host_port *port,
-				 struct findings *findings)
-{
-	return findings_text(findings, "%s/%s/%zu/%d/%d", model, port->link_layer.text ?: "", device->ports.count,
-			     strstr(device->name, "bond") != NULL, value_is(device->is_virtual_function, true));
 }
 
 static int newest_first(const void *left, const void *right)
@@ -121,16 +103,17 @@ static void run(const struct host_diagnosis *diagnosis)
 	AUTO(vector) member_list ports = { 0 };
 
 	FOR_EACH(device, &diagnosis->host->devices) {
-		const char *model = model_of(device, findings);
+		const char *model = host_model_of(device, findings);
 
 		if (!model)
 			continue;
 		if (device->firmware.text && !value_is(device->is_planes, true))
 			PUSH(&devices, (struct member){ model, device, NULL });
 		FOR_EACH(port, &device->ports)
-			if (value_is(port->state, PORT_ACTIVE) && value_known(port->rate_mbps))
+			if (value_is(port->state, PORT_ACTIVE) && value_known(port->rate_mbps) &&
+			    !roce_has_member_down(&port->roce))
 				PUSH(&ports,
-				     (struct member){ port_likeness(model, device, port, findings), device, port });
+				     (struct member){ host_port_likeness(device, port, findings), device, port });
 	}
 	SORT(&ports, fastest_first);
 	check_groups(&ports, check_group_rates, diagnosis);
