@@ -18,6 +18,9 @@ static struct source *source_of_text(struct context *context, struct file *file,
 		context_warn(context, "%s", image->damage.items[at]);
 	if (image->damage.count > MOST_DAMAGE_SHOWN)
 		context_warn(context, "%s has more damage than this", file->path);
+	if (image->passed_over)
+		context_warn(context, "%s: passing over attributes that this version does not know, such as '%s'",
+			     file->path, image->passed_over);
 	return image_source(image, false);
 }
 

@@ -10,6 +10,7 @@
 #include "snapshot/snapshot.h"
 #include "source/file/load.h"
 
+enum { LONGEST_KEY_SHOWN = 64 };
 enum { NESTING_LIMIT = 32, READINGS_LIMIT = 1024 };
 
 #define LATEST_MICROSECOND (INT64_MAX / MICROSECOND / 2)
@@ -140,6 +141,17 @@ static const struct keyless_mask *attribute_named(struct reader *reader, const c
 	return &reader->masks.items[reader->masks.count - 1];
 }
 
+/* A later version may save more, and a fleet may run both. */
+static int pass_over(struct reader *reader, const char *key)
+{
+	struct image *image = reader->image;
+
+	if (!*key)
+		return damaged(reader, "attribute");
+	image->passed_over = image->passed_over ?: arena_text(&image->arena, key, strnlen(key, LONGEST_KEY_SHOWN));
+	return 0;
+}
+
 /* [attribute, index, time, bytes or failure, mask] */
 static int read_reading(struct reader *reader, struct image_port *port, struct json_object *entry)
 {
@@ -149,9 +161,7 @@ static int read_reading(struct reader *reader, struct image_port *port, struct j
 	int64_t index, time;
 
 	if (!attribute)
-		return fail_at_line(reader->error, reader->file,
-				    "unknown attribute '%.64s': the snapshot is damaged, or from a later rdmascope",
-				    text_of(item(entry, 0)));
+		return pass_over(reader, text_of(item(entry, 0)));
 	if (!is_within(item(entry, 1), 0, UINT32_MAX, &index) ||
 	    !is_within(item(entry, 2), -LATEST_MICROSECOND, LATEST_MICROSECOND, &time))
 		return damaged(reader, "index or time");

@@ -75,11 +75,18 @@ class Files(harness.TestCase):
             (text[: len(text) // 2], "cut or damaged"),
             (text.replace(b'"format":1', b'"format":2'), "later rdmascope"),
             (text.replace(b'"peer":[1,', b'"peer":[2,', 1), "bad peer"),
-            (text.replace(b'"port_info"', b'"port_lore"', 1), "port_lore"),
+            (text.replace(b'"port_info"', b"7", 1), "bad attribute"),
             (b'{"a":' + b"[" * 100000, "nested deeper"),
             (b'{"schema":1}', "not a snapshot"),
         ):
             self.assert_fails(self.on(content), cause, status=3)
+
+    def test_an_attribute_of_a_later_version_is_passed_over_aloud(self):
+        text = gzip.decompress(FORMAT_1.read_bytes())
+        later = self.on(text.replace(b'"readings":[[', b'"readings":[["port_lore",0,0,"0a"],[')).ok()
+        self.assertEqual(later.stdout, self.on(text).ok().stdout)
+        self.assertEqual(later.stderr.count("passing over attributes that this version does not know"), 1)
+        self.assertIn("'port_lore'", later.stderr)
 
     def test_a_failed_write_is_an_error(self):
         self.assert_fails(harness.ours("--demo", "snapshot", "/dev/full"), "No space left", status=3)
