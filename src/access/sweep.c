@@ -5,8 +5,11 @@
 #include "access/fabric.h"
 #include "base/clock.h"
 #include "fabric/gaps.h"
+#include "mad/query.h"
 
 #define PROGRESS_INTERVAL (200 * MILLISECOND)
+
+enum { MOST_NAMED_WITHOUT_LID = 3 };
 
 struct progress {
 	struct context *context;
@@ -66,15 +69,47 @@ struct fabric *context_sweep(struct context *context, struct sweep_options optio
 	return fabric;
 }
 
+/* The node has no LID, or we have none. Without a subnet manager that is so for every node. */
+static bool lacks_lid(const struct gap *gap)
+{
+	return gap->reading && gap->reading->status == STATUS_NO_LID &&
+	       strcmp(gap->cause, mad_cause(gap->reading)) == 0;
+}
+
+static size_t count_nodes_without_lid(const gap_list *gaps)
+{
+	const struct node *last = NULL;
+	size_t count = 0;
+
+	FOR_EACH(gap, gaps) {
+		if (!lacks_lid(gap) || gap->node == last)
+			continue;
+		last = gap->node;
+		count++;
+	}
+	return count;
+}
+
 size_t context_warn_gaps(struct context *context, const struct fabric *fabric)
 {
 	AUTO(vector) gap_list gaps = fabric_gaps(fabric);
+	size_t without_lid = count_nodes_without_lid(&gaps);
+	const char *example = NULL;
 
 	FOR_EACH(gap, &gaps) {
 		AUTO(out) struct out text = { 0 };
 
+		if (lacks_lid(gap) && without_lid > MOST_NAMED_WITHOUT_LID) {
+			example = example ?: gap->node->name;
+			continue;
+		}
 		gap_describe(&text, gap);
 		context_warn(context, "%s", out_string(&text));
 	}
+	if (example)
+		context_warn(
+			context,
+			"no counters of %s and %zu more nodes: no subnet manager has given them a LID; is one running?",
+			example, without_lid - 1);
 	return gaps.count;
 }

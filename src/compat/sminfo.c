@@ -72,7 +72,10 @@ static int run_sminfo(struct context *context, const void *given, struct error *
 		return -1;
 
 	const struct reading *reading = target_node_get(&manager, &sm_info.record, 0, error);
+	const struct reading *answer = readings_find(manager.readings, &sm_info.record, 0);
 
+	if (reading_state(answer) == VALUE_UNSUPPORTED)
+		return fail(error, "no subnet manager runs at %s", target_text(&target).text);
 	if (reading && control)
 		reading = send_control(&manager, options, control, error);
 	if (!reading)

@@ -10,11 +10,14 @@
 #define ROWS "fields/mad/all.def"
 #include "fields/define.h"
 
+static const struct record *const no_records[] = { NULL };
+
 static const struct class_row classes[] = {
 	{ CLASS_SMP, 1, AGENT_SUBNET, MAD_DATA_AT, &smp_header.m_key, .records = smp_records },
 	{ CLASS_PMA, 1, AGENT_PERFORMANCE, MAD_DATA_AT, .port_select = &pma_selector.port, .records = pma_records },
 	{ CLASS_VENDOR, 1, AGENT_VENDOR, VENDOR_DATA_AT, &vendor_header.vs_key, .records = vendor_records },
 	{ CLASS_SA, 2, AGENT_ADMINISTRATION, SA_DATA_AT, &sa_header.sm_key, .records = sa_records },
+	{ CLASS_PING, 1, AGENT_VENDOR, PING_DATA_AT, .records = no_records },
 };
 
 const struct class_row *class_row(uint8_t class)

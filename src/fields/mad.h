@@ -9,13 +9,21 @@ enum {
 	MAD_DATA_AT = 64,
 	SA_DATA_AT = 56,
 	VENDOR_DATA_AT = 32,
+	PING_DATA_AT = 36,
 	SMP_ROUTE_AT = 128
 };
 enum { LID_PERMISSIVE = 0xffff, LID_UNICAST_TOP = 0xbfff, ALL_PORTS = 255, MAX_HOPS = 63 };
 
 #define GSI_QKEY 0x80010000u
 
-enum mad_class { CLASS_SMP = 0x01, CLASS_SA = 0x03, CLASS_PMA = 0x04, CLASS_VENDOR = 0x0a, CLASS_SMP_DIRECTED = 0x81 };
+enum mad_class {
+	CLASS_SMP = 0x01,
+	CLASS_SA = 0x03,
+	CLASS_PMA = 0x04,
+	CLASS_VENDOR = 0x0a,
+	CLASS_PING = 0x32,
+	CLASS_SMP_DIRECTED = 0x81,
+};
 enum mad_method { METHOD_GET = 0x01, METHOD_SET = 0x02, METHOD_GET_TABLE = 0x12, METHOD_RESPONSE = 0x80 };
 
 enum mad_status {
@@ -37,6 +45,7 @@ enum mad_status {
 	STATUS_NO_LID = 0x7f00,	     /* ours: the request could not be addressed, and was not sent */
 	STATUS_SHARED_LID = 0x7e00,  /* ours: another port has the same LID, and may have been the one to answer */
 	STATUS_LIKE_OTHERS = 0x7d00, /* ours: not sent, as others like it went unanswered */
+	STATUS_NO_MANAGER = 0x7c00,  /* ours: the host at the manager's LID is up, and has no SA */
 	STATUS_RETURNING = 0x8000,   /* the direction of a directed SMP */
 };
 

@@ -12,7 +12,7 @@
 #include "mad/wire.h"
 
 enum { DEFAULT_TIMEOUT_MS = 500, TRIES = 3, BUSY_TRIES = 8, REDIRECTS = 3 };
-enum { BRIEF_TIMEOUT_MS = 110, BRIEF_TRIES = 2 };
+enum { BRIEF_TIMEOUT_MS = 110, BRIEF_TRIES = 2, TABLE_TIMEOUT_MS = 20000 };
 enum { MOST_OVERDUE = 64, SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS };
 
 #define OVERDUE_AFTER (50 * MILLISECOND)
@@ -25,13 +25,14 @@ struct job {
 	struct question question;
 	void (*done)(void *owner, void *subject, const struct mad_reply *reply);
 	void *owner, *subject;
-	bool optional, is_brief, is_recheck;
+	bool optional, is_brief, is_recheck, is_single;
 };
 
 struct agent {
 	int64_t last_answer;
 	struct envelope *redirect;
 	bool silent;
+	bool is_gone; /* silent, and its host has said that nobody is there */
 };
 
 struct destination {
@@ -51,7 +52,7 @@ struct slot {
 	struct job *job; /* NULL if it is free */
 	struct destination *destination;
 	int64_t first_sent, deadline;
-	uint32_t transaction;
+	uint32_t first_transaction, transaction;
 	uint8_t timeouts, busy_replies, redirects;
 	bool overdue, pausing;
 };
@@ -246,6 +247,7 @@ void engine_submit(struct engine *engine, const struct mad_request *request)
 		.optional = request->optional,
 		.is_recheck = request->is_recheck,
 		.is_brief = request->is_brief,
+		.is_single = request->is_single,
 	};
 
 	struct destination *destination = destination_of(engine, job->question.class, &request->target);
@@ -274,16 +276,46 @@ static void trace(struct engine *engine, const struct slot *slot, const char *ev
 	out_flush(engine->settings.trace);
 }
 
-/* The kernel's timer has to cover a whole table, whose size we cannot know: so each try waits longer. */
+static bool is_table(const struct slot *slot)
+{
+	return slot->job->question.method == METHOD_GET_TABLE;
+}
+
+static unsigned tries_of(const struct job *job)
+{
+	if (job->is_single)
+		return 1;
+	return job->is_brief ? BRIEF_TRIES : TRIES;
+}
+
+/* The kernel's timer has to cover a whole table, whose size we cannot know, and 2 s for each segment that is lost. */
 static int timeout_of(const struct engine *engine, const struct slot *slot)
 {
-	static const int table_timeouts_ms[TRIES] = { 1000, 2000, 20000 };
-
 	if (engine->settings.timeout_ms)
 		return engine->settings.timeout_ms;
 	if (slot->job->is_brief)
 		return BRIEF_TIMEOUT_MS;
-	return slot->job->question.method == METHOD_GET_TABLE ? table_timeouts_ms[slot->timeouts] : DEFAULT_TIMEOUT_MS;
+	return is_table(slot) ? TABLE_TIMEOUT_MS : DEFAULT_TIMEOUT_MS;
+}
+
+/* A table is asked for again after 1 s and 2 s more, in case the request was lost. The earlier tries stay open. */
+static int64_t patience_of(const struct engine *engine, const struct slot *slot)
+{
+	int timeout_ms = timeout_of(engine, slot);
+
+	if (is_table(slot) && !engine->settings.timeout_ms && slot->timeouts + 1 < TRIES)
+		return SECOND << slot->timeouts;
+	return timeout_ms * MILLISECOND + BACKSTOP;
+}
+
+/* The slot has been this job's since its first try, so each of its transactions since then is too. */
+static bool is_awaited(const struct slot *slot, const struct delivery *delivery, uint32_t transaction)
+{
+	if (!slot->job || slot->pausing)
+		return false;
+	if (is_table(slot) && delivery->kind == DELIVERY_REPLY)
+		return transaction - slot->first_transaction <= slot->transaction - slot->first_transaction;
+	return transaction == slot->transaction;
 }
 
 static struct envelope envelope_of(struct engine *engine, const struct slot *slot)
@@ -302,7 +334,8 @@ static int send_try(struct engine *engine, struct slot *slot, struct error *erro
 	uint8_t mad[MAD_SIZE];
 
 	slot->transaction = ++engine->serial << SLOT_BITS | (uint32_t)(slot - engine->slots);
-	slot->deadline = engine->now + timeout_ms * MILLISECOND + BACKSTOP;
+	slot->first_transaction = slot->first_transaction ?: slot->transaction;
+	slot->deadline = engine->now + patience_of(engine, slot);
 	slot->pausing = false;
 	engine->next_timer = MIN(engine->next_timer, engine->now + OVERDUE_AFTER);
 	wire_encode(engine->source, &engine->settings, &slot->job->question, &slot->destination->key.target,
@@ -317,6 +350,12 @@ static void answer(struct engine *engine, struct job *job, struct mad_reply repl
 	reply.reading.time = reply.reading.time ?: engine->now;
 	job->done(job->owner, job->subject, &reply);
 	free(job);
+}
+
+static struct mad_reply silence_of(const struct agent *agent, const struct job *job)
+{
+	return agent->is_gone ? wire_failure(&job->question, VALUE_FAILED, STATUS_NO_MANAGER)
+			      : wire_failure(&job->question, VALUE_TIMED_OUT, 0);
 }
 
 static int launch(struct engine *engine, struct destination *destination, struct job *job, struct error *error)
@@ -340,11 +379,11 @@ static int take_turn(struct engine *engine, struct lane *lane, struct error *err
 	destination->is_in_use = true;
 	destination->first = job->next;
 	if (job->is_recheck)
-		agent_of(destination, job)->silent = false;
+		agent_of(destination, job)->silent = agent_of(destination, job)->is_gone = false;
 	if (!class_row(job->question.class))
 		answer(engine, job, wire_failure(&job->question, VALUE_UNSUPPORTED, 0));
 	else if (agent_of(destination, job)->silent)
-		answer(engine, job, wire_failure(&job->question, VALUE_TIMED_OUT, 0));
+		answer(engine, job, silence_of(agent_of(destination, job), job));
 	else if (!target->directed && !target->lid)
 		answer(engine, job, wire_failure(&job->question, VALUE_FAILED, STATUS_NO_LID));
 	else
@@ -389,19 +428,37 @@ static int finish(struct engine *engine, struct slot *slot, struct mad_reply rep
 	return 0;
 }
 
+/* The tables that it still owes are not waited for. */
+static void mark_silent(struct engine *engine, const struct slot *witness)
+{
+	agent_of(witness->destination, witness->job)->silent = true;
+	if (witness->job->question.class != CLASS_SA)
+		return;
+	for (struct slot *slot = engine->slots; slot < engine->slots + engine->slots_used; slot++)
+		if (slot->job && slot->destination == witness->destination && is_table(slot))
+			engine->next_timer = slot->deadline = engine->now;
+}
+
+/* A kernel says so of the one attribute that every SA has, if no program has claimed the class. */
+static bool says_no_manager(const struct engine *engine, const struct question *question, uint16_t status)
+{
+	return question->class == CLASS_SA && question->record == &class_port_info.record &&
+	       status == STATUS_BAD_ATTRIBUTE && !engine->source->is_file;
+}
+
 static int handle_timeout(struct engine *engine, struct slot *slot, struct error *error)
 {
 	struct agent *agent = agent_of(slot->destination, slot->job);
 
 	/* Either the table is long or the SA is silent: find out before the longest wait. */
-	if (slot->job->question.method == METHOD_GET_TABLE && !slot->timeouts && !engine->settings.timeout_ms)
+	if (is_table(slot) && !slot->timeouts && !agent->silent)
 		engine_ping_sa(engine);
-	if (++slot->timeouts < (slot->job->is_brief ? BRIEF_TRIES : TRIES) && !agent->silent)
+	if (++slot->timeouts < tries_of(slot->job) && !agent->silent)
 		return send_try(engine, slot, error);
 	/* A node that answered something else meanwhile has lost a request, not fallen silent. A file knows each. */
 	if (!slot->job->optional && !engine->source->is_file && agent->last_answer <= slot->first_sent)
-		agent->silent = true;
-	return finish(engine, slot, wire_failure(&slot->job->question, VALUE_TIMED_OUT, 0));
+		mark_silent(engine, slot);
+	return finish(engine, slot, silence_of(agent, slot->job));
 }
 
 static bool follow_redirect(struct engine *engine, struct slot *slot, const struct delivery *delivery)
@@ -425,16 +482,21 @@ static int handle_delivery(struct engine *engine, const struct delivery *deliver
 	uint32_t transaction = field_get(&mad_header.transaction, delivery->mad);
 	struct slot *slot = &engine->slots[transaction % SLOTS];
 
-	if (transaction % SLOTS >= engine->slots_used || !slot->job || slot->transaction != transaction ||
-	    slot->pausing)
+	if (transaction % SLOTS >= engine->slots_used || !is_awaited(slot, delivery, transaction))
 		return 0;
 	if (delivery->kind == DELIVERY_TIMEOUT)
 		return handle_timeout(engine, slot, error);
 
 	uint16_t status = wire_status(delivery->mad);
+	struct agent *agent = agent_of(slot->destination, slot->job);
 
-	agent_of(slot->destination, slot->job)->last_answer = engine->now;
-	engine->losses += slot->timeouts || slot->job->is_recheck;
+	if (says_no_manager(engine, &slot->job->question, status)) {
+		agent->is_gone = true;
+		mark_silent(engine, slot);
+		return finish(engine, slot, silence_of(agent, slot->job));
+	}
+	agent->last_answer = engine->now;
+	engine->losses += (slot->timeouts && transaction != slot->first_transaction) || slot->job->is_recheck;
 	if (status & STATUS_BUSY && slot->busy_replies < BUSY_TRIES) {
 		slot->pausing = true;
 		slot->deadline = engine->now + (FIRST_BUSY_PAUSE << slot->busy_replies++);

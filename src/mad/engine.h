@@ -22,6 +22,7 @@ struct mad_reply {
 	struct reading reading; /* of a table, its first record */
 	size_t count, stride;	/* of a table: its records, and the bytes from one to the next */
 	uint8_t port;		/* the request's */
+	const uint8_t *refused; /* the data that came with a bad status, during the callback */
 	void *storage;		/* what a collected reply owns */
 };
 
@@ -33,6 +34,7 @@ struct mad_request {
 	uint8_t port;		  /* a PMA attribute's PortSelect */
 	bool optional;		  /* silence says nothing about the node */
 	bool is_brief;		  /* not worth a long wait: two short tries */
+	bool is_single;		  /* one try */
 	bool is_recheck;	  /* it is sent even to a node that has fallen silent */
 	uint32_t modifier;	  /* or the index, if the record has it in its data */
 	uint64_t component_mask;
@@ -65,7 +67,9 @@ void engine_submit(struct engine *engine, const struct mad_request *request);
  */
 int engine_run(struct engine *engine, struct error *error);
 
-/* Submits a small request to the SA. If that finds it silent, tables are not waited for. */
+#define NO_MANAGER_CAUSE "no subnet manager runs at the manager's LID any more; start one"
+
+/* Submits a small request to the SA. If that finds it silent or gone, tables are not waited for. */
 void engine_ping_sa(struct engine *engine);
 
 /* Gives the nodes that fell silent another chance, as a new sweep should. */

@@ -32,6 +32,7 @@ const char *mad_cause(const struct reading *reading)
 		{ STATUS_BUSY, "it stays busy" },
 		{ STATUS_REDIRECT, "it redirects to where we cannot follow" },
 		{ STATUS_NO_LID, "no subnet manager has given this port a way there" },
+		{ STATUS_NO_MANAGER, NO_MANAGER_CAUSE },
 		{ STATUS_SHARED_LID, "another port has the same LID" },
 		{ STATUS_LIKE_OTHERS, "not asked, as others like it went unanswered" },
 		{ STATUS_BAD_VALUE, "a value in the request is out of range" },
@@ -54,6 +55,8 @@ int mad_require(const struct mad_reply *reply, const struct mad_target *target, 
 
 	if (reading_ok(reading))
 		return 0;
+	if (reading->status == STATUS_NO_MANAGER && !is_addressed)
+		return fail(error, "cannot ask for %s: " NO_MANAGER_CAUSE, reading->record->name);
 	return fail(error, "%s of %s: %s", reading->record->name,
 		    is_addressed ? target_text(target).text : "the subnet manager", mad_cause(reading));
 }

@@ -122,8 +122,11 @@ struct mad_reply wire_decode(const struct question *question, const struct deliv
 
 	if (delivery->kind == DELIVERY_NOT_IN_FILE)
 		return wire_failure(question, VALUE_NOT_IN_FILE, 0);
-	if (status)
-		return wire_failure(question, state_of_status(question, status), status);
+	if (status) {
+		reply = wire_failure(question, state_of_status(question, status), status);
+		reply.refused = delivery->size >= data_at + size ? delivery->mad + data_at : NULL;
+		return reply;
+	}
 	if (delivery->size < data_at || field_get(&mad_header.attribute, delivery->mad) != question->record->id)
 		return reply;
 

@@ -75,6 +75,33 @@ static int open_umad(const struct port_name *port, struct error *error)
 	return fd >= 0 ? fd : open_umad_file(port, error);
 }
 
+/* The kernel's words for it differ from call to call. */
+static bool was_removed(void)
+{
+	return errno == EIO || errno == ENODEV || errno == ENXIO || errno == EPIPE;
+}
+
+static int fail_as_removed(const struct live *live, struct error *error)
+{
+	return fail(error,
+		    "%s was removed, as when its driver is reset or unloaded: 'ibstat' shows if it is back, and "
+		    "'dmesg' why",
+		    live->source.local.device);
+}
+
+/* An agent that listens gets the Gets of others. */
+static int register_agent(int fd, const uint8_t *mad, bool listens)
+{
+	uint8_t class = field_get(&mad_header.class, mad), oui[3];
+	long methods[16 / sizeof(long)] = { 1L << METHOD_GET };
+
+	if (class != CLASS_PING)
+		return umad_register(fd, class, field_get(&mad_header.class_version, mad),
+				     class == CLASS_SA ? RMPP_VERSION : 0, NULL);
+	memcpy(oui, field_bytes(&ping.oui, mad + PING_DATA_AT), sizeof(oui));
+	return umad_register_oui(fd, class, 0, oui, listens ? methods : NULL);
+}
+
 /* Registers a class at its first use. */
 static int agent_for(struct live *live, int fd, const uint8_t *mad, struct error *error)
 {
@@ -83,7 +110,9 @@ static int agent_for(struct live *live, int fd, const uint8_t *mad, struct error
 	FOR_EACH(known, &live->agents)
 		if (known->class == agent.class && known->version == agent.version)
 			return known->id;
-	agent.id = umad_register(fd, agent.class, agent.version, agent.class == CLASS_SA ? RMPP_VERSION : 0, NULL);
+	agent.id = register_agent(fd, mad, false);
+	if (agent.id < 0 && was_removed())
+		return fail_as_removed(live, error);
 	if (agent.id < 0 && class_is_smp(agent.class))
 		return fail(error,
 			    "%s port %u may not send SMPs, as is usual for a virtual function: "
@@ -140,6 +169,8 @@ static int refuse_send(const struct live *live, const struct envelope *to, const
 	const struct port_name *smi = &live->port.smi;
 	const struct local_port *local = &live->source.local;
 
+	if (was_removed())
+		return fail_as_removed(live, error);
 	if (errno == EINVAL && to->lid == LID_PERMISSIVE && !stays_in_node(to, mad) && smi->number &&
 	    mad[SMP_ROUTE_AT + 1] != smi->number)
 		return fail(error, "a directed route from %s port %u starts with 0,%u: -P chooses another port",
@@ -224,6 +255,8 @@ static int live_receive(struct source *source, int64_t longest_wait, struct deli
 
 	*delivery = (struct delivery){ DELIVERY_NONE };
 	while ((size = read_either(live, howmany(MIN(left, INT_MAX * MILLISECOND), MILLISECOND))) < 0) {
+		if (was_removed())
+			return fail_as_removed(live, error);
 		if (errno != EINTR && errno != EAGAIN && errno != ETIMEDOUT)
 			return fail(error, "cannot receive through %s port %u: %s", source->local.device,
 				    source->local.number, strerror(errno));
@@ -238,6 +271,31 @@ static int live_receive(struct source *source, int64_t longest_wait, struct deli
 		memset(mad + size, 0, MAD_SIZE - size);
 	*delivery = (struct delivery){ live->inbox->status ? DELIVERY_TIMEOUT : DELIVERY_REPLY, mad, size };
 	return 0;
+}
+
+int live_listen_for_pings(struct source *source, uint32_t oui, struct error *error)
+{
+	struct live *live = (struct live *)source;
+	uint8_t like[MAD_SIZE] = { 0 };
+
+	field_put(&mad_header.class, like, CLASS_PING);
+	field_put(&ping.oui, like + PING_DATA_AT, oui);
+	if (register_agent(live->fds[GSI], like, true) >= 0)
+		return 0;
+	return fail(error, "cannot listen on %s port %u: is another ibping server running there?", source->local.device,
+		    source->local.number);
+}
+
+int live_answer(struct source *source, const uint8_t *mad, struct error *error)
+{
+	struct live *live = (struct live *)source;
+	struct ib_user_mad *packet = live->inbox; /* it has the asker's address */
+
+	packet->addr.qkey = htobe32(GSI_QKEY);
+	memcpy(packet + 1, mad, MAD_SIZE);
+	if (umad_send(live->fds[GSI], (int)packet->agent_id, packet, MAD_SIZE + uncounted_header(), 0, 0) >= 0)
+		return 0;
+	return was_removed() ? fail_as_removed(live, error) : 0; /* the asker will count it as lost */
 }
 
 static void live_sleep(UNUSED struct source *source, int64_t duration)

@@ -249,13 +249,25 @@ TEST(only_an_sa_that_is_alive_gets_the_long_wait_for_a_table)
 
 	image->local->node->faults.silent = true;
 	assert_int_equal(outcome(spy, table), VALUE_TIMED_OUT);
-	assert_int_equal(spy_now(&spy->source), 3 * SECOND);
+	assert_int_equal(spy_now(&spy->source), 2500 * MILLISECOND);
 
 	image->local->node->faults.silent = false;
 	engine_forget_silence(spy->engine);
 	spy->loses_tables = 2;
 	assert_int_equal(outcome(spy, table), VALUE_READ);
 	assert_int_equal(spy->last_timeout_ms, 20000);
+}
+
+TEST(the_first_try_of_a_slow_table_counts_when_it_comes)
+{
+	struct image *image = image_fat_tree(4, 2, 1, SPEED_NDR);
+	AUTO(spy) struct spy *spy = spy_on(image, DEFAULTS);
+
+	image->network.delay = 2200 * MILLISECOND;
+	assert_int_equal(
+		outcome(spy, (struct mad_request){ .record = &node_record.record, .method = METHOD_GET_TABLE }),
+		VALUE_READ);
+	assert_in_range(spy_now(&spy->source), 2200 * MILLISECOND, 2500 * MILLISECOND);
 }
 
 TEST(a_broken_source_is_an_error_and_leaves_the_engine_usable)
@@ -283,6 +295,7 @@ int main(void)
 		cmocka_unit_test(a_redirect_is_followed_with_its_partition_and_remembered),
 		cmocka_unit_test(the_sa_is_addressed_as_the_local_port_says),
 		cmocka_unit_test(only_an_sa_that_is_alive_gets_the_long_wait_for_a_table),
+		cmocka_unit_test(the_first_try_of_a_slow_table_counts_when_it_comes),
 		cmocka_unit_test(a_broken_source_is_an_error_and_leaves_the_engine_usable),
 	};
 

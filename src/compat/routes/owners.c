@@ -79,8 +79,10 @@ static void add_node(struct lid_owners *owners, const uint8_t *info, const uint8
 			  lmc);
 }
 
-static void take_nodes(void *owners, UNUSED void *subject, const struct mad_reply *reply)
+static void take_nodes(void *owners, void *context, const struct mad_reply *reply)
 {
+	if (reply->reading.status == STATUS_NO_MANAGER)
+		context_warn(context, "naming the LIDs by a sweep: " NO_MANAGER_CAUSE);
 	for (size_t at = 0; reading_ok(&reply->reading) && at < reply->count; at++) {
 		const uint8_t *record = sa_record_at(reply, at);
 
@@ -101,13 +103,15 @@ static void take_ports(void *owners, UNUSED void *subject, const struct mad_repl
 	}
 }
 
-static void ask_sa(struct lid_owners *owners, struct engine *engine, const struct record *record)
+static void ask_sa(struct lid_owners *owners, struct context *context, struct engine *engine,
+		   const struct record *record)
 {
 	struct sa_query query = { record };
 	struct mad_request request = sa_request(&query);
 
 	request.done = record == &node_record.record ? take_nodes : take_ports;
 	request.owner = owners;
+	request.subject = context;
 	engine_submit(engine, &request);
 }
 
@@ -175,7 +179,7 @@ int lid_owners_for_table(struct lid_owners *owners, struct context *context, con
 	if (engine_run(engine, error))
 		return -1;
 	for (size_t at = 0; at < COUNT_OF(records) && ownerless_lid(owners, table, 0); at++) {
-		ask_sa(owners, engine, records[at]);
+		ask_sa(owners, context, engine, records[at]);
 		if (engine_run(engine, error))
 			return -1;
 	}
