@@ -87,7 +87,12 @@ static void check_port(const struct diagnosis *diagnosis, const struct port *por
 
 static void run(const struct diagnosis *diagnosis)
 {
-	if (needs_window(diagnosis, &rules[DISCARDS]))
+	struct findings *findings = diagnosis->findings;
+
+	if (diagnosis->opening && (findings_have(findings, "link-lost") || findings_have(findings, "node-lost")))
+		findings_not_run(findings, &rules[DISCARDS],
+				 "the loss in the window dropped packets all along its routes");
+	else if (needs_window(diagnosis, &rules[DISCARDS]))
 		FOR_EACH_NODE(node, diagnosis->fabric)
 			FOR_EACH_PORT(port, node)
 				check_port(diagnosis, port);
