@@ -9,8 +9,6 @@
 #include "render/host_processes.h"
 #include "render/host_text.h"
 
-enum { DEFAULT_QUIET_SECONDS = 3600 };
-
 struct host_options {
 	bool check, gids, counters;
 	struct option_list exclude, expect, skip, accept;
@@ -30,9 +28,9 @@ static const struct option_row option_rows[] = {
 	{ "skip", 0, "RULE[,RULE]", OPTION(skip), .help = "Leave out these rules" },
 	{ "ignore", 0, "RULE[,RULE]", OPTION(skip), .help = "The same as --skip" },
 	{ "accept", 0, "FILE", OPTION(accept), .help = "Leave out the findings that this file lists" },
-	{ "state", 0, "FILE", OPTION(state), .help = "Remember here what the check saw, to find flaps and moved GIDs" },
+	{ "state", 0, "FILE", OPTION(state), .help = "Remember here what the check saw, to find what changes" },
 	{ "quiet-window", 0, "SECONDS", OPTION(quiet_seconds), .minimum = 1, .maximum = UINT32_MAX,
-	  .help = "Report those until there has been none for this long (default 3600)" },
+	  .help = "Report flaps, errors and kernel messages for this long (default 3600)" },
 	{ 0 },
 };
 
@@ -56,7 +54,8 @@ static int find_faults(struct context *context, const struct host *host, const s
 		return fail(error, "%s", host_why_no_devices(host));
 	if (options->state && host_state_load(&state, options->state, options->quiet_seconds.value, error))
 		return -1;
-	diagnose_host(&(struct host_diagnosis){ host, findings, &expectations, options->state ? &state : NULL });
+	diagnose_host(&(struct host_diagnosis){ host, findings, &expectations, options->state ? &state : NULL,
+						options->quiet_seconds.value });
 	if (check_accept_on_host(context, &acceptance, host, findings, error))
 		return -1;
 	return options->state ? host_state_save(&state, options->state, error) : 0;
@@ -108,6 +107,7 @@ static void put_host(struct context *context, const struct host *host, unsigned 
 	AUTO(host_resources) struct host_resources *resources = read_processes(context, host);
 	struct json json = json_begin_document(context->out);
 
+	render_host_fields_json(&json, host_platform_fields, parts, &host->platform);
 	json_begin_array(&json, "devices");
 	FOR_EACH(device, &host->devices) {
 		json_begin_object(&json, NULL);
@@ -142,7 +142,7 @@ static void print_host(struct context *context, const struct host_options *optio
 static bool is_check(const struct host_options *options)
 {
 	return options->check || options->expect.count || options->skip.count || options->accept.count ||
-	       options->state;
+	       options->state || options->quiet_seconds.given;
 }
 
 static unsigned parts_for(const struct context *context, const struct host_options *options)
@@ -150,8 +150,8 @@ static unsigned parts_for(const struct context *context, const struct host_optio
 	if (is_check(options))
 		return host_parts_to_check(options->state);
 	return HOST_IDENTITY | HOST_LINK | HOST_ADDRESSES | HOST_PCI | HOST_ACCESS | HOST_NETDEV | HOST_GID_TO_USE |
-	       HOST_ROCE | (options->gids || context->global.json ? HOST_ALL_GIDS : 0) |
-	       (options->counters ? HOST_COUNTERS : 0);
+	       HOST_ROLES | (context->global.json ? HOST_PLATFORM | HOST_PCI_TREE : 0) | HOST_ROCE |
+	       (options->gids || context->global.json ? HOST_ALL_GIDS : 0) | (options->counters ? HOST_COUNTERS : 0);
 }
 
 static int run_host(struct context *context, const void *given, struct error *error)
@@ -160,8 +160,6 @@ static int run_host(struct context *context, const void *given, struct error *er
 
 	if (is_check(options) && (options->gids || options->counters))
 		return fail_usage(error, "--gids and --counters are listings, and do not go with a check");
-	if (options->quiet_seconds.given && !options->state)
-		return fail_usage(error, "--quiet-window needs --state");
 
 	AUTO(host_collector)
 	struct host_collector collector = { .sysfs = context_open_sysfs(context, error),

@@ -16,7 +16,7 @@ void collect_port_guid(const struct folder *folder, struct host_port *port)
 }
 
 /* IPv4 comes first: an IPv6 address is often one that the interface gave itself. */
-enum gid_merit { GID_UNROUTABLE, GID_IPV6, GID_IPV4 };
+enum gid_merit { GID_UNROUTABLE, GID_IPV6_OF_OVERLAY, GID_IPV6, GID_IPV4_OF_OVERLAY, GID_IPV4 };
 
 static enum gid_merit merit_of(const struct host_gid *gid)
 {
@@ -28,6 +28,19 @@ static enum gid_merit merit_of(const struct host_gid *gid)
 	if (!IN6_IS_ADDR_V4MAPPED(&address))
 		return GID_IPV6;
 	return gid->bytes[12] == 169 && gid->bytes[13] == 254 ? GID_UNROUTABLE : GID_IPV4;
+}
+
+/* An overlay or a pod's interface may have the port's address too, and an earlier GID, but it comes and goes. */
+static bool is_of_the_port(const struct folder *folder, const struct host_gid *gid, const char *own_netdev)
+{
+	if (!own_netdev || !gid->netdev || strcmp(gid->netdev, own_netdev) == 0)
+		return true;
+
+	struct folder netdev = folder_enter(folder, "/sys/class/net/%s", gid->netdev);
+	const char *after_own =
+		strncmp(gid->netdev, own_netdev, strlen(own_netdev)) == 0 ? gid->netdev + strlen(own_netdev) : "";
+
+	return *after_own == '.' || strstr(folder_hint(&netdev, "uevent") ?: "", "DEVTYPE=vlan");
 }
 
 static enum value_state read_roce_attributes(const struct folder *folder, const char *index, struct host_gid *gid)
@@ -49,6 +62,7 @@ void collect_gids(const struct folder *folder, bool whole_table, struct host_por
 	AUTO(vector) name_list indexes = { 0 };
 	bool is_roce = host_port_is_ethernet(port);
 	enum gid_merit best = GID_UNROUTABLE;
+	const char *own_netdev = NULL;
 
 	port->gid_index.state = VALUE_UNSUPPORTED;
 	if (!is_roce && !whole_table)
@@ -71,8 +85,15 @@ void collect_gids(const struct folder *folder, bool whole_table, struct host_por
 		}
 		if (state != VALUE_READ)
 			port->gids_state = state;
-		if (merit_of(&gid) > best) {
-			best = merit_of(&gid);
+		if (gid.index == 0)
+			own_netdev = gid.netdev;
+
+		enum gid_merit merit = merit_of(&gid);
+
+		if (merit > best && !is_of_the_port(folder, &gid, own_netdev))
+			merit = merit == GID_IPV4 ? GID_IPV4_OF_OVERLAY : MIN(merit, GID_IPV6_OF_OVERLAY);
+		if (merit > best) {
+			best = merit;
 			port->gid_index = value_of(gid.index);
 		}
 	}

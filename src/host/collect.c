@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/parse.h"
 #include "host/parts.h"
+#include "source/sysfs/nvlink.h"
 
 static void collect_ports(struct host_collector *collector, const struct folder *folder, struct host_device *device)
 {
@@ -15,6 +16,9 @@ static void collect_ports(struct host_collector *collector, const struct folder 
 	AUTO(vector) name_list names = { 0 };
 	unsigned parts = collector->parts;
 
+	/* Such a function may not be asked, and says so in the kernel's log each time. */
+	if (value_is(device->manages_nvlink, true))
+		parts &= ~(HOST_LINK_DOWNED | HOST_LINK_ERRORS | HOST_COUNTERS);
 	device->ports_state = folder_list(&ports, &names);
 	FOR_EACH(name, &names) {
 		uint64_t number;
@@ -28,16 +32,24 @@ static void collect_ports(struct host_collector *collector, const struct folder 
 		folder_fields(&place, host_port_fields, parts, &port);
 		if (parts & HOST_LINK)
 			folder_rate(&place, &port);
+		if (parts & HOST_ROLES)
+			collect_port_role(&place, names.count > 1, &port);
 		if (parts & HOST_ADDRESSES)
 			collect_port_guid(&place, &port);
 		if (parts & (HOST_GID_TO_USE | HOST_ALL_GIDS))
 			collect_gids(&place, parts & HOST_ALL_GIDS, &port);
 		if (parts & HOST_NETDEV)
 			collect_netdev(folder, &place, &port);
-		if (parts & HOST_LINK_DOWNED)
+
+		bool has_link_of_its_own = !value_is(port.is_representor, true);
+
+		if ((parts & HOST_LINK_DOWNED) && has_link_of_its_own)
 			collect_link_downed(&place, &port);
 		if (parts & HOST_COUNTERS)
 			collect_counters(&place, &collector->failing_counters, &port);
+		else if ((parts & HOST_LINK_ERRORS) && !host_port_is_ethernet(&port) &&
+			 !value_is(device->is_planes, true))
+			collect_link_errors(&place, &port);
 		PUSH(&device->ports, port);
 	}
 }
@@ -51,13 +63,6 @@ static struct host_text uevent_value(const struct folder *folder, struct host_te
 		return (struct host_text){ uevent.text ? VALUE_UNSUPPORTED : uevent.state };
 	found += strlen(key);
 	return (struct host_text){ VALUE_READ, arena_text(&folder->host->arena, found, strcspn(found, "\r\n")) };
-}
-
-/* Without a link the kernel shows no lanes, and for a function that does not answer, all ones. */
-static void drop_impossible_width(struct pcie_link *link)
-{
-	if (value_known(link->width) && (link->width.number == 0 || link->width.number > 32))
-		link->width = link->speed_mts = (struct value){ VALUE_UNSUPPORTED };
 }
 
 /* Sysfs does not name a device's type. An SMI device is the one on its PCI function that has no verbs device. */
@@ -126,6 +131,10 @@ static void collect_device(struct host_collector *collector, const struct folder
 	folder_fields(&folder, host_device_fields, collector->parts, &device);
 	if (collector->parts & HOST_PCI)
 		collect_pci(&folder, &device);
+	if (collector->parts & HOST_PCI_TREE)
+		collect_pci_tree(&folder, &device);
+	if (collector->parts & HOST_ROLES)
+		device.manages_nvlink = value_of(sysfs_manages_nvlink(folder.sysfs, name));
 	collect_ports(collector, &folder, &device);
 	PUSH(&folder.host->devices, device);
 }
@@ -148,6 +157,16 @@ struct host *host_collect(struct host_collector *collector, struct error *error)
 		else
 			collect_device(collector, &class, *name);
 	}
+	if (collector->parts & HOST_ROLES) {
+		host->platform.is_guest = collect_is_guest(&class);
+		collect_halves(host);
+	}
+	if (collector->parts & HOST_PLATFORM)
+		collect_platform(&class);
+	if (collector->parts & HOST_PCI_BUS)
+		collect_pci_bus(&class);
+	if (collector->parts & HOST_KERNEL_LOG)
+		collect_kernel_log(&class);
 	if (collector->parts & (HOST_ROCE | HOST_ROCE_FAULTS | HOST_COUNTERS))
 		collect_roce(&class, collector->parts);
 	if (collector->parts & HOST_ACCESS)

@@ -216,6 +216,12 @@ static void collect_port(struct network *network, unsigned parts, const struct h
 	}
 }
 
+static bool has_interface_of_first_half(const struct host_device *device, const struct host_port *port)
+{
+	return device->shares_port_with.text &&
+	       strcmp(port->netdev.text, device->other_half->ports.items->netdev.text ?: "") == 0;
+}
+
 void collect_roce(const struct folder *class, unsigned parts)
 {
 	AUTO(network) struct network network = { 0 };
@@ -228,7 +234,8 @@ void collect_roce(const struct folder *class, unsigned parts)
 		FOR_EACH(port, &device->ports) {
 			bool has_interface = port->netdev.text && strlen(port->netdev.text) < IFNAMSIZ;
 
-			if (host_port_is_roce(device, port) && has_interface)
+			if (host_port_is_roce(device, port) && has_interface && !value_is(port->is_representor, true) &&
+			    !has_interface_of_first_half(device, port))
 				collect_port(&network, parts, device, port);
 		}
 	}

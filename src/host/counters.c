@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "fields/pma.h"
+#include "fields/smp.h"
 #include "host/counter_names.h"
 #include "host/parts.h"
 
@@ -48,11 +49,22 @@ static struct value read_counter(const struct folder *folder, const char *name, 
 	return value;
 }
 
-/* The kernel passes on the port's PortCounters, which stick at their maximum. */
-static void mark_if_stuck(const char *key, struct value *value)
-{
-	const struct field *field = record_field(&port_counters.record, key);
+/*
+ * The specification's bit error rate of 1e-12 allows about 120 symbol errors in an hour. The last two counters rise
+ * only once the port's own threshold is passed.
+ */
+const struct link_error_limit link_error_limits[] = {
+	{ "symbol_error", "symbol errors", 120 },
+	{ "port_rcv_errors", "damaged packets", 20 },
+	{ "link_error_recovery", "retrainings", 2 },
+	{ "local_link_integrity_errors", "link integrity errors", 0 },
+	{ "excessive_buffer_overrun_errors", "buffer overruns", 0 },
+	{ 0 },
+};
 
+/* The kernel passes on the port's PortCounters, which stick at their maximum. */
+static void mark_if_stuck(const struct field *field, struct value *value)
+{
 	if (field && value_is(*value, field_maximum(field)))
 		value->state = VALUE_SATURATED;
 }
@@ -60,7 +72,22 @@ static void mark_if_stuck(const char *key, struct value *value)
 void collect_link_downed(const struct folder *folder, struct host_port *port)
 {
 	port->link_downed = folder_number(folder, "counters/link_downed", HOST_UINT);
-	mark_if_stuck(port_counters.link_downed.key, &port->link_downed);
+	mark_if_stuck(&port_counters.link_downed, &port->link_downed);
+	if (value_is(port->state, PORT_DOWN))
+		port->past_traffic = folder_number(folder, "counters/port_rcv_data", HOST_UINT);
+}
+
+void collect_link_errors(const struct folder *port_folder, struct host_port *port)
+{
+	struct folder folder = folder_enter(port_folder, "counters");
+
+	for (const struct link_error_limit *limit = link_error_limits; limit->file; limit++) {
+		struct host_counter counter = { limit->file, host_counter_row(limit->file),
+						.value = folder_number(&folder, limit->file, HOST_UINT) };
+
+		mark_if_stuck(counter.row->field, &counter.value);
+		PUSH(&port->counters, counter);
+	}
 }
 
 static void collect_group(const struct folder *port_folder, bool of_driver, void **failing, struct host_port *port)
@@ -80,8 +107,8 @@ static void collect_group(const struct folder *port_folder, bool of_driver, void
 		if (of_driver && counter.row &&
 		    host_port_counter(port, host_counter_key(&counter)).state != VALUE_UNSUPPORTED)
 			counter.row = NULL;
-		if (!of_driver)
-			mark_if_stuck(host_counter_key(&counter), &counter.value);
+		if (!of_driver && counter.row)
+			mark_if_stuck(counter.row->field, &counter.value);
 		if (counter.row && counter.row->field && counter.row->field->scale &&
 		    __builtin_mul_overflow(counter.value.number, counter.row->field->scale, &counter.value.number))
 			counter.value = (struct value){ VALUE_SATURATED, UINT64_MAX };

@@ -34,6 +34,16 @@ const struct value_name host_fec_names[] = {
 #define ROW(key, member, type, part, ...) { key, offsetof(OWNER, member), HOST_##type, HOST_##part, __VA_ARGS__ }
 #define FIELD(member, ...) ROW(#member, member, __VA_ARGS__)
 
+#define OWNER struct platform
+const struct host_field host_platform_fields[] = {
+	FIELD(hostname, TEXT, PLATFORM, NULL, "The machine's name"),
+	FIELD(kernel, TEXT, PLATFORM, NULL, "Release of the kernel"),
+	ROW("guest", is_guest, BOOL, ROLES, NULL, "Whether it is a virtual machine, or a cloud's"),
+	FIELD(gpudirect, TEXT, PLATFORM, NULL, "How NVIDIA's driver offers GPU memory: peermem, dma-buf or none"),
+	{ 0 },
+};
+#undef OWNER
+
 #define OWNER struct host_device
 const struct host_field host_device_fields[] = {
 	FIELD(node_type, ENUM, IDENTITY, "node_type", "Kind of device", node_type_names),
@@ -60,6 +70,13 @@ const struct host_field host_device_fields[] = {
 	ROW("pcie_slot_speed_mts", pcie_slot.speed_mts, THOUSANDTHS, PCI, "device/../max_link_speed",
 	    "The slot's best PCIe speed"),
 	ROW("pcie_slot_width", pcie_slot.width, UINT, PCI, "device/../max_link_width", "The slot's PCIe lanes"),
+	FIELD(driver_version, TEXT, PLATFORM, "device/driver/module/version", "Version of a driver that is not the kernel's own"),
+	FIELD(virtual_functions, UINT, PLATFORM, "device/sriov_numvfs", "Virtual functions that it has made"),
+	FIELD(manages_nvlink, BOOL, ROLES, NULL, "Whether it leads only to this machine's NVLink switches"),
+	FIELD(shares_port_with, TEXT, ROLES, NULL, "The first half of the Socket Direct card whose second it is"),
+	FIELD(pcie_read_request_bytes, UINT, PCI_TREE, NULL, "The largest PCIe read that it makes"),
+	FIELD(acs_redirects, BOOL, PCI_TREE, NULL, "Whether a switch above it sends peer traffic up to the processor"),
+	FIELD(iommu, TEXT, PCI_TREE, NULL, "off, passthrough or translating"),
 	FIELD(verbs_path, TEXT, ACCESS, NULL, "Device file that programs open"),
 	ROW("usable", is_usable, BOOL, ACCESS, NULL, "Whether this process could open the device"),
 	FIELD(unusable_because, TEXT, ACCESS, NULL, "Why it could not"),
@@ -75,6 +92,7 @@ const struct host_field host_port_fields[] = {
 	FIELD(rate_mbps, THOUSANDTHS, LINK, NULL, "Rate of the link"),
 	FIELD(width, UINT, LINK, NULL, "Lanes in use"),
 	FIELD(speed, TEXT, LINK, NULL, "Speed of a lane, by name"),
+	ROW("representor", is_representor, BOOL, ROLES, NULL, "Whether it stands for a function, in switchdev mode"),
 	ROW("port_guid", guid, GUID, ADDRESSES, NULL, "Port GUID"),
 	FIELD(lid, UINT, ADDRESSES, "lid", "Base LID"),
 	FIELD(lmc, UINT, ADDRESSES, "lid_mask_count", "The port has 2^n LIDs"),

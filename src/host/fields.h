@@ -18,6 +18,12 @@ enum host_part {
 	HOST_COUNTERS = 1 << 9,	    /* each costs a call to the adapter's firmware */
 	HOST_ROCE = 1 << 10,	    /* a RoCE port's settings; this and the next need HOST_IDENTITY and HOST_NETDEV */
 	HOST_ROCE_FAULTS = 1 << 11, /* the counters of its links */
+	HOST_ROLES = 1 << 16, /* which ports have no cable of their own; needs HOST_IDENTITY, HOST_LINK and HOST_PCI */
+	HOST_PCI_TREE = 1 << 17, /* the bridges above each card, their errors and settings; needs HOST_PCI */
+	HOST_PCI_BUS = 1 << 18,	 /* the other cards; needs HOST_PCI */
+	HOST_PLATFORM = 1 << 19,
+	HOST_KERNEL_LOG = 1 << 20,
+	HOST_LINK_ERRORS = 1 << 21, /* the counters of an InfiniBand cable's errors */
 };
 
 enum host_field_type {
@@ -42,11 +48,11 @@ struct host_field {
 	const struct value_name *names;
 };
 
-extern const struct host_field host_device_fields[], host_port_fields[];
+extern const struct host_field host_platform_fields[], host_device_fields[], host_port_fields[];
 extern const struct value_name host_state_names[], host_physical_state_names[];
 extern const struct value_name host_trust_names[], host_pause_names[], host_fec_names[];
 
-/* The owner is the device or the port. */
+/* The owner is the platform, the device or the port. */
 static inline const struct value *host_field_value(const struct host_field *field, const void *owner)
 {
 	return (const struct value *)((const char *)owner + field->offset);
@@ -56,3 +62,11 @@ static inline const struct host_text *host_field_text(const struct host_field *f
 {
 	return (const struct host_text *)((const char *)owner + field->offset);
 }
+
+/* The counters of HOST_LINK_ERRORS. The table ends with a zeroed row. */
+struct link_error_limit {
+	const char *file, *noun;
+	unsigned allowed_per_hour;
+};
+
+extern const struct link_error_limit link_error_limits[];

@@ -75,6 +75,28 @@ struct host_text folder_text(const struct folder *folder, const char *file)
 	return read.text ? folder_keep(folder, read.text) : read;
 }
 
+static struct folder place_of(const struct folder *folder, const char *name)
+{
+	return name[0] == '/' ? folder_enter(folder, "/%s", name + 1) : folder_enter(folder, "%s", name);
+}
+
+const char *folder_hint(const struct folder *folder, const char *file)
+{
+	struct folder place = place_of(folder, file);
+	char buffer[SYSFS_TEXT_SIZE];
+	const char *text = folder->sysfs->read(folder->sysfs, place.path, buffer) ? "" : trim(buffer);
+
+	return *text ? folder_keep(folder, text).text : NULL;
+}
+
+bool folder_has(const struct folder *folder, const char *name)
+{
+	struct folder place = place_of(folder, name);
+	AUTO(vector) name_list names = { 0 };
+
+	return folder->sysfs->list(folder->sysfs, place.path, &folder->host->arena, &names) == 0;
+}
+
 static bool is_guid(const char *text, uint64_t *guid)
 {
 	*guid = 0;

@@ -21,6 +21,12 @@ struct host_text folder_text(const struct folder *folder, const char *file);
 struct value folder_number(const struct folder *folder, const char *file, enum host_field_type type);
 enum value_state folder_gid(const struct folder *folder, const char *file, uint8_t bytes[GID_SIZE]);
 
+/* For a file that often cannot be read, and whose lack is no gap; NULL then. */
+const char *folder_hint(const struct folder *folder, const char *file);
+
+/* Whether there is a folder of this name, or a link to one. */
+bool folder_has(const struct folder *folder, const char *name);
+
 /* Sets the port's rate, width and speed. */
 void folder_rate(const struct folder *folder, struct host_port *port);
 

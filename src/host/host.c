@@ -18,6 +18,9 @@ void host_free(struct host *host)
 		free(device->ports.items);
 	}
 	free(host->devices.items);
+	free(host->platform.bridges.items);
+	free(host->platform.cards.items);
+	free(host->platform.messages.items);
 	free(host->gaps.items);
 	arena_cleanup(&host->arena);
 	free(host);
@@ -31,6 +34,33 @@ bool host_port_is_ethernet(const struct host_port *port)
 bool host_port_is_roce(const struct host_device *device, const struct host_port *port)
 {
 	return host_port_is_ethernet(port) && device->node_type.number <= NODE_TYPE_ADAPTER;
+}
+
+bool host_device_is_network(const struct host_device *device)
+{
+	return !value_is(device->is_planes, true) && !value_is(device->manages_nvlink, true);
+}
+
+bool host_port_has_cable(const struct host_device *device, const struct host_port *port)
+{
+	return host_device_is_network(device) && !device->shares_port_with.text &&
+	       !value_is(port->is_representor, true);
+}
+
+bool host_device_is_below(const struct host_device *device, const struct pci_bridge *bridge)
+{
+	for (const struct pci_bridge *above = device->bridge; above; above = above->parent)
+		if (above == bridge)
+			return true;
+	return false;
+}
+
+const struct host_device *host_device_at(const struct host *host, const char *pci_address)
+{
+	FOR_EACH(device, &host->devices)
+		if (strcmp(device->pci_address.text ?: "", pci_address) == 0)
+			return device;
+	return NULL;
 }
 
 const struct host_device *host_device_named(const struct host *host, const char *name)

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "fields/field.h"
+#include "host/platform.h"
 #include "host/roce.h"
 
 enum gid_type { GID_TYPE_UNKNOWN, GID_TYPE_INFINIBAND, GID_TYPE_ROCE_V1, GID_TYPE_ROCE_V2 };
@@ -36,6 +37,10 @@ struct host_port {
 	struct value rate_mbps, width;
 	struct value lid, lmc, sm_lid, capability_mask, guid;
 
+	struct value is_representor; /* of a function, in switchdev mode */
+	bool is_switch_port;	     /* a representor or their uplink, to which the driver gives no GIDs */
+	const char *cable_name;	     /* such as "p0", or NULL */
+
 	struct host_text netdev, netdev_state;
 	struct value netdev_mtu;
 
@@ -46,11 +51,8 @@ struct host_port {
 	struct roce_port roce;
 
 	struct value link_downed;
+	struct value past_traffic; /* received by a port that is down now */
 	VECTOR(struct host_counter) counters;
-};
-
-struct pcie_link {
-	struct value speed_mts, width; /* megatransfers a second, and lanes */
 };
 
 struct host_device {
@@ -62,6 +64,19 @@ struct host_device {
 	struct value pci_vendor, pci_device, numa_node, is_virtual_function, is_planes;
 	struct pcie_link pcie, pcie_capable, pcie_slot;
 
+	struct host_text driver_version;
+	struct value virtual_functions;
+
+	struct value manages_nvlink;
+	const struct host_device *other_half; /* of a Socket Direct card, which has the same port; or NULL */
+	struct host_text shares_port_with;    /* the second half names the first */
+
+	const struct pci_bridge *bridge; /* its parent, or NULL */
+	struct pcie_errors pcie_errors;
+	struct value pcie_read_request_bytes, acs_redirects;
+	struct host_text iommu;
+
+	struct value has_umad;
 	struct host_text verbs_path;
 	struct value is_usable; /* by this process */
 	struct host_text unusable_because;
@@ -77,6 +92,7 @@ struct host_gap {
 
 struct host {
 	VECTOR(struct host_device) devices; /* mlx5_2 before mlx5_10 */
+	struct platform platform;
 	VECTOR(struct host_gap) gaps;
 	size_t excluded; /* devices that were left out */
 	int64_t time;	 /* CLOCK_MONOTONIC, when it was read */
@@ -94,7 +110,16 @@ const char *host_why_no_devices(const struct host *host);
 bool host_port_is_ethernet(const struct host_port *port);
 bool host_port_is_roce(const struct host_device *device, const struct host_port *port); /* and not iWARP */
 
+/* False for the planes of another device's port, and for a function that only manages NVLink. */
+bool host_device_is_network(const struct host_device *device);
+
+/* False also for a representor, and for the second half of a Socket Direct card. */
+bool host_port_has_cable(const struct host_device *device, const struct host_port *port);
+
+bool host_device_is_below(const struct host_device *device, const struct pci_bridge *bridge);
+
 /* These give NULL if there is none. */
+const struct host_device *host_device_at(const struct host *host, const char *pci_address);
 const struct host_device *host_device_named(const struct host *host, const char *name);
 const struct host_port *host_port_numbered(const struct host_device *device, unsigned number);
 const struct host_gid *host_port_gid_to_use(const struct host_port *port);

@@ -54,6 +54,18 @@ static struct json_object *object_in(struct json_object *parent, const char *key
 	return json_object_object_get(parent, key);
 }
 
+/* Empties the record if the number under this key was another: it is then about something else. */
+static void state_belongs_to(struct state_record record, const char *key, uint64_t number)
+{
+	struct value before = state_recall(record, key);
+
+	if (value_known(before) && before.number != number) {
+		for (struct lh_entry *entry; (entry = json_object_get_object(record.numbers)->head);)
+			json_object_object_del(record.numbers, lh_entry_k(entry));
+	}
+	state_remember(record, key, number);
+}
+
 struct state_record host_state_of(struct host_state *state, const struct host_device *device,
 				  const struct host_port *port)
 {
@@ -66,20 +78,19 @@ struct state_record host_state_of(struct host_state *state, const struct host_de
 	return record;
 }
 
-struct state_record host_state_named(struct host_state *state, const char *name)
+struct state_record host_state_of_boot(struct host_state *state, const struct host *host, const char *name)
 {
-	return (struct state_record){ state, object_in(state->document, name) };
+	struct state_record record = { state, object_in(state->document, name) };
+
+	if (host->platform.boot_id.text)
+		state_belongs_to(record, "boot", strtoul(host->platform.boot_id.text, NULL, 16) & UINT32_MAX);
+	return record;
 }
 
-void state_belongs_to(struct state_record record, const char *key, uint64_t number)
+void state_list_keys(struct state_record record, name_list *keys)
 {
-	struct value before = state_recall(record, key);
-
-	if (value_known(before) && before.number != number) {
-		for (struct lh_entry *entry; (entry = json_object_get_object(record.numbers)->head);)
-			json_object_object_del(record.numbers, lh_entry_k(entry));
-	}
-	state_remember(record, key, number);
+	for (struct lh_entry *entry = json_object_get_object(record.numbers)->head; entry; entry = entry->next)
+		PUSH(keys, lh_entry_k(entry));
 }
 
 struct value state_recall(struct state_record record, const char *key)
@@ -116,7 +127,8 @@ uint64_t state_time_left(struct state_record record, const char *key)
  * spills when it holds more than an hour's allowance. So a trickle never adds up, and a burst is not hidden by the
  * quiet days before it.
  */
-struct rise state_rise(struct state_record record, const char *key, struct value counter, unsigned allowed_per_hour)
+struct recent_rise state_rise(struct state_record record, const char *key, struct value counter,
+			      unsigned allowed_per_hour)
 {
 	enum { HOUR = 3600, LONGEST_UNWRITTEN = 300 };
 	AUTO(memory) char *level_key = format_text("%s_level", key), *count_key = format_text("%s_recent", key);
@@ -143,5 +155,5 @@ struct rise state_rise(struct state_record record, const char *key, struct value
 
 	uint64_t seconds_left = state_time_left(record, spill_key);
 
-	return (struct rise){ seconds_left ? count : 0, seconds_left };
+	return (struct recent_rise){ seconds_left ? count : 0, seconds_left };
 }

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "host/host.h"
+#include "source/sysfs/sysfs.h"
 
 /* AUTO(host_state) frees a local one, if it started zeroed. */
 struct host_state {
@@ -25,11 +26,11 @@ void host_state_cleanup(struct host_state *state);
 struct state_record host_state_of(struct host_state *state, const struct host_device *device,
 				  const struct host_port *port);
 
-/* One that is about no port. */
-struct state_record host_state_named(struct host_state *state, const char *name);
+/* One that is about no port, and is emptied when the machine has started again. */
+struct state_record host_state_of_boot(struct host_state *state, const struct host *host, const char *name);
 
-/* Empties the record if the number under this key was another: it is then about something else. */
-void state_belongs_to(struct state_record record, const char *key, uint64_t number);
+/* They last as long as their numbers do. */
+void state_list_keys(struct state_record record, name_list *keys);
 
 struct value state_recall(struct state_record record, const char *key);
 void state_remember(struct state_record record, const char *key, uint64_t number);
@@ -37,9 +38,10 @@ void state_remember(struct state_record record, const char *key, uint64_t number
 /* Seconds until the event whose time is at this key is old; 0 if it is, or never happened. */
 uint64_t state_time_left(struct state_record record, const char *key);
 
-struct rise {
+struct recent_rise {
 	uint64_t count, seconds_left; /* both 0 unless the counter rose too fast within the quiet window */
 };
 
 /* Keeps track of a counter that may rise by so much in an hour. Its first reading is only a baseline. */
-struct rise state_rise(struct state_record record, const char *key, struct value counter, unsigned allowed_per_hour);
+struct recent_rise state_rise(struct state_record record, const char *key, struct value counter,
+			      unsigned allowed_per_hour);

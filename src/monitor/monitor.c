@@ -175,7 +175,8 @@ int monitor_require_anything(const struct monitor *monitor, struct error *error)
 
 void monitor_check_host(const struct monitor *monitor, struct findings *findings)
 {
-	diagnose_host(&(struct host_diagnosis){ monitor->host, findings, &monitor->expectations });
+	diagnose_host(&(struct host_diagnosis){ monitor->host, findings, &monitor->expectations,
+						.quiet_seconds = DEFAULT_QUIET_SECONDS });
 	acceptance_apply(&monitor->acceptance, OF_HOST, findings);
 }
 

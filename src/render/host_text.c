@@ -100,7 +100,10 @@ static void add_pcie(struct table *table, const struct pcie_link *link)
 static void add_port(struct table *table, const struct host_device *device, const struct host_port *port)
 {
 	add_place(table, device, port);
-	add_text(table, port->link_layer);
+	if (value_is(device->manages_nvlink, true) || value_is(port->is_representor, true))
+		table_add_cell(table, value_is(port->is_representor, true) ? "representor" : "NVLink");
+	else
+		add_text(table, port->link_layer);
 	add_state(table, port);
 	add_rate(table, port);
 	add_netdev(table, port);

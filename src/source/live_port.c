@@ -11,11 +11,12 @@
 #include "base/parse.h"
 #include "fields/mad.h"
 #include "source/live_grh.h"
+#include "source/sysfs/nvlink.h"
 
 enum { STATE_INIT = 2, STATE_ACTIVE = 4, PHYSICAL_DISABLED = 3, SM_DISABLED = 0x400 };
 
 /* From worst to best. */
-enum fitness { NO_PORT, NOT_INFINIBAND, DISABLED, DOWN, LINKED, ACTIVE };
+enum fitness { NO_PORT, NOT_INFINIBAND, OF_NVLINK, DISABLED, DOWN, LINKED, ACTIVE };
 
 struct listing {
 	struct dirent **entries;
@@ -157,6 +158,14 @@ static const struct port_name *partner_of(const port_names *ports, const struct 
 	return best;
 }
 
+static bool manages_nvlink(const struct port_name *port)
+{
+	struct error unused;
+	AUTO(sysfs) struct sysfs *sysfs = sysfs_open_live(NULL, &unused);
+
+	return sysfs_manages_nvlink(sysfs, port->device);
+}
+
 /* A virtual function is active too, but cannot scan: it is taken only if no active port can. */
 static struct candidate best_port(const port_names *ports, const char *device, int number)
 {
@@ -168,6 +177,8 @@ static struct candidate best_port(const port_names *ports, const char *device, i
 
 		struct candidate candidate = { *port, fitness_of(port) };
 
+		if (!device && candidate.fitness > NOT_INFINIBAND && manages_nvlink(port))
+			candidate.fitness = OF_NVLINK;
 		if (candidate.fitness == ACTIVE && (takes_smps(port) || partner_of(ports, port, false)))
 			return candidate;
 		if (candidate.fitness > best.fitness)
@@ -229,6 +240,11 @@ int port_choose(const char *device, int number, struct port_choice *choice, stru
 
 	if (best.fitness == NO_PORT)
 		return refuse_missing(&ports, device, number, error);
+	if (best.fitness == OF_NVLINK)
+		return fail(error,
+			    "this machine's InfiniBand ports only manage its NVLink switches: to scan those, name one, "
+			    "as with -C %s",
+			    best.name.device);
 	if (best.fitness == NOT_INFINIBAND)
 		return refuse_link_layer(&best.name, !device && number <= 0, error);
 

@@ -1,6 +1,7 @@
 /* What has changed since the checks that --state remembers. */
 #include <inttypes.h>
 
+#include "diagnose/host/likeness.h"
 #include "diagnose/host/rules.h"
 
 enum { PORT_FLAPPING, GID_INDEX_MOVED };
@@ -60,15 +61,17 @@ static void run(const struct host_diagnosis *diagnosis)
 {
 	FOR_EACH_HOST_PORT(device, port, diagnosis->host) {
 		struct state_record record = host_state_of(diagnosis->state, device, port);
-		struct finding *found;
+		bool counts_downs = value_known(port->link_downed) && !device->shares_port_with.text;
+		struct finding *found = counts_downs ? check_flaps(diagnosis->findings, port, record) : NULL;
 
-		if (value_known(port->link_downed) && (found = check_flaps(diagnosis->findings, port, record)))
+		if (found)
 			at_host_port(diagnosis, device, port, found);
+		if (found && host_port_is_management(diagnosis->host, port))
+			found->severity = SEVERITY_INFO;
 		if (value_known(port->gid_index) &&
 		    (found = check_gid_index(diagnosis->findings, port->gid_index.number, record)))
 			at_host_port(diagnosis, device, port, found);
 	}
 }
 
-HOST_RULE_FAMILY(host_changes, rules, run, .reads = HOST_LINK | HOST_GID_TO_USE | HOST_LINK_DOWNED,
-		 .needs_state = true);
+HOST_RULE_FAMILY(host_changes, rules, run, .reads = HOST_GID_TO_USE | HOST_LINK_DOWNED, .needs_state = true);

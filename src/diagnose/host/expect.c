@@ -113,7 +113,7 @@ int expectations_parse(const struct option_list *texts, expectation_list *expect
 
 static bool is_chosen(const struct expectation *expectation, const struct host_device *device)
 {
-	return !value_is(device->is_planes, true) &&
+	return host_device_is_network(device) &&
 	       (!*expectation->device || fnmatch(expectation->device, device->name, 0) == 0);
 }
 
@@ -171,7 +171,7 @@ static void check(const struct host_diagnosis *diagnosis, const struct expectati
 			char text[RATE_TEXT_SIZE];
 			const char *instead = shortfall(expectation, port, text);
 
-			if (!has_link_layer(expectation, port))
+			if (!has_link_layer(expectation, port) || !host_port_has_cable(device, port))
 				continue;
 			active += value_is(port->state, PORT_ACTIVE);
 			good += !instead;
@@ -203,4 +203,4 @@ static void run(const struct host_diagnosis *diagnosis)
 		check(diagnosis, expectation);
 }
 
-HOST_RULE_FAMILY(host_expect, rules, run, .reads = HOST_LINK | HOST_PCI);
+HOST_RULE_FAMILY(host_expect, rules, run, .reads = 0);

@@ -1,6 +1,7 @@
 /* Whether each port is up, has an address and can be used. */
 #include <inttypes.h>
 
+#include "diagnose/host/likeness.h"
 #include "diagnose/host/rules.h"
 #include "fields/smp.h"
 
@@ -9,6 +10,7 @@ enum { PHYSICAL_RECOVERING = 6 };
 enum {
 	PORT_NOT_ACTIVE,
 	NO_ACTIVE_PORT,
+	PORT_LOST,
 	GID_UNROUTABLE,
 	DEVICE_UNUSABLE,
 	PORT_UNREAD,
@@ -20,6 +22,7 @@ enum {
 static const struct rule rules[] = {
 	[PORT_NOT_ACTIVE] = { "port-not-active", SEVERITY_ERROR, "A port has a link and is not active" },
 	[NO_ACTIVE_PORT] = { "no-active-port", SEVERITY_ERROR, "Every port is down" },
+	[PORT_LOST] = { "port-lost", SEVERITY_WARNING, "A port that was in use has no link" },
 	[GID_UNROUTABLE] = { "gid-unroutable", SEVERITY_WARNING, "An active RoCE port has no routable v2 GID" },
 	[DEVICE_UNUSABLE] = { "device-unusable", SEVERITY_WARNING, "A device cannot be opened from here" },
 	[PORT_UNREAD] = { "port-unread", SEVERITY_WARNING, "A state, rate or firmware version cannot be read" },
@@ -33,7 +36,7 @@ struct subject {
 	struct findings *findings;
 	const struct host_device *device;
 	const struct host_port *port;
-	bool some_device_is_usable, has_physical_function; /* of the whole host */
+	bool some_device_is_usable, has_physical_function, some_port_is_up; /* of the whole host */
 };
 
 static struct finding *locate(const struct subject *at, struct finding *finding)
@@ -72,6 +75,73 @@ static const char *advice_for_inactive(const struct host_port *port)
 	return "Look at the port's network interface, and at the kernel's log.";
 }
 
+/*
+ * A port without a cable has received nothing. On Ethernet only RDMA's traffic is counted, so a port that merely
+ * manages the node has none; and link_downed is not to be relied on there.
+ */
+static bool has_carried_traffic(const struct host_port *port)
+{
+	return port->past_traffic.number && (host_port_is_ethernet(port) || !value_is(port->link_downed, 0));
+}
+
+/* By address, as a name may change. */
+static char *key_of(const struct subject *at)
+{
+	return format_text("%s/%u", at->device->pci_address.text ?: at->device->name, at->port->number);
+}
+
+static struct state_record active_ports(const struct host_diagnosis *diagnosis)
+{
+	return host_state_of_boot(diagnosis->state, diagnosis->host, "active_ports");
+}
+
+static void remember_active(const struct subject *at)
+{
+	AUTO(memory) char *key = key_of(at);
+
+	if (at->diagnosis->state && host_port_has_cable(at->device, at->port) &&
+	    !host_port_is_management(at->diagnosis->host, at->port))
+		state_remember(active_ports(at->diagnosis), key, true);
+}
+
+static bool has_been_active(const struct subject *at)
+{
+	AUTO(memory) char *key = key_of(at);
+
+	return at->diagnosis->state && value_known(state_recall(active_ports(at->diagnosis), key));
+}
+
+/* Those of the same model, in the same place on their card. */
+static size_t count_active_likes(const struct subject *at)
+{
+	const char *board = at->device->board_id.text, *function = strchrnul(at->device->pci_address.text ?: "", '.');
+	size_t count = 0;
+
+	FOR_EACH_HOST_PORT(device, port, at->diagnosis->host)
+		count += board && strcmp(board, device->board_id.text ?: "") == 0 && port->number == at->port->number &&
+			 strcmp(function, strchrnul(device->pci_address.text ?: "", '.')) == 0 &&
+			 value_is(port->state, PORT_ACTIVE);
+	return count;
+}
+
+static void check_down(const struct subject *at, const char *state, const char *physical)
+{
+	bool has_carried = has_carried_traffic(at->port);
+	bool is_in_an_error =
+		!at->some_port_is_up || host_port_has_finding(at->diagnosis, at->device, at->port, "expectation-unmet");
+	size_t likes = count_active_likes(at);
+
+	if ((has_carried || has_been_active(at)) && !is_in_an_error)
+		REPORT(at, PORT_LOST, "Look at its cable and at the switch. If it is meant to be down, --accept it.",
+		       "The port is %s (%s), and %s.", state, physical,
+		       has_carried ? "has carried traffic since the machine started"
+				   : "was active at an earlier check");
+	else
+		REPORT(at, NO_LINK, "If it should have a link, look at the cable, and state the count with --expect.",
+		       "The port is %s (%s)%s.", state, physical,
+		       likes > 1 ? findings_text(at->findings, ", while %zu of its like are active", likes) : "");
+}
+
 static void check_inactive(const struct subject *at)
 {
 	const struct host_port *port = at->port;
@@ -83,8 +153,7 @@ static void check_inactive(const struct subject *at)
 		REPORT(at, PORT_NOT_ACTIVE, advice_for_inactive(port), "State: expected ACTIVE, found %s (%s).", state,
 		       physical);
 	else
-		REPORT(at, NO_LINK, "If it should have a link, look at the cable, and state the count with --expect.",
-		       "The port is %s (%s).", state, physical);
+		check_down(at, state, physical);
 }
 
 static void check_gids(const struct subject *at)
@@ -104,13 +173,20 @@ static void check_gids(const struct subject *at)
 		       "RoCE v2 GID: expected a routable one, found an empty table.");
 }
 
+/* The halves of a Socket Direct card may have one interface between them. */
+static bool other_half_has_gid(const struct host_device *device)
+{
+	return device->other_half && value_known(device->other_half->ports.items->gid_index);
+}
+
 static void check_active(const struct subject *at)
 {
 	const struct host_port *port = at->port;
-	bool is_roce = host_port_is_roce(at->device, port);
+	bool needs_gid =
+		host_port_is_roce(at->device, port) && !port->is_switch_port && !other_half_has_gid(at->device);
 
 	/* A device that was kept from a container has its interface, and so its GIDs, elsewhere. */
-	if (is_roce && !value_is(at->device->is_usable, false))
+	if (needs_gid && !value_is(at->device->is_usable, false))
 		check_gids(at);
 	if (state_is_gap(port->link_downed.state))
 		host_value_unread(at->diagnosis, at->device, port, "the counter link_downed");
@@ -145,10 +221,19 @@ static void check_port(const struct subject *at)
 	}
 	if (value_is(at->port->state, PORT_ACTIVE)) {
 		at->findings->summary.links++;
+		remember_active(at);
 		check_active(at);
 	} else if (value_known(at->port->state)) {
 		check_inactive(at);
 	}
+}
+
+/* The planes of a port are links too. The second half of a Socket Direct card speaks only if it differs. */
+static bool is_judged(const struct host_device *device, const struct host_port *port)
+{
+	if (device->shares_port_with.text)
+		return !value_is(port->state, device->other_half->ports.items->state.number);
+	return !value_is(device->manages_nvlink, true) && !value_is(port->is_representor, true);
 }
 
 static void check_device(struct subject at)
@@ -172,16 +257,25 @@ static void check_device(struct subject at)
 	}
 	FOR_EACH(port, &device->ports) {
 		at.port = port;
-		check_port(&at);
+		if (is_judged(device, port))
+			check_port(&at);
 	}
+}
+
+static bool has_port_error(const struct findings *findings)
+{
+	FOR_EACH(finding, &findings->list)
+		if ((*finding)->rule == &rules[PORT_NOT_ACTIVE] && (*finding)->severity == SEVERITY_ERROR)
+			return true;
+	return false;
 }
 
 static void check_some_port_is_up(const struct host_diagnosis *diagnosis)
 {
 	struct findings *findings = diagnosis->findings;
 
-	if (findings->summary.links || findings->summary.ports_unread || findings_count(findings, SEVERITY_ERROR) ||
-	    !findings->summary.ports_read)
+	if (findings->summary.links || findings->summary.ports_unread || !diagnosis->host->devices.count ||
+	    has_port_error(findings))
 		return;
 
 	struct finding *finding =
@@ -189,7 +283,8 @@ static void check_some_port_is_up(const struct host_diagnosis *diagnosis)
 			     "Active ports: expected at least 1, found 0.");
 
 	FOR_EACH_HOST_PORT(device, port, diagnosis->host)
-		at_host_port(diagnosis, device, port, finding);
+		if (is_judged(device, port))
+			at_host_port(diagnosis, device, port, finding);
 }
 
 static void run(const struct host_diagnosis *diagnosis)
@@ -197,7 +292,11 @@ static void run(const struct host_diagnosis *diagnosis)
 	const struct host *host = diagnosis->host;
 	struct subject at = { diagnosis, diagnosis->findings };
 
+	FOR_EACH_HOST_PORT(device, port, host)
+		at.some_port_is_up |= is_judged(device, port) && !value_is(port->state, PORT_DOWN);
 	FOR_EACH(device, &host->devices) {
+		if (value_is(device->manages_nvlink, true))
+			continue;
 		at.some_device_is_usable |= value_is(device->is_usable, true);
 		at.has_physical_function |=
 			value_is(device->is_virtual_function, false) && !value_is(device->is_usable, false);
@@ -205,10 +304,10 @@ static void run(const struct host_diagnosis *diagnosis)
 	at.findings->summary.adapters = host->devices.count;
 	FOR_EACH(device, &host->devices) {
 		at.device = device;
-		check_device(at);
+		if (!value_is(device->manages_nvlink, true))
+			check_device(at);
 	}
 	check_some_port_is_up(diagnosis);
 }
 
-HOST_RULE_FAMILY(host_ports, rules, run,
-		 .reads = HOST_IDENTITY | HOST_LINK | HOST_PCI | HOST_ACCESS | HOST_GID_TO_USE | HOST_LINK_DOWNED);
+HOST_RULE_FAMILY(host_ports, rules, run, .reads = HOST_PLATFORM | HOST_ACCESS | HOST_GID_TO_USE | HOST_LINK_DOWNED);

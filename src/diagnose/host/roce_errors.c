@@ -29,7 +29,7 @@ struct subject {
 };
 
 static void report(const struct subject *at, const struct rule *rule, const char *advice, const char *what,
-		   const char *where, struct rise rise)
+		   const char *where, struct recent_rise rise)
 {
 	at_roce_port(at->diagnosis, at->device, at->port,
 		     findings_add(at->diagnosis->findings, rule, advice,
@@ -37,8 +37,8 @@ static void report(const struct subject *at, const struct rule *rule, const char
 				  where, rise.count, rise.seconds_left));
 }
 
-static struct rise rise_of(const struct subject *at, const struct ethernet_link *link, enum ethernet_counter counter,
-			   unsigned allowed_per_hour)
+static struct recent_rise rise_of(const struct subject *at, const struct ethernet_link *link,
+				  enum ethernet_counter counter, unsigned allowed_per_hour)
 {
 	AUTO(memory) char *key = format_text("%s/%s", link->name, ethernet_counter_names[counter].row.key);
 
@@ -59,10 +59,10 @@ static bool is_reported(const struct subject *at, const struct rule *rule)
 static void check_link(const struct subject *at, const struct ethernet_link *link, bool is_known_to_flap)
 {
 	static const char cable[] = "Clean, reseat or replace the cable.";
-	struct rise losses = rise_of(at, link, CARRIER_LOSSES, LOSSES_AN_HOUR);
-	struct rise frames = rise_of(at, link, CRC_ERRORS, ERRORS_AN_HOUR);
-	struct rise failures = rise_of(at, link, FEC_FAILURES, ERRORS_AN_HOUR);
-	struct rise storms = rise_of(at, link, PAUSE_STORMS, 0);
+	struct recent_rise losses = rise_of(at, link, CARRIER_LOSSES, LOSSES_AN_HOUR);
+	struct recent_rise frames = rise_of(at, link, CRC_ERRORS, ERRORS_AN_HOUR);
+	struct recent_rise failures = rise_of(at, link, FEC_FAILURES, ERRORS_AN_HOUR);
+	struct recent_rise storms = rise_of(at, link, PAUSE_STORMS, 0);
 
 	if (state_is_gap(link->counters[CRC_ERRORS].state))
 		host_value_unread(at->diagnosis, at->device, at->port,
@@ -91,7 +91,7 @@ static void run(const struct host_diagnosis *diagnosis)
 			continue;
 
 		const struct subject at = { diagnosis, device, port, host_state_of(diagnosis->state, device, port) };
-		struct rise failures = state_rise(at.record, "pci_errors", port->roce.pci_errors, 0);
+		struct recent_rise failures = state_rise(at.record, "pci_errors", port->roce.pci_errors, 0);
 		bool is_known_to_flap = is_reported(&at, rule_named("port-flapping", OF_HOST));
 
 		if (failures.count)

@@ -2,7 +2,7 @@
 
 unsigned host_parts_to_check(bool has_state)
 {
-	unsigned parts = 0;
+	unsigned parts = HOST_IDENTITY | HOST_LINK | HOST_PCI | HOST_ROLES;
 
 	for (const struct rule_family *const *family = rule_families; *family; family++)
 		if (has_state || !(*family)->needs_state)
@@ -25,4 +25,15 @@ struct finding *at_host_port(const struct host_diagnosis *diagnosis, const struc
 		finding->weight = -(double)(device - diagnosis->host->devices.items);
 	finding_add_port(diagnosis->findings, finding, device->node_guid.number, device->name, port ? port->number : 0);
 	return finding;
+}
+
+bool host_port_has_finding(const struct host_diagnosis *diagnosis, const struct host_device *device,
+			   const struct host_port *port, const char *rule)
+{
+	FOR_EACH(finding, &diagnosis->findings->list)
+		FOR_EACH(place, &(*finding)->ports)
+			if (place->number == port->number && strcmp(place->name, device->name) == 0 &&
+			    strcmp((*finding)->rule->name, rule) == 0)
+				return true;
+	return false;
 }

@@ -11,8 +11,14 @@ struct host_diagnosis {
 	struct findings *findings;
 	const expectation_list *expectations;
 	struct host_state *state; /* what earlier checks saw, which the rules bring up to date; or NULL */
+	uint64_t quiet_seconds;	  /* what happened longer ago than this is no reason to drain */
 };
 
+enum { DEFAULT_QUIET_SECONDS = 3600 };
+
+#define NEEDS_ROOT "only root may read it"
+
+/* It always has HOST_IDENTITY, HOST_LINK, HOST_PCI and HOST_ROLES. */
 unsigned host_parts_to_check(bool has_state);
 
 /* Runs every family of the host and sorts what they found. */
@@ -21,6 +27,10 @@ void diagnose_host(const struct host_diagnosis *diagnosis);
 /* Adds to a finding's ports, and gives the finding back. A NULL port stands for the whole device. */
 struct finding *at_host_port(const struct host_diagnosis *diagnosis, const struct host_device *device,
 			     const struct host_port *port, struct finding *finding);
+
+/* Whether an earlier family has reported this rule at the port. */
+bool host_port_has_finding(const struct host_diagnosis *diagnosis, const struct host_device *device,
+			   const struct host_port *port, const char *rule);
 
 /* Reports value-unread. */
 void host_value_unread(const struct host_diagnosis *diagnosis, const struct host_device *device,

@@ -96,6 +96,15 @@ static void check_group_firmware(const struct member *group, size_t count, const
 	}
 }
 
+/* A bond that has lost a member is slower for that reason, which has a rule of its own. */
+static bool has_rate_of_its_own(const struct host_device *device, const struct host_port *port)
+{
+	bool is_a_link = host_port_has_cable(device, port) || value_is(device->is_planes, true);
+
+	return is_a_link && value_is(port->state, PORT_ACTIVE) && value_known(port->rate_mbps) &&
+	       !roce_has_member_down(&port->roce);
+}
+
 static void run(const struct host_diagnosis *diagnosis)
 {
 	struct findings *findings = diagnosis->findings;
@@ -110,8 +119,7 @@ static void run(const struct host_diagnosis *diagnosis)
 		if (device->firmware.text && !value_is(device->is_planes, true))
 			PUSH(&devices, (struct member){ model, device, NULL });
 		FOR_EACH(port, &device->ports)
-			if (value_is(port->state, PORT_ACTIVE) && value_known(port->rate_mbps) &&
-			    !roce_has_member_down(&port->roce))
+			if (has_rate_of_its_own(device, port))
 				PUSH(&ports,
 				     (struct member){ host_port_likeness(device, port, findings), device, port });
 	}
@@ -121,4 +129,4 @@ static void run(const struct host_diagnosis *diagnosis)
 	check_groups(&devices, check_group_firmware, diagnosis);
 }
 
-HOST_RULE_FAMILY(host_siblings, rules, run, .reads = HOST_IDENTITY | HOST_LINK | HOST_PCI);
+HOST_RULE_FAMILY(host_siblings, rules, run, .reads = 0);

@@ -122,6 +122,14 @@ static const struct demo_file the_rest[] = {
 	{ "sys/class/net/ens1f0np0/mtu", "9000" },
 	{ "sys/class/net/ens1f0np0/ifindex", "3" },
 	{ "sys/kernel/config/rdma_cm/mlx5_1/ports/1/default_roce_tos", "106" },
+	{ "sys/bus/pci/devices/0000:18:00.0/class", "0x020700" },
+	{ "sys/bus/pci/devices/0000:9a:00.0/class", "0x020000" },
+	{ "sys/module/nvidia_peermem/version", "550.90.07" },
+	{ "proc/sys/kernel/hostname", "demo" },
+	{ "proc/sys/kernel/osrelease", "6.8.0" },
+	{ "proc/900/comm", "slurmd" },
+	{ "proc/900/limits", "Max locked memory  unlimited  unlimited  bytes" },
+	{ "dev/kmsg", "6,1,5000000,-;mlx5_core 0000:18:00.0: firmware version: 28.39.1002" },
 	{ "dev/infiniband/uverbs0", "" },
 	{ "dev/infiniband/uverbs1", "" },
 	{ 0 },
@@ -185,6 +193,15 @@ static int demo_read_link(struct sysfs *sysfs UNUSED, const char *path UNUSED, c
 	return EINVAL;
 }
 
+static int demo_read_bytes(struct sysfs *sysfs, const char *path, unsigned offset, size_t limit, struct out *bytes)
+{
+	const struct demo_file *file = file_at(sysfs, path);
+
+	if (file && file->text && offset < strlen(file->text))
+		out_bytes(bytes, file->text + offset, strnlen(file->text + offset, limit));
+	return file ? 0 : ENOENT;
+}
+
 static bool is_listed(const name_list *names, const char *name)
 {
 	FOR_EACH(listed, names)
@@ -228,8 +245,8 @@ struct sysfs *sysfs_open_demo(void)
 {
 	struct demo_sysfs *demo = NEW(struct demo_sysfs);
 
-	demo->sysfs =
-		(struct sysfs){ demo_read, demo_read_link, demo_list, demo_may_use, demo_free, network_demo_source() };
+	demo->sysfs = (struct sysfs){ demo_read, demo_read_link, demo_list,	  demo_may_use,
+				      demo_free, demo_read_link, demo_read_bytes, .network = network_demo_source() };
 	for (size_t at = 0; at < COUNT_OF(folders); at++)
 		for (const struct demo_file *file = folders[at].files; file->name; file++)
 			PUSH(&demo->entries,

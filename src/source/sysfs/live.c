@@ -72,6 +72,30 @@ static int live_may_use(struct sysfs *sysfs, const char *path)
 	return access(below_root(sysfs, path), R_OK | W_OK) ? errno : 0;
 }
 
+static int live_resolve(struct sysfs *sysfs, const char *path, char text[SYSFS_TEXT_SIZE])
+{
+	_Static_assert(SYSFS_TEXT_SIZE >= PATH_MAX, "realpath() needs the room");
+	return realpath(below_root(sysfs, path), text) ? 0 : errno;
+}
+
+/* The kernel's log gives one record a read, EPIPE where some were overwritten, and EAGAIN at its end. */
+static int live_read_bytes(struct sysfs *sysfs, const char *path, unsigned offset, size_t limit, struct out *bytes)
+{
+	enum { CHUNK = 16384 };
+	int fd = open(below_root(sysfs, path), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	int cause = fd < 0 || (offset && lseek(fd, offset, SEEK_SET) < 0) ? errno : 0;
+
+	for (ssize_t got = 1; got && limit && (!cause || cause == EPIPE);) {
+		got = read(fd, out_reserve(bytes, MIN(limit, CHUNK)), MIN(limit, CHUNK));
+		cause = got < 0 ? errno : 0;
+		bytes->used += MAX(got, 0);
+		limit -= MAX(got, 0);
+	}
+	if (fd >= 0)
+		close(fd);
+	return cause == EAGAIN ? 0 : cause;
+}
+
 static void live_free(struct sysfs *sysfs)
 {
 	free(sysfs);
@@ -88,7 +112,8 @@ struct sysfs *sysfs_open_live(const char *root, struct error *error)
 
 	struct live_sysfs *live = NEW(struct live_sysfs);
 
-	live->sysfs = (struct sysfs){ live_read, live_read_link, live_list, live_may_use, live_free };
+	live->sysfs = (struct sysfs){ live_read, live_read_link, live_list,	  live_may_use,
+				      live_free, live_resolve,	 live_read_bytes, .has_root = root };
 	live->sysfs.network = root ? NULL : network_live_source();
 	live->root = root;
 	return &live->sysfs;

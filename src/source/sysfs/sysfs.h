@@ -1,8 +1,8 @@
 /* The host's seam: the small files and the folders of /sys and /dev. Each call gives 0 or an errno. */
 #pragma once
 
-#include "base/error.h"
 #include "base/memory.h"
+#include "base/out.h"
 #include "source/network/source.h"
 
 enum { SYSFS_TEXT_SIZE = 4096 }; /* the most that the kernel puts in one file */
@@ -15,6 +15,13 @@ struct sysfs {
 	int (*list)(struct sysfs *sysfs, const char *path, struct arena *arena, name_list *names); /* in no order */
 	int (*may_use)(struct sysfs *sysfs, const char *path); /* whether it could be opened to read and write */
 	void (*free)(struct sysfs *sysfs);
+
+	int (*resolve)(struct sysfs *sysfs, const char *path, char text[SYSFS_TEXT_SIZE]); /* as realpath() does */
+
+	/* Adds to *bytes, up to the limit: for binary files, and for the kernel's log. */
+	int (*read_bytes)(struct sysfs *sysfs, const char *path, unsigned offset, size_t limit, struct out *bytes);
+
+	bool has_root; /* it is below --sysroot */
 
 	/* NULL for a tree below another root: an interface there is not this machine's of the same name. */
 	const struct network_source *network;
