@@ -62,35 +62,35 @@ static bool has_stray(const struct rails *rails, const struct port *port)
 		       __builtin_popcountll(leaf->rails_of_its_hosts & rails->with_leaf);
 }
 
-/* The leaf on which a host has an adapter of this rail, or with NO_RAIL of any, if that is the rail's. Else NULL. */
-static const struct node *proper_leaf(const struct rails *rails, const struct fabric_host *host, unsigned wanted)
+/* A leaf on which a host has the adapter of that leaf's rail, or NULL. */
+static const struct node *proper_leaf(const struct rails *rails, const struct fabric_host *host)
 {
 	FOR_EACH(adapter, &host->adapters) {
 		unsigned rail = rail_of(rails->diagnosis->hosts, *adapter);
 		const struct port *port = leaf_port(*adapter);
 
-		if (port && rail != NO_RAIL && (wanted == NO_RAIL || rail == wanted) &&
-		    rails->leaves[port->node->index].rail == rail)
+		if (port && rail != NO_RAIL && rails->leaves[port->node->index].rail == rail)
 			return port->node;
 	}
 	return NULL;
 }
 
-/* Where the host's neighbours have that rail. NULL if none of them does. */
+/* Where the host's neighbours have that rail, unless they are astray too. NULL if none of them tells. */
 static const struct node *home_of_stray(const struct rails *rails, const struct port *stray)
 {
 	const struct hosts *hosts = rails->diagnosis->hosts;
-	const struct node *shared = proper_leaf(rails, host_of(hosts, stray->peer->node), NO_RAIL) ?: stray->node;
+	const struct node *shared = proper_leaf(rails, host_of(hosts, stray->peer->node)) ?: stray->node;
 
 	FOR_EACH_PORT(port, shared) {
 		if (rail_behind(hosts, port) != rails->leaves[shared->index].rail)
 			continue;
+		FOR_EACH(adapter, &host_of(hosts, port->peer->node)->adapters) {
+			const struct port *there = leaf_port(*adapter);
 
-		const struct node *home =
-			proper_leaf(rails, host_of(hosts, port->peer->node), rail_behind(hosts, stray));
-
-		if (home)
-			return home;
+			if (there && rail_of(hosts, *adapter) == rail_behind(hosts, stray) &&
+			    !has_stray(rails, there) && there->node != stray->node)
+				return there->node;
+		}
 	}
 	return NULL;
 }

@@ -162,7 +162,7 @@ static void arrive(struct discovery *discovery, struct port *from, struct node *
 	}
 	if (is_new) {
 		node->entrance = port;
-		node->hops = from ? from->node->hops + 1 : 0;
+		node->hops = from ? MIN(from->node->hops + 1, UINT8_MAX) : 0;
 		describe_node(&discovery->describer, node);
 		if (discovery->options->progress)
 			discovery->options->progress(discovery->options->watcher, discovery->fabric);
@@ -225,6 +225,9 @@ static void identify(struct discovery *discovery, struct port *from, const struc
 	if (!reading_ok(info) || !node_info_is_sane(info, true)) {
 		if (!from->peer)
 			from->far_end = reading_ok(info) ? VALUE_FAILED : info->state;
+		/* The sweep that made the file could go no further. */
+		from->is_too_far =
+			discovery->fabric->is_file && from->node->hops >= MAX_HOPS && port_has_silent_peer(from);
 		return;
 	}
 	if (from->peer) {
@@ -265,7 +268,7 @@ static bool probe_what_came_into_reach(struct discovery *discovery)
 
 	FOR_EACH_NODE(node, discovery->fabric) {
 		FOR_EACH_PORT(port, node) {
-			if (!port->is_too_far)
+			if (!port->is_too_far || discovery->fabric->is_file)
 				continue;
 			probe(discovery, port);
 			any |= !port->is_too_far;

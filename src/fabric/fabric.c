@@ -91,13 +91,13 @@ struct ordering {
 	size_t count;
 };
 
-static void place_node(struct ordering *ordering, struct port *entrance, uint8_t hops)
+static void place_node(struct ordering *ordering, struct port *entrance, unsigned hops)
 {
 	if (!entrance || ordering->is_placed[entrance->node->index])
 		return;
 	ordering->is_placed[entrance->node->index] = true;
 	entrance->node->entrance = entrance;
-	entrance->node->hops = hops;
+	entrance->node->hops = MIN(hops, UINT8_MAX);
 	ordering->order[ordering->count++] = entrance->node;
 }
 
@@ -185,7 +185,7 @@ static const struct port *entrance_of(const struct port *port)
 	return node_is_switch(port->node) || !(port->peer || port->island) ? port->node->entrance : port;
 }
 
-struct route port_route(const struct fabric *fabric, const struct port *port)
+static struct route cabled_route(const struct fabric *fabric, const struct port *port)
 {
 	const struct port *entrance = entrance_of(port);
 	uint8_t backwards[MAX_HOPS];
@@ -199,6 +199,30 @@ struct route port_route(const struct fabric *fabric, const struct port *port)
 
 	while (hops && route.hops < MAX_HOPS)
 		route.ports[route.hops++] = backwards[--hops];
+	return route;
+}
+
+static struct route shortcut_to(const struct node *node)
+{
+	struct route route = { SHORTCUT_HOPS, { ALL_PORTS, ALL_PORTS } };
+
+	bits_put(route.ports + 2, 0, 64, node->guid);
+	return route;
+}
+
+struct route port_route(const struct fabric *fabric, const struct port *port)
+{
+	struct route route = cabled_route(fabric, port);
+	const struct port *before = entrance_of(port)->peer;
+
+	if (route.hops < MAX_HOPS || !fabric->is_file)
+		return route;
+	if (node_is_switch(port->node))
+		return shortcut_to(port->node);
+	if (before && node_is_switch(before->node)) {
+		route = shortcut_to(before->node);
+		route_append(&route, before->number);
+	}
 	return route;
 }
 

@@ -59,11 +59,6 @@ static void describe_place(struct out *text, const struct finding *finding)
 	for (size_t at = 0; at < named; at++) {
 		const struct finding_port *port = &finding->ports.items[at];
 
-		if (at && !finding->is_link && port->number && port[-1].number && port->guid == port[-1].guid &&
-		    port->number != port[-1].number) {
-			out_printf(text, ", %u", port->number);
-			continue;
-		}
 		out_printf(text, "%s%s", !at ? "" : finding->is_link ? " <-> " : ", ", port->name);
 		if (port->is_name_vague) {
 			out_str(text, " (");

@@ -71,6 +71,9 @@ struct source {
 
 enum { ISLAND_HOPS = 4 };
 
+/* A file has no limit of hops: the route 255,255 and the eight bytes of a GUID leads straight to that switch. */
+enum { SHORTCUT_HOPS = 10 };
+
 static inline void source_free(struct source *source)
 {
 	source->operations->free(source);

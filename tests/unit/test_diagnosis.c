@@ -127,7 +127,7 @@ TEST(crossed_rails_are_named_but_not_service_hosts_or_factory_names)
 	image = with_rails();
 	rename_node(image, AT("leaf02", 3)->peer->node, "manager HCA-1");
 	rename_node(image, AT("leaf03", 3)->peer->node, "MT4129 ConnectX7   Mellanox Technologies");
-	assert_check(image, "default-names");
+	assert_check(image, "adapter-missing gpu3/0; default-names");
 }
 
 TEST(duplicate_names_are_one_line)

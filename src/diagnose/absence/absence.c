@@ -1,6 +1,9 @@
 #include "diagnose/absence/absence.h"
 
+#include "base/hostlist.h"
 #include "diagnose/absence/remember.h"
+
+enum { MOST_HOSTS_SPELT_OUT = 20, LONGEST_HOSTLIST = 1000 };
 
 /* One baseline for all that is known of the past, so that what both of them had is lost only once. */
 static const struct fabric *baseline_of(const struct diagnosis *diagnosis, struct absence *absence)
@@ -33,6 +36,29 @@ struct absence absence_of(const struct diagnosis *diagnosis)
 	if (absence.losses.list.count)
 		absence.old = node_index_of(old);
 	return absence;
+}
+
+static int compare_names(const void *left, const void *right)
+{
+	return strverscmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+void describe_hosts(struct out *text, const char **names, size_t count)
+{
+	AUTO(out) struct out list = { 0 };
+	size_t distinct = 0;
+
+	qsort(names, count, sizeof(*names), compare_names);
+	for (size_t at = 0; at < count; at++)
+		if (!distinct || strcmp(names[at], names[distinct - 1]) != 0)
+			names[distinct++] = names[at];
+	if (distinct > MOST_HOSTS_SPELT_OUT)
+		hostlist_print(&list, names, distinct);
+	else
+		for (size_t at = 0; at < distinct; at++)
+			out_printf(&list, "%s%s", at ? ", " : "", names[at]);
+	out_printf(text, "%.*s%s", LONGEST_HOSTLIST, out_string(&list),
+		   list.used > LONGEST_HOSTLIST ? " and more" : "");
 }
 
 bool link_is_told_absent(const struct diagnosis *diagnosis, const struct port *port)

@@ -1,6 +1,7 @@
 /* What the rules on absence have reported, so that no later rule reports it again. */
 #pragma once
 
+#include "base/out.h"
 #include "diagnose/absence/losses.h"
 #include "diagnose/rules.h"
 #include "fabric/boxes.h"
@@ -21,6 +22,9 @@ struct absence {
 
 struct absence absence_of(const struct diagnosis *diagnosis);
 void absence_cleanup(struct absence *absence);
+
+/* Sorts the names, and writes them as Slurm takes them: one by one, or in ranges if they are many. */
+void describe_hosts(struct out *text, const char **names, size_t count);
 
 /* Whether a finding has said that this port, which may be NULL, lacks its link. */
 bool link_is_told_absent(const struct diagnosis *diagnosis, const struct port *port);

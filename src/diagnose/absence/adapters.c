@@ -1,7 +1,6 @@
 /* Hosts that lack an adapter which their like have. It needs no earlier sweep, only the names. */
 #include <ctype.h>
 
-#include "base/hostlist.h"
 #include "diagnose/absence/absence.h"
 #include "fabric/gaps.h"
 #include "fabric/naming.h"
@@ -266,7 +265,7 @@ static struct finding *report_leaf(const struct diagnosis *diagnosis, const stru
 
 	for (size_t at = 0; at < count; at++)
 		names[at] = hosts[at]->name;
-	hostlist_print(&list, names, count);
+	describe_hosts(&list, names, count);
 
 	struct finding *finding = findings_add(
 		diagnosis->findings, &rules[ADAPTER_MISSING],

@@ -1,5 +1,4 @@
 /* What an earlier sweep had and this one lacks: one finding for each cause. */
-#include "base/hostlist.h"
 #include "diagnose/absence/absence.h"
 
 enum { NODE_LOST, LINK_LOST };
@@ -8,8 +7,6 @@ static const struct rule rules[] = {
 	[NODE_LOST] = { "node-lost", SEVERITY_ERROR, "A switch, a host or an adapter of an earlier sweep is gone" },
 	[LINK_LOST] = { "link-lost", SEVERITY_WARNING, "A link of an earlier sweep is down" },
 };
-
-enum { LONGEST_HOSTLIST = 400 };
 
 typedef VECTOR(const char *) name_list;
 
@@ -69,7 +66,7 @@ static struct finding *report(const struct diagnosis *diagnosis, const struct lo
 			    out_string(message));
 }
 
-/* The finding is about the nodes, and touches the ports that are left empty. */
+/* The finding is about the nodes, and touches the ports that are left empty and what was behind. */
 static void at_nodes(const struct diagnosis *diagnosis, const struct loss *loss, struct finding *finding)
 {
 	FOR_EACH(node, &loss->nodes)
@@ -77,18 +74,19 @@ static void at_nodes(const struct diagnosis *diagnosis, const struct loss *loss,
 	finding->subjects = finding->ports.count;
 	FOR_EACH(link, &loss->links)
 		at_port(diagnosis, now(diagnosis, *link) ?: *link, finding);
+	FOR_EACH(node, &loss->behind)
+		if ((*node)->kind != NODE_AGGREGATION)
+			at_node(diagnosis, *node, finding);
 	finding->weight = (double)(loss->links.count + loss->behind.count);
 }
 
-static void describe_hosts(struct out *text, const char *what, name_list *names)
+static void list_hosts(struct out *text, const char *what, name_list *names)
 {
-	AUTO(out) struct out list = { 0 };
-
 	if (!names->count)
 		return;
-	hostlist_print(&list, names->items, names->count);
-	out_printf(text, " %s: %.*s%s", what, LONGEST_HOSTLIST, out_string(&list),
-		   list.used > LONGEST_HOSTLIST ? "..." : ".");
+	out_printf(text, " %s: ", what);
+	describe_hosts(text, names->items, names->count);
+	out_char(text, '.');
 }
 
 static void describe_behind(const struct diagnosis *diagnosis, const struct loss *loss, struct out *text)
@@ -116,8 +114,8 @@ static void describe_behind(const struct diagnosis *diagnosis, const struct loss
 		out_char(text, '.');
 		break;
 	}
-	describe_hosts(text, "Hosts cut off", &cut_off);
-	describe_hosts(text, "Hosts that lost an adapter", &weakened);
+	list_hosts(text, "Hosts cut off", &cut_off);
+	list_hosts(text, "Hosts that lost an adapter", &weakened);
 }
 
 static void report_switch(const struct diagnosis *diagnosis, const struct loss *loss)

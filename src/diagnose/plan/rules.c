@@ -1,6 +1,7 @@
 /* The fabric against its cabling plan: one finding for each link. */
 #include "diagnose/rules.h"
 
+#include "diagnose/absence/absence.h"
 #include "diagnose/diff/pairing.h"
 #include "diagnose/plan/plan.h"
 #include "fabric/gaps.h"
@@ -157,6 +158,17 @@ static bool is_out_of_sight(const struct fabric *fabric, const struct plan_link 
 				  !(link->ends[0].node_count || link->ends[1].node_count));
 }
 
+/* Whether a rule on absence has named the cause. */
+static bool is_told_absent(const struct diagnosis *diagnosis, const struct plan_link *link)
+{
+	bool is_told = false;
+
+	for (const struct plan_end *end = link->ends; end < link->ends + 2; end++)
+		is_told |= link_is_told_absent(diagnosis, port_of(end)) ||
+			   (!end->node_count && node_is_told_lost(diagnosis, end->guid, end->name));
+	return is_told && !is_cabled(&link->ends[0]) && !is_cabled(&link->ends[1]);
+}
+
 static void check_links(const struct comparison *comparison)
 {
 	const struct diagnosis *diagnosis = comparison->diagnosis;
@@ -164,7 +176,7 @@ static void check_links(const struct comparison *comparison)
 	size_t unseen = 0;
 
 	FOR_EACH(link, &diagnosis->plan->links) {
-		if (find_cable(link))
+		if (find_cable(link) || is_told_absent(diagnosis, link))
 			continue;
 		if (is_out_of_sight(diagnosis->fabric, link, may_lack_nodes))
 			unseen++;
@@ -189,6 +201,15 @@ static void mark(struct comparison *comparison, const struct plan_link *link)
 			comparison->planned[ports[side]->index] = link;
 }
 
+/* A plan may name an XDR cable by its first plane alone, and never names the links within a box. */
+static bool needs_no_row(const struct comparison *comparison, const struct port *port)
+{
+	const struct boxes *boxes = comparison->diagnosis->boxes;
+
+	return comparison->planned[first_plane(boxes, port)->index] || link_is_internal(port) ||
+	       (box_of(boxes, port->node) && box_of(boxes, port->node) == box_of(boxes, port->peer->node));
+}
+
 static void run(const struct diagnosis *diagnosis)
 {
 	if (!diagnosis->plan)
@@ -205,7 +226,7 @@ static void run(const struct diagnosis *diagnosis)
 		mark(&comparison, link);
 	check_links(&comparison);
 	FOR_EACH_LINK(port, diagnosis->fabric)
-		if (!planned[port->index] && !planned[port->peer->index] && !link_is_internal(port))
+		if (!planned[port->index] && !planned[port->peer->index] && !needs_no_row(&comparison, port))
 			at_link(diagnosis, port,
 				findings_add(diagnosis->findings, &rules[EXTRA], "Add it to the plan, or take it out.",
 					     "This cable is not in the plan."));

@@ -148,12 +148,17 @@ static struct value known_if(bool is_known, uint64_t number)
 	return (struct value){ is_known ? VALUE_READ : VALUE_NOT_IN_FILE, number };
 }
 
+static bool is_named_aggregation_node(const struct draft_node *node)
+{
+	return node->type == NODE_TYPE_ADAPTER && node->name && strstr(node->name, "Aggregation Node");
+}
+
 static void make_node_info(struct image *image, const struct draft_node *node)
 {
 	struct part info = add_part(image, node->made->ports, &node_info.record);
 	struct value device_id = node->identity.device_id;
 
-	if (!value_known(device_id) && node->name && strstr(node->name, "Aggregation Node"))
+	if (!value_known(device_id) && is_named_aggregation_node(node))
 		device_id.number = AGGREGATION_NODE_DEVICE;
 	put(info, &node_info.node_type, value_of(node->type));
 	put(info, &node_info.port_count, known_if(value_is(node->port_count, node->top_port), node->top_port));
@@ -236,6 +241,14 @@ static void make_description(struct image *image, const struct draft_node *node)
 	memset(description.held, UINT8_MAX, DESCRIPTION_SIZE);
 }
 
+static bool has_aggregation_records(const struct draft *draft)
+{
+	for (const struct draft_node *node = draft->nodes; node; node = node->hh.next)
+		if (node->record_line && is_named_aggregation_node(node))
+			return true;
+	return false;
+}
+
 /* Every cable is in a whole dump twice. */
 static void note_missing_lines(struct draft *draft, const struct draft_node *node)
 {
@@ -270,6 +283,8 @@ struct image *draft_finish(struct draft *draft)
 {
 	struct image *image = draft->image;
 	struct draft_node *origin;
+	/* People take the records of aggregation nodes out, as they are no hosts. */
+	bool expects_aggregation = has_aggregation_records(draft);
 
 	HASH_FIND(hh, draft->nodes, &draft->origin_guid, sizeof(draft->origin_guid), origin);
 	if (!origin && draft->origin_line)
@@ -279,7 +294,8 @@ struct image *draft_finish(struct draft *draft)
 		node->made = image_add_node(image, node->type, node->top_port);
 	}
 	for (struct draft_node *node = draft->nodes; node; node = node->hh.next) {
-		note_missing_lines(draft, node);
+		if (expects_aggregation || !is_named_aggregation_node(node))
+			note_missing_lines(draft, node);
 		make_node_info(image, node);
 		if (node->name)
 			make_description(image, node);

@@ -21,6 +21,7 @@ struct reader {
 	struct draft_node *node; /* whose ports follow */
 	bool is_skipping;	 /* the ports of a record that was named as damaged */
 	unsigned unfinished;	 /* the line at which a record began that has not named its node yet */
+	bool has_brief_lines;
 };
 
 static void skip_space(char **at)
@@ -149,19 +150,43 @@ static bool take_lid_and_lmc(char **at, struct value *lid, struct value *lmc)
 	return take_value(at, "lid", 10, &port_info.lid, lid) && take_value(at, "lmc", 10, &port_info.lmc, lmc);
 }
 
-static bool take_port_comment(char **at, struct draft_end *near, struct draft_end *far, struct link_facts *link)
+/*
+ * Old versions and simulators leave out the later parts of a comment, or all of it. A last line without its line end
+ * may have been cut there, unless others are as brief.
+ */
+static bool ends_briefly(struct reader *reader, char **at)
+{
+	const struct file *file = reader->draft.file;
+
+	skip_space(at);
+	if (**at || (file->read_to > file->size && !reader->has_brief_lines))
+		return false;
+	reader->has_brief_lines = true;
+	return true;
+}
+
+static bool take_port_comment(struct reader *reader, char **at, struct draft_end *near, struct draft_end *far,
+			      struct link_facts *link)
 {
 	struct value width_code;
 
-	if (!take(at, "#") || (near->type != NODE_TYPE_SWITCH && !take_lid_and_lmc(at, &near->lid, &near->lmc)))
+	if (!take(at, "#"))
+		return ends_briefly(reader, at);
+	skip_space(at);
+	if (near->type != NODE_TYPE_SWITCH && **at != '"' && !take_lid_and_lmc(at, &near->lid, &near->lmc))
 		return false;
+	if (ends_briefly(reader, at))
+		return true;
 
 	struct value lid = { 0 };
 	struct link_facts taken = { 0 };
 
-	/* A LID counts only if more follows, as the line may be cut within it. */
-	if (!take_name(at, "\"", &far->name) || !take_value(at, "lid", 10, &port_info.lid, &lid) ||
-	    !take_link(at, &taken))
+	if (!take_name(at, "\"", &far->name))
+		return false;
+	if (ends_briefly(reader, at))
+		return true;
+	/* A LID counts only once the rest is read, as the line may be cut within it. */
+	if (!take_value(at, "lid", 10, &port_info.lid, &lid) || !(ends_briefly(reader, at) || take_link(at, &taken)))
 		return false;
 	far->lid = lid;
 	*link = taken;
@@ -192,16 +217,18 @@ static void read_port(struct reader *reader, char *at)
 		damage(reader, "this port's line is cut or damaged");
 		return;
 	}
-	if (!take_port_comment(&at, &near, &far, &link))
+	if (!take_port_comment(reader, &at, &near, &far, &link))
 		damage(reader, "this port's name, LID, width or speed is cut or damaged");
 	draft_cable(&reader->draft, &near, &far, &link);
 }
 
-static bool take_node_comment(char **at, struct draft_node *node)
+static bool take_node_comment(struct reader *reader, char **at, struct draft_node *node)
 {
-	if (!take(at, "#") || !take_name(at, "\"", &node->name))
+	if (!take(at, "#"))
+		return ends_briefly(reader, at);
+	if (!take_name(at, "\"", &node->name))
 		return false;
-	if (node->type != NODE_TYPE_SWITCH)
+	if (node->type != NODE_TYPE_SWITCH || ends_briefly(reader, at))
 		return true;
 
 	bool is_enhanced = take(at, "enhanced"), is_base = take(at, "base");
@@ -233,7 +260,7 @@ static void start_record(struct reader *reader, struct draft_node *node, unsigne
 	node->port_count = value_of(port_count);
 	draft_port(&reader->draft, node, port_count);
 	node->ports[0].guid = reader->switch_port_guid;
-	if (!take_node_comment(&comment, node))
+	if (!take_node_comment(reader, &comment, node))
 		damage(reader, "this node's name or LID is cut or damaged");
 	reader->node = node;
 }

@@ -13,6 +13,7 @@ void image_free(struct image *image)
 	free(image->nodes.items);
 	free(image->damage.items);
 	free(image->islands.items);
+	free(image->by_guid.items);
 	free(image->by_lid);
 	free(image);
 }

@@ -66,7 +66,8 @@ struct image {
 	const char *passed_over;     /* the first attribute in the file that this version does not know */
 	VECTOR(struct image_port *) islands; /* where each is entered */
 
-	struct image_port **by_lid; /* see image_port_of_lid() */
+	struct image_port **by_lid;	     /* see image_port_of_lid() */
+	VECTOR(struct image_node *) by_guid; /* see image_switch_of_guid() */
 };
 
 struct image *image_new(void);
@@ -98,6 +99,9 @@ void image_count(struct image *image, struct image_port *port, const char *key, 
 
 /* The end port that answers to a LID, or NULL. The index is made at first use, and again after image_put(). */
 struct image_port *image_port_of_lid(struct image *image, unsigned lid);
+
+/* Its port 0; NULL unless just one node has the GUID. The index is made at first use. */
+struct image_port *image_switch_of_guid(struct image *image, uint64_t guid);
 
 /* Finds the parts of a file that no directed route from the local port reaches. */
 void image_find_islands(struct image *image);

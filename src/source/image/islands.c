@@ -46,3 +46,34 @@ void image_find_islands(struct image *image)
 			add_island(image, &node->ports[1], &pending);
 	}
 }
+
+static uint64_t guid_of(const struct image_node *node)
+{
+	return image_get(node->ports, &node_info.node_guid);
+}
+
+static int compare_guids(const void *left, const void *right)
+{
+	return COMPARE(guid_of(*(struct image_node *const *)left), guid_of(*(struct image_node *const *)right));
+}
+
+static int compare_with_guid(const void *guid, const void *node)
+{
+	return COMPARE(*(const uint64_t *)guid, guid_of(*(struct image_node *const *)node));
+}
+
+struct image_port *image_switch_of_guid(struct image *image, uint64_t guid)
+{
+	if (!image->by_guid.count) {
+		FOR_EACH(node, &image->nodes)
+			PUSH(&image->by_guid, *node);
+		SORT(&image->by_guid, compare_guids);
+	}
+
+	struct image_node **first = image->by_guid.items, **last = first + image->by_guid.count - 1;
+	struct image_node **found = bsearch(&guid, first, image->by_guid.count, sizeof(*first), compare_with_guid);
+
+	if (!found || (found > first && guid_of(found[-1]) == guid) || (found < last && guid_of(found[1]) == guid))
+		return NULL;
+	return (*found)->type == NODE_TYPE_SWITCH ? (*found)->ports : NULL;
+}

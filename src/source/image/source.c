@@ -84,12 +84,15 @@ static void skip(struct source *source, int64_t duration)
 }
 
 /* The port by which a directed SMP comes in, or NULL with the reason. */
-static struct image_port *follow_route(const struct image *image, struct image_port *port, const uint8_t *mad,
+static struct image_port *follow_route(struct image *image, struct image_port *port, const uint8_t *mad,
 				       enum delivery_kind *lost)
 {
 	unsigned hops = MIN(field_get(&smp_header.hop_count, mad), MAX_HOPS), first = 1;
 
-	if (image->islands.count && hops >= ISLAND_HOPS && mad[SMP_ROUTE_AT + 1] == ALL_PORTS) {
+	if (image->is_file && hops >= SHORTCUT_HOPS && bits_get(mad + SMP_ROUTE_AT + 1, 0, 16) == UINT16_MAX) {
+		port = image_switch_of_guid(image, bits_get(mad + SMP_ROUTE_AT + 3, 0, 64));
+		first += SHORTCUT_HOPS;
+	} else if (image->islands.count && hops >= ISLAND_HOPS && mad[SMP_ROUTE_AT + 1] == ALL_PORTS) {
 		size_t island = bits_get(mad + SMP_ROUTE_AT + 2, 0, 24);
 
 		port = island && island <= image->islands.count ? image->islands.items[island - 1] : NULL;
