@@ -50,7 +50,7 @@ static int run_diff(struct context *context, UNUSED const void *options, struct 
 	if (!old)
 		return -1;
 
-	const struct sweep_options sweep = { .reads = READ_ERRORS | READ_FEC | READ_IDLE_PORTS | READ_MANAGERS };
+	const struct sweep_options sweep = { .reads = diff_reads(old) };
 	AUTO(fabric)
 	struct fabric *new = context->operand_count == 2 ? context_open_fabric(context, context->operands[1], error)
 							 : context_sweep(context, sweep, error);

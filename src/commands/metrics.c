@@ -1,3 +1,4 @@
+#include "access/hardware.h"
 #include "access/sweep.h"
 #include "commands/monitor_options.h"
 #include "context/output.h"
@@ -8,8 +9,10 @@ static int warn_of_what_is_missing(struct context *context, const struct monitor
 {
 	if (monitor->host)
 		context_warn_of_host_gaps(context, monitor->host);
-	if (monitor->watch.fabric)
+	if (monitor->watch.fabric) {
 		context_warn_gaps(context, monitor->watch.fabric);
+		context_warn_of_hardware(context, monitor->watch.fabric, monitor->watch.physical_reads);
+	}
 	if (monitor->host_part.has_failed)
 		context_warn(context, "no metrics of the host: %s", monitor->host_part.error.message);
 	if (monitor->fabric_part.has_failed)

@@ -20,6 +20,7 @@ enum { DAY_SECONDS = 86400, REDISCOVER_SECONDS = 300 };
 #define SUBJECT_ROWS \
 	{ "host", WATCHING(monitor.host), .help = "Watch this machine's devices (default: and the fabric, if there is one)" }, \
 	{ "fabric", WATCHING(monitor.fabric), .help = "Watch the fabric" }, \
+	{ "physical", WATCHING(monitor.physical), .help = "Read modules, error rates and chassis too, every five minutes" }, \
 	{ "exclude", 0, "PATTERN", WATCHING(monitor.exclude), .help = "Do not read these devices: 'mlx5_[45],irdma*'" }, \
 	{ "skip", 0, "RULE[,RULE]", WATCHING(monitor.check.skip), .help = "Leave out the findings of these rules" }, \
 	{ "accept", 0, "FILE", WATCHING(monitor.check.accept), .help = "Leave out the findings that this file lists" }, \

@@ -1,11 +1,11 @@
 #include "snapshot/snapshot.h"
 
 #include "access/fabric.h"
+#include "access/hardware.h"
 #include "access/sweep.h"
 #include "base/json.h"
 #include "context/command.h"
 #include "context/output.h"
-#include "fabric/physical/read.h"
 #include "snapshot/format.h"
 
 static const struct file_kind snapshot_file = { "a snapshot", "^[^\n]*\"kind\": *\"" SNAPSHOT_KIND "\"" };
@@ -21,23 +21,11 @@ static const struct option_row snapshot_options[] = {
 	{ 0 },
 };
 
-/* Gives whether anything is missing that should have been read. */
-static bool warn_of_hardware(struct context *context, const struct fabric *fabric)
-{
-	struct physical_coverage coverage = fabric_physical_coverage(fabric);
-	AUTO(out) struct out text = { 0 };
-
-	physical_coverage_describe(&text, &coverage, true);
-	if (text.used)
-		context_warn(context, "%s", out_string(&text));
-	return !physical_coverage_is_complete(&coverage);
-}
-
 static void report(struct context *context, const struct fabric *fabric, bool is_physical, size_t size)
 {
 	size_t gaps = context_warn_gaps(context, fabric), links = 0;
 
-	gaps += is_physical && warn_of_hardware(context, fabric);
+	gaps += is_physical && context_warn_of_hardware(context, fabric, READ_PHYSICAL);
 	FOR_EACH_LINK(port, fabric)
 		links++;
 	if (!context->global.json) {

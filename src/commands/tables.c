@@ -1,4 +1,5 @@
 /* nodes, links and ports. */
+#include "access/hardware.h"
 #include "access/sweep.h"
 #include "context/command.h"
 #include "render/fabric_table.h"
@@ -71,6 +72,7 @@ static int list(struct context *context, enum fabric_table_kind kind, const stru
 
 	bool is_complete = !context_warn_gaps(context, fabric) && !fabric->damage_count;
 
+	is_complete &= !context_warn_of_hardware(context, fabric, sweep.reads);
 	if (view.undecided)
 		context_warn(context, "--where could not be decided for %zu row%s, left out: %s", view.undecided,
 			     view.undecided == 1 ? "" : "s", state_name(view.why_undecided));

@@ -41,13 +41,10 @@ const struct record *port_fec_record(const struct port *port)
 }
 
 /* NULL if the port does not have the counter. */
-static const struct field *field_at(const struct port *port, const struct counter_rows *row, uint64_t capabilities)
+static const struct field *field_at(const struct counter_rows *row, uint64_t capabilities, const struct record *fec)
 {
-	if (row->fec) {
-		const struct record *layout = port_fec_record(port);
-
-		return !layout ? NULL : layout == &rs_fec_counters.record ? row->fec : row->lanes;
-	}
+	if (row->fec)
+		return !fec ? NULL : fec == &rs_fec_counters.record ? row->fec : row->lanes;
 	if (capabilities & PMA_HAS_EXTENDED && (!row->wide->needs || row->wide->needs & capabilities))
 		return row->wide;
 	return row->narrow;
@@ -64,10 +61,10 @@ static enum value_state reason_for_lack(const struct port *port, const struct co
 	return row->fec && mode != VALUE_READ && mode != VALUE_NOT_ASKED ? mode : VALUE_UNSUPPORTED;
 }
 
-static struct sample sample_of(const struct port *port, struct stored_reading *readings, enum counter counter)
+static struct sample sample_with(const struct port *port, struct stored_reading *readings, enum counter counter,
+				 uint64_t capabilities, const struct record *fec)
 {
-	uint64_t capabilities = port_agent_capabilities(port);
-	const struct field *field = field_at(port, &rows[counter], capabilities);
+	const struct field *field = field_at(&rows[counter], capabilities, fec);
 
 	if (!field)
 		return (struct sample){ { reason_for_lack(port, &rows[counter]) } };
@@ -83,6 +80,21 @@ static struct sample sample_of(const struct port *port, struct stored_reading *r
 			sample.value.state = VALUE_SATURATED;
 	}
 	return sample;
+}
+
+static struct sample sample_of(const struct port *port, struct stored_reading *readings, enum counter counter)
+{
+	return sample_with(port, readings, counter, port_agent_capabilities(port),
+			   rows[counter].fec ? port_fec_record(port) : NULL);
+}
+
+void port_all_counters(const struct port *port, struct value values[COUNTER_COUNT])
+{
+	uint64_t capabilities = port_agent_capabilities(port);
+	const struct record *fec = port_fec_record(port);
+
+	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
+		values[counter] = sample_with(port, port->readings, counter, capabilities, fec).value;
 }
 
 struct value port_counter(const struct port *port, enum counter counter)

@@ -34,6 +34,7 @@ uint64_t counters_with(unsigned roles);
 
 /* In the attribute's own steps: data is counted in words of counter_field()->scale bytes. */
 struct value port_counter(const struct port *port, enum counter counter);
+void port_all_counters(const struct port *port, struct value values[COUNTER_COUNT]); /* much faster than one by one */
 
 /*
  * What a counter gained from one reading to the next. If it fell it was cleared, and has gained at least what it now

@@ -8,12 +8,14 @@
 
 struct cell {
 	struct value value; /* of text and of a real, only the state */
-	const char *text;
+	const char *text;   /* text_in() gives this or the copy */
 	double real;
+	char copy[39]; /* of text that is decoded anew each time */
+	bool is_none;  /* it is unsupported as there is known to be none, such as the module of an empty cage */
 };
 
 /* How a real is written for people. A number that may be negative is a real too. */
-enum notation { NOT_REAL, REAL_PLAIN, REAL_GBPS, REAL_SHARE, REAL_RATE, REAL_BYTES };
+enum notation { NOT_REAL, REAL_PLAIN, REAL_TENTHS, REAL_RATIO, REAL_GBPS, REAL_SHARE, REAL_RATE, REAL_BYTES };
 
 struct property {
 	struct field field; /* its key, type, names, unit and help */
@@ -25,7 +27,7 @@ struct property {
 	const char *heading; /* in the details of the report and of `top` */
 	const char *change;  /* what `diff` calls a change of it; not for a real */
 	const char *metric;  /* a gauge, after infiniband_switch_ or infiniband_hca_ */
-	const char *label;   /* of text: its label on that gauge, which its neighbours in the list may share */
+	const char *label;   /* of text: its label on that gauge. The rows that follow may add theirs. */
 
 	/* Of a column only. */
 	const char *header, *alias; /* the first is else the key in capitals */
@@ -56,12 +58,18 @@ static inline struct cell real_cell(double real)
 	return isnan(real) ? (struct cell){ 0 } : (struct cell){ value_of(0), .real = real };
 }
 
-/* For known cells. Text is in natural order: leaf9 comes before leaf10. */
-static inline int cells_compare(struct cell a, struct cell b)
+/* NULL if it has none. */
+static inline const char *text_in(const struct cell *cell)
 {
-	if (a.text)
-		return strverscmp(a.text, b.text);
-	return COMPARE(a.value.number, b.value.number) ?: COMPARE(a.real, b.real);
+	return *cell->copy ? cell->copy : cell->text;
+}
+
+/* For known cells. Text is in natural order: leaf9 comes before leaf10. */
+static inline int cells_compare(const struct cell *a, const struct cell *b)
+{
+	if (text_in(a))
+		return strverscmp(text_in(a), text_in(b));
+	return COMPARE(a->value.number, b->value.number) ?: COMPARE(a->real, b->real);
 }
 
 struct properties {
@@ -71,6 +79,12 @@ struct properties {
 
 /* The registry. The row of each is a port; a node's may be any of its ports. */
 extern const struct properties node_properties, port_properties;
+
+/* Port 0 stands for its node. */
+static inline const struct properties *properties_of(const struct port *port)
+{
+	return port->number ? &port_properties : &node_properties;
+}
 
 /* Defines a getter whose row is a port. */
 #define GETTER(name, ...) \

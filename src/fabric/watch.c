@@ -1,7 +1,11 @@
 #include "fabric/watch.h"
 
+#include "base/clock.h"
 #include "fabric/confirm.h"
+#include "fabric/physical/read.h"
 #include "fabric/utilisation.h"
+
+#define PHYSICAL_INTERVAL (300 * SECOND)
 
 /* The last reading that was confirmed. One from after `confirmed_at` may be another port's. */
 static const struct reading *confirmed_reading(const struct port *port, const struct record *record,
@@ -24,16 +28,42 @@ static void inherit_port(struct fabric *fabric, struct port *port, const struct 
 	}
 }
 
-/* Rates go on across a discovery: by GUID and port number, wherever the node is now. */
+/* By GUID, wherever the node is now. NULL if there is none, or if it could be either of twins. */
+static const struct node *same_node(const struct fabric *fabric, const struct fabric *old, const struct node *node)
+{
+	const struct node *same = fabric_node_of_guid(old, node->guid);
+
+	return same && !same->twin && !fabric_node_of_guid(fabric, node->guid)->twin ? same : NULL;
+}
+
+/* Rates go on across a discovery. */
 static void inherit_counters(struct fabric *fabric, const struct fabric *old, int64_t confirmed_at)
 {
 	FOR_EACH_NODE(node, fabric) {
-		const struct node *same = fabric_node_of_guid(old, node->guid);
+		const struct node *same = same_node(fabric, old, node);
 
-		if (!same || same->twin || fabric_node_of_guid(fabric, node->guid)->twin)
-			continue;
-		for (unsigned number = 0; number <= MIN(node->port_count, same->port_count); number++)
+		for (unsigned number = 0; same && number <= MIN(node->port_count, same->port_count); number++)
 			inherit_port(fabric, &node->ports[number], &same->ports[number], confirmed_at);
+	}
+}
+
+static void copy_vendor_readings(struct fabric *fabric, struct stored_reading **list, const struct stored_reading *old)
+{
+	for (; old; old = old->next)
+		if (old->reading.record->class == CLASS_VENDOR)
+			readings_store(list, &fabric->arena, &old->reading);
+}
+
+/* A link that flaps brings a discovery with each sweep, and that must not read all modules too. */
+static void inherit_physical(struct fabric *fabric, const struct fabric *old)
+{
+	FOR_EACH_NODE(node, fabric) {
+		const struct node *same = same_node(fabric, old, node);
+
+		for (unsigned number = 0; same && number <= MIN(node->port_count, same->port_count); number++) {
+			copy_vendor_readings(fabric, &node->ports[number].readings, same->ports[number].readings);
+			copy_vendor_readings(fabric, &node->ports[number].earlier, same->ports[number].earlier);
+		}
 	}
 }
 
@@ -50,6 +80,8 @@ static int discover(struct fabric_watch *watch, struct engine *engine, int64_t c
 		return 0;
 	if (old)
 		inherit_counters(watch->fabric, old, confirmed_at);
+	if (old && watch->physical_reads)
+		inherit_physical(watch->fabric, old);
 	return fabric_confirm_lids(watch->fabric, engine, &watch->is_stale, error);
 }
 
@@ -73,9 +105,21 @@ static int sweep(struct fabric_watch *watch, struct engine *engine, struct error
 	return watch->is_stale ? discover(watch, engine, confirmed_at, error) : 0;
 }
 
+static int read_physical_if_due(struct fabric_watch *watch, struct engine *engine, struct error *error)
+{
+	int64_t age = engine_now(engine) - watch->physical_read_at;
+	bool is_fresh = watch->physical_read_at && (watch->fabric->is_file || (age >= 0 && age < PHYSICAL_INTERVAL));
+
+	if (!watch->physical_reads || is_fresh)
+		return 0;
+	watch->physical_read_at = engine_now(engine);
+	return fabric_read_physical(watch->fabric, engine, watch->physical_reads, error);
+}
+
 int fabric_watch_sweep(struct fabric_watch *watch, struct engine *engine, struct error *error)
 {
-	if (!sweep(watch, engine, error) && !fabric_read_ticks(watch->fabric, engine, watch->least_wait_share, error))
+	if (!sweep(watch, engine, error) && !fabric_read_ticks(watch->fabric, engine, watch->least_wait_share, error) &&
+	    !read_physical_if_due(watch, engine, error))
 		return 0;
 	fabric_watch_cleanup(watch);
 	return -1;
@@ -86,6 +130,7 @@ void fabric_watch_cleanup(struct fabric_watch *watch)
 	fabric_cleanup(&watch->fabric);
 	watch->fabric = NULL;
 	watch->has_window = watch->is_stale = false;
+	watch->physical_read_at = 0;
 }
 
 /* Nothing has confirmed the first reading of a port whose LID has changed, so it may be another port's. */

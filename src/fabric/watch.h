@@ -8,11 +8,13 @@ struct fabric_watch {
 	struct sweep_options options;
 	int64_t oldest_cabling;	 /* it is found anew at this age, even without cause */
 	double least_wait_share; /* a port that may wait so much is asked for the tick of its XmitWait */
+	unsigned physical_reads; /* these are slow and change slowly, so they are read only every five minutes */
 
 	struct fabric *fabric; /* each sweep may replace it */
 	bool has_window;       /* its ports have the counters of the sweep before too */
 	bool is_stale;
 	uint64_t discoveries, repeats;
+	int64_t physical_read_at; /* since the epoch; 0 if it was not */
 };
 
 /* After a failure there is no fabric. */

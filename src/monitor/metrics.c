@@ -1,4 +1,5 @@
 #include "base/clock.h"
+#include "fabric/physical/read.h"
 #include "monitor/monitor.h"
 #include "render/metrics/parts.h"
 
@@ -27,11 +28,27 @@ static void put_host(const struct monitor *monitor, struct metrics *metrics)
 	render_findings_metrics(metrics, HOST_METRICS, &findings);
 }
 
+static void put_physical_read(const struct fabric_watch *watch, struct metrics *metrics)
+{
+	if (!watch->physical_reads)
+		return;
+
+	struct physical_coverage coverage = fabric_physical_coverage(watch->fabric);
+
+	metrics_put_gauge(metrics, FABRIC_METRICS "_physical_timestamp_seconds",
+			  "When the physical layer was last read", in_seconds(watch->physical_read_at));
+	metrics_put_gauge(metrics, FABRIC_METRICS "_physical_nodes_unread",
+			  "Nodes whose physical layer could not be read, or only in part",
+			  physical_coverage_unread(&coverage));
+}
+
 static void put_fabric(struct monitor *monitor, struct metrics *metrics)
 {
 	AUTO(findings) struct findings findings = { 0 };
 
-	render_fabric_metrics(metrics, monitor->watch.fabric);
+	render_fabric_metrics(metrics, monitor->watch.fabric,
+			      monitor->watch.options.reads | monitor->watch.physical_reads);
+	put_physical_read(&monitor->watch, metrics);
 	render_link_metrics(metrics, monitor->watch.fabric);
 	monitor_check_fabric(monitor, &findings);
 	render_findings_metrics(metrics, FABRIC_METRICS, &findings);

@@ -31,6 +31,7 @@ static int configure_sweeps(struct monitor *monitor, struct error *error)
 {
 	monitor->watch.oldest_cabling = (int64_t)(monitor->options->rediscover_seconds * SECOND);
 	monitor->watch.least_wait_share = monitor->thresholds.congestion;
+	monitor->watch.physical_reads = monitor->options->physical ? READ_PHYSICAL : 0;
 	monitor->watch.options = (struct sweep_options){
 		.reads = FABRIC_READS | (monitor->options->error_details ? READ_ERROR_DETAILS : 0),
 		.rechecks_silence = true,

@@ -11,7 +11,7 @@
 
 struct monitor_options {
 	bool host, fabric; /* with neither, whatever there is */
-	bool processes, error_details;
+	bool processes, error_details, physical;
 	struct option_list exclude, expect;
 	double rediscover_seconds;
 	struct fabric_check_options check; /* only its site rules */

@@ -143,12 +143,30 @@ static void note_undecided(struct fabric_table *table, unsigned states)
 	}
 }
 
+/* Sorted by light, a link must show its weak end, whichever that is. */
+static bool is_better_turned(const struct selection *selection, const struct port *port)
+{
+	const struct sort_key *key = selection->order.items;
+
+	if (!key || !key->column->notation)
+		return false;
+
+	struct cell near = column_cell(key->column, port), far = column_cell(key->column, port->peer);
+
+	return cells_in_order(key, &far, &near) < 0;
+}
+
 static void consider(struct fabric_table *table, const struct port *port)
 {
+	bool is_link = table->kind == TABLE_OF_LINKS;
 	unsigned states = 0;
+
+	if (is_link && is_better_turned(&table->selection, port))
+		port = port->peer;
+
 	enum truth near = selection_test(&table->selection, port, &states), far = TRUTH_NO;
 
-	if (near != TRUTH_YES && table->kind == TABLE_OF_LINKS)
+	if (near != TRUTH_YES && is_link)
 		far = selection_test(&table->selection, port->peer, &states);
 	if (near == TRUTH_YES || far == TRUTH_YES)
 		PUSH(&table->selection.rows, near == TRUTH_YES ? port : port->peer);

@@ -104,7 +104,7 @@ static void put_details(struct json *json, const struct port *port)
 	AUTO(out) struct out scratch = { 0 };
 	bool has_any = false;
 
-	FOR_EACH(property, port->number ? &port_properties : &node_properties) {
+	FOR_EACH(property, properties_of(port)) {
 		const char *text =
 			property->heading ? cell_text(property, column_cell(property, port), &scratch) : NULL;
 

@@ -8,8 +8,8 @@ LEAF, SYMBOL_ERRORS = "pod1-leaf01", "infiniband_switch_port_symbol_error_total"
 ODD_NAME = 'a"b\\c\udcff'
 
 
-def metrics(place, *arguments):
-    text = place.ours("metrics", *arguments).ok().stdout
+def metrics(place, *arguments, **options):
+    text = place.ours("metrics", *arguments, **options).ok().stdout
     place.run(harness.need("promtool"), "check", "metrics", stdin=text, env={"LD_PRELOAD": ""}).ok()
     series = [line.rpartition(" ")[0] for line in text.splitlines() if not line.startswith("#")]
     assert len(series) == len(set(series)), "a series appears twice"

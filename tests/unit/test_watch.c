@@ -2,7 +2,9 @@
 #include "support/swept.h"
 
 #include "fabric/counters.h"
+#include "fabric/physical/physical.h"
 #include "fabric/watch.h"
+#include "source/image/hardware.h"
 
 struct scene {
 	struct image *image;
@@ -143,6 +145,33 @@ TEST(a_port_that_waits_is_asked_for_its_tick)
 	assert_null(port_reading(seen(&scene, scene.other), &samples_control.record));
 }
 
+static int module_celsius(const struct scene *scene)
+{
+	return (int)port_module(seen(scene, scene->one)).temperature.now.number;
+}
+
+TEST(the_physical_layer_is_read_every_five_minutes_and_outlasts_a_discovery)
+{
+	struct image *image = image_fat_tree(8, 4, 1, SPEED_NDR);
+
+	image_add_hardware(image);
+
+	AUTO(scene) struct scene scene = scene_of(image);
+
+	scene.watch.physical_reads = READ_PHYSICAL;
+	image_put_register(image, scene.one, &module_info.temperature, 0, 40 * 256);
+	sweep(&scene);
+	image_put_register(image, scene.one, &module_info.temperature, 0, 70 * 256);
+	swap_lids(&scene);
+	assert_true(sweep(&scene));
+	engine_sleep(scene.engine, 290 * SECOND);
+	sweep(&scene);
+	assert_int_equal(module_celsius(&scene), 40);
+	engine_sleep(scene.engine, 10 * SECOND);
+	sweep(&scene);
+	assert_int_equal(module_celsius(&scene), 70);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -151,6 +180,7 @@ int main(void)
 		cmocka_unit_test(each_change_costs_one_discovery),
 		cmocka_unit_test(a_large_fabric_shows_a_disabled_link_within_its_turns),
 		cmocka_unit_test(a_port_that_waits_is_asked_for_its_tick),
+		cmocka_unit_test(the_physical_layer_is_read_every_five_minutes_and_outlasts_a_discovery),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

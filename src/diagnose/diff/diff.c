@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "diagnose/diff/pairing.h"
+#include "fields/reads.h"
 
 struct differ {
 	struct diff diff;
@@ -28,7 +29,9 @@ const char *change_name(const struct change *change)
 
 bool change_has_numbers(const struct change *change)
 {
-	return change->kind == CHANGE_WIDTH || change->kind == CHANGE_LID || (change->property && !change->new.text);
+	if (change->property)
+		return !property_is_text(change->property) && !change->property->field.names;
+	return change->kind == CHANGE_WIDTH || change->kind == CHANGE_LID;
 }
 
 #define ADD(differ, ...) add(differ, (struct change){ __VA_ARGS__ })
@@ -52,23 +55,32 @@ static bool differs(struct differ *differ, struct value old, struct value new)
 	return are_both_known(differ, old, new) && old.number != new.number;
 }
 
-static struct change_value value_in(const struct property *property, struct cell cell)
+static struct change_value value_in(struct differ *differ, const struct property *property, const struct cell *cell)
 {
-	return (struct change_value){ cell.text ?: value_name(property->field.names, cell.value.number),
-				      cell.value.number };
+	const char *text = text_in(cell) ?: value_name(property->field.names, cell->value.number);
+
+	return (struct change_value){ text ? arena_text(&differ->diff.arena, text, strlen(text)) : NULL,
+				      cell->value.number };
+}
+
+static bool cells_differ(struct differ *differ, const struct cell *old, const struct cell *new)
+{
+	if (!are_both_known(differ, old->is_none ? value_of(0) : old->value, new->is_none ? value_of(0) : new->value))
+		return false;
+	return old->is_none || new->is_none ? old->is_none != new->is_none : cells_compare(old, new) != 0;
 }
 
 static void compare_properties(struct differ *differ, const struct port *old, const struct port *new)
 {
-	FOR_EACH(property, new->number ? &port_properties : &node_properties) {
+	FOR_EACH(property, properties_of(new)) {
 		if (!property->change)
 			continue;
 
 		struct cell before = property->get(property, old), after = property->get(property, new);
 
-		if (are_both_known(differ, before.value, after.value) && cells_compare(before, after))
-			ADD(differ, CHANGE_PROPERTY, { new, new->peer }, .old = value_in(property, before),
-			    .new = value_in(property, after), .property = property);
+		if (cells_differ(differ, &before, &after))
+			ADD(differ, CHANGE_PROPERTY, { new, new->peer }, .old = value_in(differ, property, &before),
+			    .new = value_in(differ, property, &after), .property = property);
 	}
 }
 
@@ -348,6 +360,26 @@ static int compare_changes(const void *first, const void *second)
 					    COMPARE(a->order, b->order);
 }
 
+static bool is_known_anywhere(const struct fabric *fabric, const struct property *property, bool is_of_ports)
+{
+	FOR_EACH_NODE(node, fabric)
+		for (unsigned number = is_of_ports; number <= (is_of_ports ? node->port_count : 0); number++)
+			if (value_known(property->get(property, &node->ports[number]).value))
+				return true;
+	return false;
+}
+
+unsigned diff_reads(const struct fabric *old)
+{
+	unsigned reads = READ_ERRORS | READ_FEC | READ_IDLE_PORTS | READ_MANAGERS;
+
+	for (int is_of_ports = false; is_of_ports <= true; is_of_ports++)
+		FOR_EACH(property, is_of_ports ? &port_properties : &node_properties)
+			if (property->change && (!old || is_known_anywhere(old, property, is_of_ports)))
+				reads |= property->reads;
+	return reads;
+}
+
 struct diff diff_of(const struct fabric *old, const struct fabric *new)
 {
 	struct differ differ = { .pairing = pairing_of(old, new),
@@ -367,4 +399,5 @@ struct diff diff_of(const struct fabric *old, const struct fabric *new)
 void diff_cleanup(struct diff *diff)
 {
 	free(diff->changes.items);
+	arena_cleanup(&diff->arena);
 }

@@ -42,8 +42,12 @@ struct change {
 /* AUTO(diff) frees a local one. It points into both fabrics. */
 struct diff {
 	VECTOR(struct change) changes;
+	struct arena arena;
 	size_t uncompared; /* things that one sweep read and the other could not */
 };
+
+/* What a new sweep must read (enum sweep_reads) to be compared with this one; with NULL, to be with any. */
+unsigned diff_reads(const struct fabric *old);
 
 struct diff diff_of(const struct fabric *old, const struct fabric *new);
 void diff_cleanup(struct diff *diff);

@@ -31,11 +31,16 @@ struct physical_coverage {
 
 struct physical_coverage fabric_physical_coverage(const struct fabric *fabric);
 
-/* Whether all was read that the devices could have told. */
+/* The nodes that could have told more. */
+static inline unsigned physical_coverage_unread(const struct physical_coverage *coverage)
+{
+	return coverage->silent + coverage->refusing + coverage->unreachable + coverage->not_in_file +
+	       coverage->partly_read + coverage->registers_not_in_file;
+}
+
 static inline bool physical_coverage_is_complete(const struct physical_coverage *coverage)
 {
-	return !coverage->silent && !coverage->refusing && !coverage->unreachable && !coverage->not_in_file &&
-	       !coverage->partly_read && !coverage->registers_not_in_file;
+	return !physical_coverage_unread(coverage);
 }
 
 /*

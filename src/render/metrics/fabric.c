@@ -3,73 +3,9 @@
 
 #include "fabric/counters.h"
 #include "fabric/gaps.h"
-#include "fabric/properties.h"
+#include "fields/reads.h"
 #include "render/metrics/parts.h"
-
-/* A port's values are gathered in one visit, as each family would otherwise walk the whole model again. */
-struct series {
-	const struct port *port;
-	struct labels labels;
-	struct value counters[COUNTER_COUNT];
-};
-
-typedef VECTOR(struct series) series_list;
-
-/* The switches, or all the other nodes. */
-struct group {
-	struct metrics *metrics;
-	const char *kind;
-	bool is_switches;
-	series_list ends, ports;
-};
-
-static int compare_guids(const void *left, const void *right)
-{
-	return COMPARE(metric_guid_of(*(struct port *const *)left), metric_guid_of(*(struct port *const *)right));
-}
-
-/* By the index of an end port. The caller frees it. */
-static bool *find_shared_guids(const struct fabric *fabric)
-{
-	AUTO(vector) VECTOR(struct port *) ends = { 0 };
-	bool *is_shared = allocate(fabric->port_count, sizeof(*is_shared));
-
-	FOR_EACH_NODE(node, fabric)
-		FOR_EACH_END_PORT(end, node)
-			if (port_reading(end, &port_info.record))
-				PUSH(&ends, end);
-	SORT(&ends, compare_guids);
-	for (size_t at = 1; at < ends.count; at++)
-		if (metric_guid_of(ends.items[at]) == metric_guid_of(ends.items[at - 1]))
-			is_shared[ends.items[at]->index] = is_shared[ends.items[at - 1]->index] = true;
-	return is_shared;
-}
-
-static void add_end(struct group *group, const struct fabric *fabric, const struct port *end, bool has_shared_guid)
-{
-	struct labels labels = labels_from(group->metrics, NULL);
-
-	labels_add_guid(&labels, "guid", metric_guid_of(end));
-	if (has_shared_guid) {
-		struct route route = port_route(fabric, end);
-
-		labels_add(&labels, "route", route_text(&route).text);
-	}
-	PUSH(&group->ends, (struct series){ end, labels });
-	for (const struct port *port = end + !end->number; port <= last_port_of(end); port++) {
-		struct series series = { port, labels_from(group->metrics, &labels) };
-
-		labels_add_number(&series.labels, "port", value_of(port->number));
-		for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
-			series.counters[counter] = port_counter(port, counter);
-		PUSH(&group->ports, series);
-	}
-}
-
-static void begin_family(const struct group *group, enum metric_type type, const char *name, const char *help)
-{
-	metrics_family(group->metrics, type, help, "infiniband_%s_%s", group->kind, name);
-}
+#include "render/metrics/series.h"
 
 /* The help of a scaled row ends with the steps that it counts in. */
 static void begin_counter(const struct group *group, const struct field *field)
@@ -88,20 +24,32 @@ static void put_counter(const struct group *group, const struct series *series, 
 	uint64_t scale = field->scale ?: 1, scaled;
 
 	if (__builtin_mul_overflow(value.number, scale, &scaled))
-		metrics_put_real(group->metrics, &series->labels, (double)value.number * (double)scale);
+		series_put_real(group, series, (double)value.number * (double)scale);
 	else
-		metrics_put(group->metrics, &series->labels, (struct value){ value.state, scaled });
+		series_put(group, series, (struct value){ value.state, scaled });
 }
 
-static void put_counters(const struct group *group)
+/* Most counters are 0, and then take one byte. */
+static void pack(struct out *packed, struct value value)
 {
-	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++) {
-		const struct field *field = counter_field(counter);
+	out_char(packed, (char)(value.state << 1 | (value.number != 0)));
+	if (value.number)
+		out_bytes(packed, &value.number, sizeof(value.number));
+}
 
-		begin_counter(group, field);
-		FOR_EACH(series, &group->ports)
-			put_counter(group, series, field, series->counters[counter]);
+static struct value unpack(const char **at)
+{
+	struct value value = { **at >> 1 };
+
+	if (*(*at)++ & 1) {
+		memcpy(&value.number, *at, sizeof(value.number));
+		*at += sizeof(value.number);
 	}
+	return value;
+}
+
+static void put_error_details(const struct group *group)
+{
 	FOR_EACH_FIELD(field, &rcv_error_details.record) {
 		if (field->type != FIELD_COUNTER)
 			continue;
@@ -111,20 +59,52 @@ static void put_counters(const struct group *group)
 	}
 }
 
-static void put_saturation(const struct group *group)
+static void put_saturation(const struct group *group, const struct series *series)
 {
-	begin_family(group, METRIC_GAUGE, "port_saturated", "A counter is stuck at its maximum, and shows no more");
-	FOR_EACH(series, &group->ports) {
-		for (enum counter counter = 0; counter < COUNTER_COUNT; counter++) {
-			if (series->counters[counter].state != VALUE_SATURATED)
-				continue;
+	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++) {
+		if (port_counter(series->port, counter).state != VALUE_SATURATED)
+			continue;
 
-			AUTO(labels) struct labels labels = labels_from(group->metrics, &series->labels);
+		AUTO(labels) struct labels labels = series_labels(group, series);
 
-			labels_add(&labels, "counter", counter_field(counter)->metric ?: counter_field(counter)->key);
-			metrics_put(group->metrics, &labels, value_of(1));
-		}
+		labels_add(&labels, "counter", counter_field(counter)->metric ?: counter_field(counter)->key);
+		metrics_put(group->metrics, &labels, value_of(1));
 	}
+}
+
+/* A port's counters are gathered in one visit, as each family would otherwise walk the whole model again. */
+static void put_counters(const struct group *group)
+{
+	struct out packed[COUNTER_COUNT] = { 0 };
+	AUTO(vector) series_list saturated = { 0 };
+
+	FOR_EACH(series, &group->ports) {
+		struct value values[COUNTER_COUNT];
+		bool is_saturated = false;
+
+		port_all_counters(series->port, values);
+		for (enum counter counter = 0; counter < COUNTER_COUNT; counter++) {
+			pack(&packed[counter], values[counter]);
+			is_saturated |= values[counter].state == VALUE_SATURATED;
+		}
+		if (is_saturated)
+			PUSH(&saturated, *series);
+	}
+	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++) {
+		const struct field *field = counter_field(counter);
+		const char *at = packed[counter].data;
+
+		begin_counter(group, field);
+		FOR_EACH(series, &group->ports)
+			put_counter(group, series, field, unpack(&at));
+		out_cleanup(&packed[counter]);
+	}
+	if (group->reads & READ_ERROR_DETAILS)
+		put_error_details(group);
+	group_begin_family(group, METRIC_GAUGE, "port_saturated",
+			   "A counter is stuck at its maximum, and shows no more");
+	FOR_EACH(series, &saturated)
+		put_saturation(group, series);
 }
 
 static void put_state(const struct group *group, const struct field *field)
@@ -137,7 +117,7 @@ static void put_state(const struct group *group, const struct field *field)
 	metrics_family(group->metrics, METRIC_GAUGE, out_string(&help), "infiniband_%s_port_%s_id", group->kind,
 		       field->key);
 	FOR_EACH(series, &group->ports)
-		metrics_put(group->metrics, &series->labels, port_value(series->port, field));
+		series_put(group, series, port_value(series->port, field));
 }
 
 /* An adapter's rate has no port label: its GUID is the port's. */
@@ -152,57 +132,15 @@ static void put_rates(const struct group *group, bool is_raw)
 		double gbps = port_lanes(series->port) * (is_raw ? speed->signal_gbps : speed->data_gbps);
 
 		if (gbps > 0)
-			metrics_put(group->metrics, &series->labels, value_of((uint64_t)(gbps * 1e9 / CHAR_BIT)));
-	}
-}
-
-/* Texts go in labels, and the neighbours that share a metric make one sample. */
-static void put_texts(const struct group *group, const struct series *series, const struct property *first,
-		      const struct property *end)
-{
-	AUTO(labels) struct labels labels = labels_from(group->metrics, &series->labels);
-	bool has_any = false;
-
-	for (const struct property *property = first; property < end; property++) {
-		const char *text = property->get(property, series->port).text;
-
-		labels_add(&labels, property->label, text);
-		has_any |= text != NULL;
-	}
-	labels_add(&labels, group->kind, series->port->node->name);
-	if (has_any)
-		metrics_put(group->metrics, &labels, value_of(1));
-}
-
-static void put_properties(const struct group *group, const struct properties *properties, const series_list *all)
-{
-	const struct property *last = properties->items + properties->count;
-
-	for (const struct property *property = properties->items, *end; property < last; property = end) {
-		end = property + 1;
-		if (!property->metric)
-			continue;
-		while (end < last && strcmp(end->metric ?: "", property->metric) == 0)
-			end++;
-		begin_family(group, METRIC_GAUGE, property->metric, property->field.help);
-		FOR_EACH(series, all) {
-			struct cell cell = property->get(property, series->port);
-
-			if (property->label)
-				put_texts(group, series, property, end);
-			else if (property->notation && value_known(cell.value))
-				metrics_put_real(group->metrics, &series->labels, cell.real);
-			else
-				metrics_put(group->metrics, &series->labels, cell.value);
-		}
+			series_put(group, series, value_of((uint64_t)(gbps * 1e9 / CHAR_BIT)));
 	}
 }
 
 static void put_names(const struct group *group)
 {
-	begin_family(group, METRIC_GAUGE, "info", "Name and LID");
+	group_begin_family(group, METRIC_GAUGE, "info", "Name and LID");
 	FOR_EACH(series, &group->ends) {
-		AUTO(labels) struct labels labels = labels_from(group->metrics, &series->labels);
+		AUTO(labels) struct labels labels = series_labels(group, series);
 
 		labels_add(&labels, group->kind, series->port->node->name);
 		labels_add_number(&labels, "lid", port_lid(series->port));
@@ -216,14 +154,14 @@ static void put_uplinks(const struct group *group)
 		[NODE_SWITCH] = "SW", [NODE_ADAPTER] = "CA", [NODE_ROUTER] = "RT", [NODE_AGGREGATION] = "CA"
 	};
 
-	begin_family(group, METRIC_GAUGE, "uplink_info", "The far end of a port's cable");
+	group_begin_family(group, METRIC_GAUGE, "uplink_info", "The far end of a port's cable");
 	FOR_EACH(series, &group->ports) {
 		const struct port *peer = series->port->peer;
 
 		if (!peer)
 			continue;
 
-		AUTO(labels) struct labels labels = labels_from(group->metrics, &series->labels);
+		AUTO(labels) struct labels labels = series_labels(group, series);
 
 		labels_add(&labels, group->kind, series->port->node->name);
 		labels_add(&labels, "uplink", peer->node->name);
@@ -250,10 +188,10 @@ static size_t put_failures(const struct group *group, bool by_timeout)
 {
 	size_t count = 0;
 
-	begin_family(group, METRIC_GAUGE, by_timeout ? "collect_timeout" : "collect_error",
-		     by_timeout ? "Whether a request went unanswered" : "Whether a request failed otherwise");
+	group_begin_family(group, METRIC_GAUGE, by_timeout ? "collect_timeout" : "collect_error",
+			   by_timeout ? "Whether a request went unanswered" : "Whether a request failed otherwise");
 	FOR_EACH(series, &group->ends) {
-		AUTO(labels) struct labels labels = labels_from(group->metrics, &series->labels);
+		AUTO(labels) struct labels labels = series_labels(group, series);
 		bool has_failed = has_failed_read(series->port, by_timeout);
 
 		labels_add(&labels, "collector", group->kind);
@@ -288,7 +226,7 @@ static void put_managers(struct group groups[2], const struct field *field, enum
 			if (!port_reading(series->port, &sm_info.record))
 				continue;
 
-			AUTO(labels) struct labels labels = labels_from(group->metrics, &series->labels);
+			AUTO(labels) struct labels labels = series_labels(group, series);
 
 			labels_add(&labels, "name", series->port->node->name);
 			metrics_put(group->metrics, &labels, port_value(series->port, field));
@@ -302,34 +240,19 @@ static void put_group(const struct group *group)
 	put_uplinks(group);
 	put_state(group, &port_info.state);
 	put_state(group, &port_info.physical_state);
-	put_properties(group, &node_properties, &group->ends);
-	put_properties(group, &port_properties, &group->ports);
+	group_put_properties(group);
 	put_rates(group, false);
 	put_rates(group, true);
 	put_counters(group);
-	put_saturation(group);
+	group_put_hardware(group);
 }
 
-static void group_cleanup(struct group *group)
+void render_fabric_metrics(struct metrics *metrics, const struct fabric *fabric, unsigned reads)
 {
-	FOR_EACH(series, &group->ends)
-		labels_cleanup(&series->labels);
-	FOR_EACH(series, &group->ports)
-		labels_cleanup(&series->labels);
-	free(group->ends.items);
-	free(group->ports.items);
-}
-
-void render_fabric_metrics(struct metrics *metrics, const struct fabric *fabric)
-{
-	struct group groups[] = { { metrics, "switch", true }, { metrics, "hca", false } };
-	AUTO(memory) bool *has_shared_guid = find_shared_guids(fabric);
+	struct group groups[] = { { metrics, "switch", true, reads }, { metrics, "hca", false, reads } };
 	AUTO(vector) gap_list gaps = fabric_gaps(fabric);
 
-	FOR_EACH_NODE(node, fabric)
-		FOR_EACH_END_PORT(end, node)
-			if (port_reading(end, &port_info.record))
-				add_end(&groups[!node_is_switch(node)], fabric, end, has_shared_guid[end->index]);
+	groups_fill(&groups[0], &groups[1], fabric);
 	put_group(&groups[0]);
 	put_group(&groups[1]);
 	put_collectors(groups, false);

@@ -12,7 +12,8 @@ static inline uint64_t metric_guid_of(const struct port *port)
 	return end_port(port)->guid ?: port->node->guid;
 }
 
-void render_fabric_metrics(struct metrics *metrics, const struct fabric *fabric);
+/* Of what these reads (enum sweep_reads) give. */
+void render_fabric_metrics(struct metrics *metrics, const struct fabric *fabric, unsigned reads);
 void render_link_metrics(struct metrics *metrics, const struct fabric *fabric);
 
 /* The resources may be NULL. */

@@ -124,7 +124,11 @@ static void print_scaled(struct out *out, double number, double base, const char
 
 static void print_real(struct out *out, enum notation notation, double real)
 {
-	if (notation == REAL_GBPS)
+	if (notation == REAL_TENTHS)
+		out_printf(out, "%.1f", real);
+	else if (notation == REAL_RATIO)
+		out_printf(out, "%.2g", real);
+	else if (notation == REAL_GBPS)
 		out_printf(out, "%.*f", real > 0 && real < 1 ? 3 : 1, real);
 	else if (notation == REAL_SHARE)
 		print_scaled(out, 100 * real, 1, (const char *const[]){ "%", NULL });
@@ -141,7 +145,9 @@ const char *cell_text(const struct property *column, struct cell cell, struct ou
 	if (!value_known(cell.value) || cell.text)
 		return cell.text;
 	scratch->used = 0;
-	if (column->notation)
+	if (*cell.copy)
+		out_str(scratch, cell.copy);
+	else if (column->notation)
 		print_real(scratch, column->notation, cell.real);
 	else
 		print_number(scratch, &column->field, cell.value);
@@ -150,8 +156,8 @@ const char *cell_text(const struct property *column, struct cell cell, struct ou
 
 void cell_put_json(struct json *json, const char *key, const struct property *column, struct cell cell)
 {
-	if (!value_known(cell.value) || cell.text)
-		json_put_string(json, key, cell.text);
+	if (!value_known(cell.value) || text_in(&cell))
+		json_put_string(json, key, text_in(&cell));
 	else if (column->notation)
 		json_put_real(json, key, cell.real);
 	else

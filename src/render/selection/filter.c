@@ -299,7 +299,7 @@ static enum truth truth_of(bool is_true)
 /* A saturated counter stands for its number or any above. */
 static enum truth compare(struct cell cell, unsigned relation, struct cell other)
 {
-	int order = cells_compare(cell, other);
+	int order = cells_compare(&cell, &other);
 	unsigned possible = order < 0 ? LESS : order ? GREATER : EQUAL;
 
 	if (cell.value.state == VALUE_SATURATED && order < 0)
@@ -318,11 +318,11 @@ static enum truth test_cells(const struct term *term, const void *row, unsigned 
 	if (!value_known(cell.value))
 		return TRUTH_UNKNOWN;
 	if (term->kind == TERM_WORD)
-		return truth_of(strcasestr(cell.text, other.text));
+		return truth_of(strcasestr(text_in(&cell), other.text));
 	if (term->kind == TERM_COMPARISON)
 		return value_known(other.value) ? compare(cell, term->relation, other) : TRUTH_UNKNOWN;
 
-	const char *text = cell.text ?: value_name(term->column->field.names, cell.value.number);
+	const char *text = text_in(&cell) ?: value_name(term->column->field.names, cell.value.number);
 
 	return truth_of(text && regexec(term->pattern, text, 0, NULL, 0) == 0);
 }

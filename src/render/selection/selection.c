@@ -34,6 +34,14 @@ int selection_show(struct selection *selection, const char *keys, struct error *
 	return 0;
 }
 
+static bool is_sorted_on(const struct selection *selection, const struct property *column)
+{
+	FOR_EACH(key, &selection->order)
+		if (key->column == column)
+			return true;
+	return false;
+}
+
 int selection_sort_by(struct selection *selection, const char *keys, struct error *error)
 {
 	AUTO(memory) char *copy = copy_text(keys);
@@ -46,7 +54,8 @@ int selection_sort_by(struct selection *selection, const char *keys, struct erro
 
 		if (!order.column)
 			return -1;
-		PUSH(&selection->order, order);
+		if (!is_sorted_on(selection, order.column))
+			PUSH(&selection->order, order);
 	}
 	return 0;
 }
@@ -74,29 +83,48 @@ enum truth selection_test(const struct selection *selection, const void *row, un
 	return truth;
 }
 
-/* What is unknown comes last, whichever way the rest runs. */
+/* A cell may take long to decode, so each that is sorted on is got once. */
+struct keyed_row {
+	const void *row;
+	const struct cell *cells;
+};
+
+int cells_in_order(const struct sort_key *key, const struct cell *a, const struct cell *b)
+{
+	if (!value_known(a->value) || !value_known(b->value))
+		return value_known(b->value) - value_known(a->value);
+	return key->is_descending ? cells_compare(b, a) : cells_compare(a, b);
+}
+
 static int compare_rows(const void *first, const void *second, void *sorted)
 {
-	const void *a = *(const void *const *)first, *b = *(const void *const *)second;
+	const struct keyed_row *a = first, *b = second;
 	const struct selection *selection = sorted;
 
-	FOR_EACH(key, &selection->order) {
-		struct cell left = column_cell(key->column, a), right = column_cell(key->column, b);
-		int order = value_known(right.value) - value_known(left.value);
+	for (size_t at = 0; at < selection->order.count; at++) {
+		int order = cells_in_order(&selection->order.items[at], &a->cells[at], &b->cells[at]);
 
-		if (!order && value_known(left.value))
-			order = key->is_descending ? cells_compare(right, left) : cells_compare(left, right);
 		if (order)
 			return order;
 	}
-	return selection->break_tie(a, b);
+	return selection->break_tie(a->row, b->row);
 }
 
 void selection_sort(struct selection *selection)
 {
-	if (selection->rows.count)
-		qsort_r(selection->rows.items, selection->rows.count, sizeof(*selection->rows.items), compare_rows,
-			selection);
+	size_t count = selection->rows.count;
+	AUTO(memory) struct keyed_row *rows = allocate(count, sizeof(*rows));
+	AUTO(memory) struct cell *cells = allocate(count * selection->order.count, sizeof(*cells));
+	struct cell *next = cells;
+
+	for (size_t at = 0; at < count; at++) {
+		rows[at] = (struct keyed_row){ selection->rows.items[at], next };
+		FOR_EACH(key, &selection->order)
+			*next++ = column_cell(key->column, rows[at].row);
+	}
+	qsort_r(rows, count, sizeof(*rows), compare_rows, selection);
+	for (size_t at = 0; at < count; at++)
+		selection->rows.items[at] = rows[at].row;
 }
 
 void selection_cleanup(struct selection *selection)

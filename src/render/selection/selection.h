@@ -8,6 +8,9 @@ struct sort_key {
 	bool is_descending;
 };
 
+/* As for qsort(). What is unknown comes last, whichever way the rest runs. */
+int cells_in_order(const struct sort_key *key, const struct cell *a, const struct cell *b);
+
 /* Set the first two, and zero the rest. AUTO(selection) frees a local one. */
 struct selection {
 	struct properties columns;
