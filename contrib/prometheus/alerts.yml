@@ -112,10 +112,32 @@ groups:
           and increase(rdma_port_link_downed_total[1h]) > 0
           unless on (job, instance, device, port) (rdma_port_info and on (port_guid)
             label_replace(infiniband_link:flapping, "port_guid", "$1", "peer_guid", "(.*)"))
+          or increase(rdma_port_carrier_losses_total[1h]) >= 2 unless resets(rdma_port_carrier_losses_total[1h]) > 0
         for: 3m
         labels: {severity: warning}
         annotations:
           summary: '{{ $labels.device }} port {{ $labels.port }} on {{ $labels.instance }} keeps going down'
+      # A link that falls damages frames too, and has its own alert.
+      - alert: RdmaEthernetErrors
+        expr: >-
+          (increase(rdma_port_crc_errors_total[1h]) > 120 or increase(rdma_port_fec_failures_total[1h]) > 120)
+          unless increase(rdma_port_carrier_losses_total[1h]) >= 2
+        for: 3m
+        labels: {severity: warning}
+        annotations:
+          summary: 'The link of {{ $labels.device }} port {{ $labels.port }} on {{ $labels.instance }} damages frames'
+      - alert: RdmaAdapterStalled
+        expr: increase(rdma_port_pause_storms_total[1h]) > 0 or increase(rdma_port_pci_errors_total[1h]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: '{{ $labels.device }} on {{ $labels.instance }} had a pause storm, or could not reach memory'
+      # The cause is in the network or at a peer, so this is no reason to drain the node.
+      - alert: RdmaPortPaused
+        expr: rate(rdma_port_rcv_pause_seconds_total[5m]) > 0.5
+        for: 15m
+        labels: {severity: info}
+        annotations:
+          summary: 'The switch pauses {{ $labels.device }} port {{ $labels.port }} on {{ $labels.instance }} most of the time'
       - alert: RdmaDeviceLost
         expr: rdma_devices < max_over_time(rdma_devices[24h])
         for: 5m

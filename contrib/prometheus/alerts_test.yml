@@ -217,3 +217,48 @@ tests:
         exp_alerts:
           - exp_labels: {instance: "a", job: "rdmascope-hosts", severity: "warning"}
             exp_annotations: {summary: "No fresh metrics come from a"}
+
+  # RoCE: a bad cable, a link that falls, a stalled adapter, a congested path, and a host that restarted.
+  - interval: 1m
+    input_series:
+      - series: 'rdma_port_crc_errors_total{instance="gpu1", device="mlx5_0", port="1"}'
+        values: 0+20x40
+      - series: 'rdma_port_fec_failures_total{instance="gpu1", device="mlx5_0", port="1"}'
+        values: 0+90x40
+      - series: 'rdma_port_crc_errors_total{instance="gpu1", device="mlx5_1", port="1"}'
+        values: 0+20x40
+      - series: 'rdma_port_carrier_losses_total{instance="gpu1", device="mlx5_1", port="1"}'
+        values: 1x4 2x4 3x30
+      - series: 'rdma_port_pause_storms_total{instance="gpu1", device="mlx5_2", port="1"}'
+        values: 0x20 1x20
+      - series: 'rdma_port_rcv_pause_seconds_total{instance="gpu1", device="mlx5_3", port="1"}'
+        values: 0+40x40
+      - series: 'rdma_port_retransmissions_total{instance="gpu1", device="mlx5_3", port="1"}'
+        values: 0+9000x40
+      - series: 'rdma_port_carrier_losses_total{instance="gpu1", device="mlx5_4", port="1"}'
+        values: 5x9 2x30
+      - series: 'rdma_port_crc_errors_total{instance="gpu1", device="mlx5_4", port="1"}'
+        values: 0+1x40
+      - series: 'rdma_port_fec_corrections_total{instance="gpu1", device="mlx5_4", port="1"}'
+        values: 0+900000x40
+    alert_rule_test:
+      - eval_time: 30m
+        alertname: RdmaEthernetErrors
+        exp_alerts:
+          - exp_labels: {instance: "gpu1", device: "mlx5_0", port: "1", severity: "warning"}
+            exp_annotations: {summary: "The link of mlx5_0 port 1 on gpu1 damages frames"}
+      - eval_time: 30m
+        alertname: RdmaPortFlapping
+        exp_alerts:
+          - exp_labels: {instance: "gpu1", device: "mlx5_1", port: "1", severity: "warning"}
+            exp_annotations: {summary: "mlx5_1 port 1 on gpu1 keeps going down"}
+      - eval_time: 30m
+        alertname: RdmaAdapterStalled
+        exp_alerts:
+          - exp_labels: {instance: "gpu1", device: "mlx5_2", port: "1", severity: "warning"}
+            exp_annotations: {summary: "mlx5_2 on gpu1 had a pause storm, or could not reach memory"}
+      - eval_time: 30m
+        alertname: RdmaPortPaused
+        exp_alerts:
+          - exp_labels: {instance: "gpu1", device: "mlx5_3", port: "1", severity: "info"}
+            exp_annotations: {summary: "The switch pauses mlx5_3 port 1 on gpu1 most of the time"}

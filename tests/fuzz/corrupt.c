@@ -4,7 +4,7 @@
 
 #include "fuzz.h"
 #include "source/image/image.h"
-#include "source/netlink/source.h"
+#include "source/network/source.h"
 
 enum action { SET, FLIP, FILL, SET_IN_EACH_RECORD, CUT, LOSE, GROW, ACTION_COUNT };
 enum { BY_KIND = 0x80, LONGEST_FILL = 64, MOST_GROWTH = 1024 };
@@ -20,7 +20,7 @@ static struct {
 	uint8_t replies;
 	uint8_t *edited;
 	const struct source_operations *mads;
-	const struct netlink_operations *datagrams;
+	const struct netlink_operations *datagrams, *network;
 } script;
 
 /* Returns the new size, which is 0 for a reply that is lost. */
@@ -84,14 +84,23 @@ static int receive_mad(struct source *source, int64_t longest_wait, struct deliv
 	return 0;
 }
 
-static int receive_datagram(struct netlink_source *source, void *buffer, size_t *size)
+static int corrupt_datagram(int cause, void *buffer, size_t *size)
 {
 	enum { COMMAND_OFFSET = 4 };
-	int cause = script.datagrams->receive(source, buffer, size);
 
 	if (!cause)
 		*size = corrupt(buffer, *size, *size, ((uint8_t *)buffer)[COMMAND_OFFSET]);
 	return cause;
+}
+
+static int receive_datagram(struct netlink_source *source, void *buffer, size_t *size)
+{
+	return corrupt_datagram(script.datagrams->receive(source, buffer, size), buffer, size);
+}
+
+static int receive_from_network(struct netlink_source *source, void *buffer, size_t *size)
+{
+	return corrupt_datagram(script.network->receive(source, buffer, size), buffer, size);
 }
 
 /* Or "monitor" in a batch would wait for ever, as it should. */
@@ -102,6 +111,7 @@ static int refuse_events(UNUSED struct netlink_source *source, UNUSED int *fd)
 
 DECLARE_WRAPPED(image_source);
 DECLARE_WRAPPED(netlink_demo_source);
+DECLARE_WRAPPED(network_demo_source);
 
 struct source *WRAPPED(image_source)(struct image *image, bool keep_up)
 {
@@ -129,6 +139,28 @@ struct netlink_source *WRAPPED(netlink_demo_source)(void)
 	operations.subscribe = refuse_events;
 	source->operations = &operations;
 	return source;
+}
+
+static struct netlink_source *open_network(int bus)
+{
+	static struct netlink_operations operations;
+	struct netlink_source *source = REAL(network_demo_source)()->open(bus);
+
+	script.network = source->operations;
+	operations = *source->operations;
+	operations.receive = receive_from_network;
+	source->operations = &operations;
+	return source;
+}
+
+const struct network_source *WRAPPED(network_demo_source)(void)
+{
+	static struct network_source source;
+
+	script.replies = 0;
+	source = *REAL(network_demo_source)();
+	source.open = open_network;
+	return &source;
 }
 
 int fuzz_replies(const char *const *lines, const uint8_t *data, size_t size)

@@ -12,10 +12,13 @@ enum {
 	LOAD,
 	PACKETS,
 	WAIT,
+	PAUSED,
+	PAUSING,
 	MARKED,
 	CNP_OUT,
 	CNP_IN,
 	RETRIES,
+	RESENT,
 	ERRORS,
 	FINDING
 };
@@ -32,12 +35,17 @@ static const struct property columns[] = {
 	COLUMN(PACKETS, "PKT/s", "packets_per_second", REAL_RATE, "Packets sent and received", .rank = 8),
 	COLUMN(WAIT, "WAIT/s", "wait_ticks_per_second", REAL_RATE, "Ticks with data and no credit to send it",
 	       .rank = 4, .alias = "waiting"),
+	COLUMN(PAUSED, "PAUSED", "paused_share", REAL_SHARE, "Share of the time for which the switch paused the port",
+	       .rank = 2),
+	COLUMN(PAUSING, "PAUSING", "pausing_share", REAL_SHARE,
+	       "Share of the time for which the port paused the switch", .rank = 8),
 	COLUMN(MARKED, "ECN/s", "ecn_marks_per_second", REAL_RATE, "Packets received with a congestion mark",
 	       .rank = 2),
 	COLUMN(CNP_OUT, "CNP>/s", "cnps_sent_per_second", REAL_RATE, "Congestion notices sent", .rank = 3),
 	COLUMN(CNP_IN, "CNP</s", "cnps_handled_per_second", REAL_RATE, "Congestion notices obeyed", .rank = 2),
 	COLUMN(RETRIES, "RETRY/s", "retries_per_second", REAL_RATE, "Packets out of order, timeouts and RNRs",
 	       .rank = 5),
+	COLUMN(RESENT, "RETX/s", "retransmissions_per_second", REAL_RATE, "Times something was sent again", .rank = 8),
 	COLUMN(ERRORS, "ERR/s", "errors_per_second", REAL_RATE, "Errors of the link itself", .alias = "errors"),
 	COLUMN(FINDING, "FINDING", "finding", TEXT, "What 'host --check' would say; Enter shows it", .rank = 1),
 	ID_COLUMN,
@@ -50,6 +58,8 @@ static const struct value_name addends[] = {
 	{ PACKETS, "xmit_packets" },
 	{ PACKETS, "rcv_packets" },
 	{ WAIT, "xmit_wait" },
+	{ PAUSED, "rcv_pause_microseconds" },
+	{ PAUSING, "xmit_pause_microseconds" },
 	{ MARKED, "np_ecn_marked_roce_packets" },
 	{ CNP_OUT, "np_cnp_sent" },
 	{ CNP_IN, "rp_cnp_handled" },
@@ -57,6 +67,10 @@ static const struct value_name addends[] = {
 	{ RETRIES, "packet_seq_err" },
 	{ RETRIES, "local_ack_timeout_err" },
 	{ RETRIES, "rnr_nak_retry_err" },
+	{ RESENT, "retransmissions" },
+	{ ERRORS, "crc_errors" },
+	{ ERRORS, "fec_failures" },
+	{ ERRORS, "pause_storms" },
 	{ ERRORS, "symbol_errors" },
 	{ ERRORS, "link_recoveries" },
 	{ ERRORS, "link_downed" },
@@ -118,6 +132,8 @@ static struct row *add_port(struct sample *sample, const struct host *host, cons
 		cells[STATE].text = value_name(host_state_names, port->state.number);
 	if (host_port_link_rate(port).number)
 		cells[RATE].number = (double)port->rate_mbps.number / 1000;
+	cells[PAUSED].number /= 1e6;
+	cells[PAUSING].number /= 1e6;
 	cells[SENT].number *= 8 / 1e9;
 	cells[RECEIVED].number *= 8 / 1e9;
 	cells[LOAD].number = larger_of(cells[SENT].number, cells[RECEIVED].number) / cells[RATE].number;
