@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "access/files.h"
+#include "access/history.h"
 #include "source/image/demo.h"
 #include "source/live.h"
 
@@ -48,6 +49,8 @@ static struct source *open_live(const struct context *context, const struct conf
 
 static struct source *open_source(struct context *context, const struct config *config, struct error *error)
 {
+	if (context->global.at)
+		return context_history_source(context, "--at", context->global.at, error);
 	if (context->global.demo)
 		return image_source(demo_image(), context->watching);
 	if (context->global.from)

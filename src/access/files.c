@@ -1,6 +1,7 @@
 #include "access/files.h"
 
 #include "access/fabric.h"
+#include "access/history.h"
 #include "fabric/sweep.h"
 #include "snapshot/snapshot.h"
 #include "source/file/cache.h"
@@ -58,7 +59,8 @@ static struct fabric *sweep_file(struct context *context, struct source *source,
 
 struct fabric *context_open_fabric(struct context *context, const char *path, struct error *error)
 {
-	struct source *source = context_file_source(context, path, error);
+	struct source *source = names_a_time(path) ? context_history_source(context, "the time", path, error)
+						   : context_file_source(context, path, error);
 
 	return source ? sweep_file(context, source, path, READ_EVERYTHING | READ_PHYSICAL, error) : NULL;
 }

@@ -8,7 +8,7 @@
 /* For --from. */
 struct source *context_file_source(struct context *context, const char *path, struct error *error);
 
-/* Another fabric than the one that the options chose, with its counters and managers, named by the name map. */
+/* Another fabric than the one that the options chose, in a file or at a TIME of the history, with all that it has. */
 struct fabric *context_open_fabric(struct context *context, const char *path, struct error *error);
 
 /* The same without counters and managers, for an option that may not have been given: the path may be NULL. */

@@ -5,7 +5,8 @@ struct sysfs *context_open_sysfs(const struct context *context, struct error *er
 	if (context->global.demo && context->global.sysroot)
 		error_set(error, ERROR_USAGE, "--demo and --sysroot each name a host: give one of them");
 	else if (context->global.from && !context->global.sysroot)
-		error_set(error, ERROR_USAGE, "--from names a fabric and holds no host: a saved host takes --sysroot");
+		error_set(error, ERROR_USAGE, "%s names a fabric and holds no host: a saved host takes --sysroot",
+			  context->global.at ? "--at" : "--from");
 	else
 		return context->global.demo ? sysfs_open_demo() : sysfs_open_live(context->global.sysroot, error);
 	return NULL;

@@ -2,9 +2,11 @@
 
 #include "access/fabric.h"
 #include "access/files.h"
+#include "access/history.h"
 #include "access/sweep.h"
 #include "base/clock.h"
 #include "check/accept.h"
+#include "check/history.h"
 #include "fabric/utilisation.h"
 #include "fabric/watch.h"
 
@@ -15,8 +17,8 @@ enum { COUNTERS = READ_ERRORS | READ_TRAFFIC | READ_FEC };
 const struct option_row fabric_check_options[] = {
 	{ "window", 0, "SECONDS", OPTION(window), .maximum = 86400,
 	  .help = "Read the counters again this much later (default 1; 0 reads once)" },
-	{ "since", 0, "SNAPSHOT", OPTION(since),
-	  .help = "Judge flaps and error rates over the time since this snapshot" },
+	{ "since", 0, "SNAPSHOT|TIME", OPTION(since),
+	  .help = "Judge flaps, error rates and losses since then (default: 24h, if there is a history)" },
 	{ "plan", 0, "FILE", OPTION(plans),
 	  .help = "Compare the cabling with this CSV, snapshot or dump; may be repeated" },
 	{ "routes", OPTION(routes), .help = "Read the forwarding tables, and follow every route between hosts" },
@@ -46,12 +48,14 @@ static int survey_routes(struct fabric_check *check, struct context *context, st
 	return check->routes ? 0 : -1;
 }
 
-static struct sweep_options sweep_for(const struct context *context, const struct fabric_check_options *options)
+static struct sweep_options sweep_for(const struct fabric_check *check, const struct context *context,
+				      const struct fabric_check_options *options)
 {
 	/* A check that reads once is meant to be quick, and partitions cost a request for each adapter. */
 	bool partitions = options->window > 0 || context->global.from;
 
-	return (struct sweep_options){ .reads = COUNTERS | READ_MANAGERS | (partitions ? READ_PARTITIONS : 0),
+	return (struct sweep_options){ .reads = COUNTERS | READ_MANAGERS | (partitions ? READ_PARTITIONS : 0) |
+						(check->recorder ? READ_IDLE_PORTS : 0),
 				       .rechecks_silence = true };
 }
 
@@ -60,7 +64,7 @@ static int close_window(struct fabric_check *check, struct context *context, con
 			const struct thresholds *thresholds, struct error *error)
 {
 	struct engine *engine = context_engine(context, error);
-	struct sweep_options sweep = sweep_for(context, options);
+	struct sweep_options sweep = sweep_for(check, context, options);
 
 	context_progress(context, "Watching the counters");
 	engine_sleep(engine, check->fabric->finished + (int64_t)(options->window * SECOND) - engine_now(engine));
@@ -86,14 +90,36 @@ static bool share_a_node(const struct fabric *a, const struct fabric *b)
 	return false;
 }
 
+static int open_past(struct fabric_check *check, struct context *context, const struct fabric_check_options *options,
+		     struct error *error)
+{
+	check->span = NEW(struct span);
+	if (check->recorder) {
+		check->recorder->history =
+			context_engine(context, error) ? context_open_history_to_write(context, error) : NULL;
+		return check->recorder->history ? 0 : -1;
+	}
+	if (!options->since || names_a_time(options->since))
+		return check_load_span(check->span, context, options->since, error);
+	check->since = context_open_fabric(context, options->since, error);
+	return check->since ? 0 : -1;
+}
+
+static int record(struct fabric_check *check, struct context *context, struct error *error)
+{
+	if (context_record(context, check->recorder, check->fabric, check->recording, error))
+		return -1;
+	return check->recording->is_overtaken ? 0
+					      : check_span_of(check->span, context, check->recorder->history, 0, error);
+}
+
 static int look(struct fabric_check *check, struct context *context, const struct fabric_check_options *options,
 		struct error *error)
 {
-	check->since = options->since ? context_open_fabric(context, options->since, error) : NULL;
-	if (options->since && !check->since)
+	if (open_past(check, context, options, error))
 		return -1;
-	check->fabric = context_sweep(context, sweep_for(context, options), error);
-	if (!check->fabric)
+	check->fabric = context_sweep(context, sweep_for(check, context, options), error);
+	if (!check->fabric || check_match_span(check->span, context, options->since, check->fabric, error))
 		return -1;
 	if (check->since && !share_a_node(check->since, check->fabric))
 		return fail(error, "--since: %s is of another fabric: none of its nodes is here", options->since);
@@ -119,7 +145,8 @@ int fabric_check_run(struct fabric_check *check, struct context *context, const 
 	bool has_window = options->window > 0 && !check->fabric->is_file;
 
 	if ((has_window && close_window(check, context, options, &thresholds, error)) ||
-	    (options->plans.count && plan_bind(&plan, check->fabric, error)))
+	    (options->plans.count && plan_bind(&plan, check->fabric, error)) ||
+	    (check->recorder && record(check, context, error)))
 		return -1;
 
 	const struct diagnosis diagnosis = {
@@ -129,11 +156,12 @@ int fabric_check_run(struct fabric_check *check, struct context *context, const 
 		.opening = check->opening,
 		.routes = check->routes,
 		.plan = options->plans.count ? &plan : NULL,
-		.since = check->since,
+		.since = check->since ?: check->span->baseline,
 		.thresholds = &thresholds,
 	};
 
 	diagnose(&diagnosis);
+	check_note_span(check->span, &check->findings);
 	return check_accept_on_fabric(context, &acceptance, check->fabric, &check->findings, error);
 }
 
@@ -141,6 +169,9 @@ void fabric_check_cleanup(struct fabric_check *check)
 {
 	findings_cleanup(&check->findings);
 	route_survey_cleanup(&check->routes);
+	if (check->span)
+		span_cleanup(check->span);
+	free(check->span);
 	fabric_cleanup(&check->since);
 	fabric_cleanup(&check->opening);
 	fabric_cleanup(&check->fabric);

@@ -21,7 +21,12 @@ struct fabric_check {
 	struct fabric *fabric, *since;
 	struct fabric *opening; /* see struct diagnosis */
 	struct route_survey *routes;
+	struct span *span; /* of the history, and empty unless one is used */
 	struct findings findings;
+
+	/* Set beforehand, these get the history and then the sweep, which is judged as part of it. */
+	struct recorder *recorder;
+	struct recording *recording;
 };
 
 /* What --threshold, --skip and --accept say. */

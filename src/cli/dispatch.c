@@ -1,6 +1,7 @@
 #include "cli/dispatch.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "access/fabric.h"
@@ -41,7 +42,18 @@ static int check_operands(const struct command *command, const struct context *c
 		return fail_usage(error, "unexpected argument '%s'", context->operands[command->max_operands]);
 	if (context->global.demo && context->global.from)
 		return fail_usage(error, "--demo and --from each name a fabric: give one of them");
+	if (context->global.at && context->global.from)
+		return fail_usage(error, "--at and --from each name a fabric: give one of them");
 	return 0;
+}
+
+/* To a command, a moment of the history is a file like any other. */
+static void name_moment(struct global_options *global)
+{
+	if (!global->at)
+		return;
+	snprintf(global->moment, sizeof(global->moment), "the history at %s", global->at);
+	global->from = global->moment;
 }
 
 static int print_version(struct context *context)
@@ -73,7 +85,10 @@ static int run_command(const struct command *command, struct context *context, i
 		help_command(context->out, command, &set);
 		return 0;
 	}
-	return check_operands(command, context, error) ? -1 : command->run(context, options, error);
+	if (check_operands(command, context, error))
+		return -1;
+	name_moment(&context->global);
+	return command->run(context, options, error);
 }
 
 /* Reads "rdmascope [OPTIONS] COMMAND ...", and says which command it ran. */

@@ -1,6 +1,7 @@
 #include "render/diff.h"
 
 #include "access/files.h"
+#include "access/history.h"
 #include "access/sweep.h"
 #include "context/command.h"
 #include "fabric/gaps.h"
@@ -41,9 +42,14 @@ static int compare(struct context *context, const struct fabric *old, const stru
 
 static int run_diff(struct context *context, UNUSED const void *options, struct error *error)
 {
-	if (context->operand_count == 2 && (context->global.from || context->global.demo))
+	const struct global_options *global = &context->global;
+	bool has_new = context->operand_count == 2;
+
+	if (has_new && (global->from || (global->demo && !names_a_time(context->operands[1]))))
 		return fail_usage(error, "NEW and %s each name the new fabric: give one of them",
-				  context->global.demo ? "--demo" : "--from");
+				  global->at	 ? "--at"
+				  : global->demo ? "--demo"
+						 : "--from");
 
 	AUTO(fabric) struct fabric *old = context_open_fabric(context, context->operands[0], error);
 
@@ -52,15 +58,16 @@ static int run_diff(struct context *context, UNUSED const void *options, struct 
 
 	const struct sweep_options sweep = { .reads = diff_reads(old) };
 	AUTO(fabric)
-	struct fabric *new = context->operand_count == 2 ? context_open_fabric(context, context->operands[1], error)
-							 : context_sweep(context, sweep, error);
+	struct fabric *new = has_new ? context_open_fabric(context, context->operands[1], error)
+				     : context_sweep(context, sweep, error);
 
 	return new ? compare(context, old, new) : -1;
 }
 
 static void describe_diff(struct out *out)
 {
-	out_str(out, "OLD and NEW are snapshots or the output of ibnetdiscover. Without NEW, it sweeps the fabric.\n"
+	out_str(out, "OLD and NEW are snapshots, the output of ibnetdiscover, or times in the history (8h, 03:00).\n"
+		     "Without NEW, it sweeps the fabric.\n"
 		     "Exit status: 0 the same, 1 different, 3 could not tell.\n");
 }
 
@@ -70,7 +77,7 @@ const struct command diff_command = {
 	.operands = "OLD [NEW]",
 	.min_operands = 1,
 	.max_operands = 2,
-	.summary = "show what changed since a snapshot",
+	.summary = "show what changed since a snapshot or a time",
 	.example = "today.snapshot",
 	.describe = describe_diff,
 	.run = run_diff,

@@ -6,7 +6,9 @@
 
 struct global_options {
 	bool demo, json, help, version;
-	const char *from, *sysroot;
+	const char *from; /* the name of a fabric that is only a record; with --at, the next member */
+	char moment[80];
+	const char *at, *history, *sysroot;
 };
 
 enum { LONGEST_TIMEOUT_MS = 3600000 };

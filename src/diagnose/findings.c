@@ -2,6 +2,13 @@
 
 #include "base/out.h"
 
+const char *severity_name(enum severity severity)
+{
+	static const char *const names[] = { "info", "warning", "error" };
+
+	return names[severity];
+}
+
 PRINTF(2, 0) static const char *keep_text(struct findings *findings, const char *format, va_list values)
 {
 	AUTO(out) struct out text = { 0 };

@@ -5,6 +5,8 @@
 
 enum severity { SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_ERROR };
 
+const char *severity_name(enum severity severity);
+
 struct rule {
 	const char *name;
 	enum severity severity;
@@ -42,8 +44,11 @@ struct findings {
 	bool incomplete; /* a read that should have worked failed */
 	struct {
 		size_t switches, adapters, links, ports_read, ports_unread, accepted;
-		size_t chips;		 /* of those switches that have one for each plane */
-		unsigned tiers;		 /* 0 if the fabric is no tree */
+		size_t chips;	/* of those switches that have one for each plane */
+		unsigned tiers; /* 0 if the fabric is no tree */
+		const char
+			*history; /* its name, if the check looked back through one; then its first and last sweeps */
+		int64_t history_since, history_until;
 		double oversubscription; /* of the leaves, if there are several tiers */
 	} summary;
 };

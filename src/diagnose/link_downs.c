@@ -11,11 +11,9 @@
 enum { LINK_FLAPPING, LINK_RESTARTED };
 
 static const struct rule rules[] = {
-	[LINK_FLAPPING] = { "link-flapping", SEVERITY_ERROR, "A link keeps going down (needs --since)" },
+	[LINK_FLAPPING] = { "link-flapping", SEVERITY_ERROR, "A link keeps going down (needs a history, or --since)" },
 	[LINK_RESTARTED] = { "link-restarted", SEVERITY_INFO, "A link went down in the window, as in a reboot" },
 };
-
-#define DAY (SECOND * 24 * 3600)
 
 /* The link-downs of one link that its other end counted. */
 struct restart {
@@ -162,6 +160,33 @@ static void check_flaps(const struct diagnosis *diagnosis, const struct port *ol
 		     (struct restart){ near.gain.number == at_both ? port : port->peer, at_either, near.interval });
 }
 
+static uint64_t recorded_downs(const struct port *old)
+{
+	return old->carried ? old->carried[COUNTER_LINK_DOWNED] : 0;
+}
+
+/* Only a history knows what the ends of a lost link counted. An adapter has had no way to tell of the last fall. */
+static void check_lost_link(const struct diagnosis *diagnosis, const struct port *old)
+{
+	const struct node *node = fabric_node_of_guid(diagnosis->fabric, old->node->guid);
+	uint64_t near = recorded_downs(old), far = recorded_downs(old->peer);
+	uint64_t at_both = MIN(near, far + (far && !node_is_switch(old->peer->node)));
+	int64_t interval = diagnosis->fabric->started - diagnosis->since->started;
+
+	if (!node || old->number > node->port_count || node->ports[old->number].peer ||
+	    !is_often(at_both, diagnosis->thresholds->flaps, interval))
+		return;
+
+	struct finding *finding =
+		findings_add(diagnosis->findings, &rules[LINK_FLAPPING], "Reseat or replace the cable.",
+			     "It went down %" PRIu64 " times in the last %s, and is down now.", at_both,
+			     duration_text(diagnosis->findings, interval));
+
+	finding->is_link = true;
+	finding->weight = at_both;
+	at_port(diagnosis, old->peer, at_port(diagnosis, old, finding));
+}
+
 static void run(const struct diagnosis *diagnosis)
 {
 	AUTO(vector) restart_list in_window = { 0 }, in_history = { 0 };
@@ -180,6 +205,9 @@ static void run(const struct diagnosis *diagnosis)
 		judged++;
 		check_flaps(diagnosis, old, port, &in_history);
 	}
+	if (diagnosis->since)
+		FOR_EACH_LINK(old, diagnosis->since)
+			check_lost_link(diagnosis, old);
 	report_by_machine(diagnosis, &rules[LINK_RESTARTED], &in_window);
 	report_by_machine(diagnosis, &rules[LINK_FLAPPING], &in_history);
 	needs_history(diagnosis, &rules[LINK_FLAPPING], judged);

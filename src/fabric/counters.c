@@ -125,5 +125,10 @@ struct rise port_counter_rise(const struct port *port, enum counter counter)
 
 struct rise counter_rise_between(const struct port *before, const struct port *after, enum counter counter)
 {
-	return rise_of(sample_of(before, before->readings, counter), sample_of(after, after->readings, counter));
+	struct rise rise =
+		rise_of(sample_of(before, before->readings, counter), sample_of(after, after->readings, counter));
+
+	if (before->carried && value_known(rise.gain))
+		rise.gain.number += before->carried[counter];
+	return rise;
 }

@@ -15,6 +15,7 @@ struct port {
 	uint64_t guid;			 /* 0 for a port of an adapter that the sweep did not reach */
 	struct stored_reading *readings; /* each at its place (fields/place.h), with the index as its modifier */
 	struct stored_reading *earlier;	 /* counters, as they were at the read before */
+	uint64_t *carried;		 /* of a history's baseline: what each counter gained up to its reading */
 	uint32_t index;			 /* below the fabric's port_count, for side tables */
 	uint32_t island;		 /* if a part of a file is entered here: its number (source/source.h) */
 	uint8_t number;

@@ -3,18 +3,12 @@
 #include <math.h>
 
 #include "base/escape.h"
+#include "base/times.h"
 
 enum { INDENT = 7, LINE_WIDTH = 110, PORTS_NAMED = 3 };
 
 /* With a summary above them, findings fit in 100 lines. */
 enum { MOST_LINES = 94, MOST_IN_GROUP = 30, MOST_IN_INFO_GROUP = 3 };
-
-const char *severity_name(enum severity severity)
-{
-	static const char *const names[] = { "info", "warning", "error" };
-
-	return names[severity];
-}
 
 void rules_print_text(struct out *out, enum rule_scope scope)
 {
@@ -215,6 +209,17 @@ void json_put_fabric_port(struct json *json, const char *key, const struct port 
 	json_put_port(json, key, port->node->guid, port->number, port->node->name);
 }
 
+static void put_history(struct json *json, const struct findings *findings)
+{
+	if (!findings->summary.history)
+		return;
+	json_begin_object(json, "history");
+	json_put_string(json, "file", findings->summary.history);
+	json_put_time(json, "first_sweep", findings->summary.history_since);
+	json_put_time(json, "last_sweep", findings->summary.history_until);
+	json_end_object(json);
+}
+
 static void put_summary(struct json *json, const struct findings *findings)
 {
 	json_begin_object(json, "summary");
@@ -226,6 +231,7 @@ static void put_summary(struct json *json, const struct findings *findings)
 	json_put_uint(json, "findings_accepted", findings->summary.accepted);
 	json_put_real(json, "tiers", findings->summary.tiers ? (double)findings->summary.tiers : NAN);
 	json_put_real(json, "oversubscription", findings->summary.tiers ? findings->summary.oversubscription : NAN);
+	put_history(json, findings);
 	json_begin_array(json, "rules_not_run");
 	FOR_EACH(entry, &findings->not_run) {
 		json_begin_object(json, NULL);

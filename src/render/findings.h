@@ -17,5 +17,3 @@ void json_put_fabric_port(struct json *json, const char *key, const struct port 
 
 /* A line for each rule of the scope, for --help. */
 void rules_print_text(struct out *out, enum rule_scope scope);
-
-const char *severity_name(enum severity severity);

@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 
+#include "base/escape.h"
+#include "base/times.h"
+
 static void print_shape(struct out *out, const struct findings *findings)
 {
 	double ratio = findings->summary.oversubscription;
@@ -13,6 +16,19 @@ static void print_shape(struct out *out, const struct findings *findings)
 		out_printf(out, ", oversubscribed %.1f:1 at the leaves", ratio);
 	else if (ratio > 0)
 		out_str(out, ", not oversubscribed at the leaves");
+}
+
+static void print_history(struct out *out, const struct findings *findings)
+{
+	if (!findings->summary.history)
+		return;
+	out_str(out, "Looked back through ");
+	out_text(out, findings->summary.history);
+	out_str(out, ", from ");
+	out_local_time(out, findings->summary.history_since);
+	out_str(out, " to ");
+	out_local_time(out, findings->summary.history_until);
+	out_str(out, ".\n");
 }
 
 void summary_print_text(struct out *out, const struct findings *findings, const struct route_survey *routes)
@@ -32,6 +48,7 @@ void summary_print_text(struct out *out, const struct findings *findings, const 
 			   findings->summary.ports_unread);
 	else if (findings->summary.ports_read)
 		out_printf(out, "Read the counters of %zu ports.\n", findings->summary.ports_read);
+	print_history(out, findings);
 	if (routes && routes->routes > routes->routes_unknown)
 		out_printf(out,
 			   "Followed %" PRIu64 " routes between hosts. Adaptive routing may take others, unseen.\n",

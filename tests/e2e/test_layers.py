@@ -5,7 +5,7 @@ import re
 import harness
 
 LAYERS = (
-    "cli libexec > commands compat > monitor > check > access > context > render > diagnose snapshot > routes"
+    "cli libexec > commands compat > monitor > check > access > context > render > history > diagnose snapshot > routes"
     " > fabric host > mad nldev > netlink > source > fields > base"
 )
 DEPTH = {folder: depth for depth, layer in enumerate(LAYERS.split(">")) for folder in layer.split()}

@@ -8,8 +8,6 @@
 #include "render/findings.h"
 
 #define AT(name, number) image_port_named(image, name, number)
-#define HOUR (3600 * SECOND)
-
 /* Leaves 1 to 4 have hosts at ports 1 to 4, and uplinks at 5 to 8 that alternate between two spines. */
 static struct image *healthy(void)
 {

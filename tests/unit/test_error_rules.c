@@ -2,8 +2,6 @@
 #include "support/swept.h"
 
 #define AT(name, number) image_port_named(image, name, number)
-#define HOUR (3600 * SECOND)
-
 static struct image *healthy(void)
 {
 	return image_fat_tree(8, 4, 1, SPEED_NDR);

@@ -1,0 +1,25 @@
+/* The history that the options name: --history, else the demo's or the default file. */
+#pragma once
+
+#include "context/context.h"
+#include "history/recorder.h"
+
+/* The caller frees it. The default is below --sysroot, if that is given. */
+char *context_history_path(const struct context *context);
+
+struct history *context_open_history(struct context *context, struct error *error);
+struct history *context_open_history_to_write(struct context *context, struct error *error);
+
+/* The fabric as it was at a TIME. The subject is the option or the operand, for messages. */
+struct source *context_history_source(struct context *context, const char *subject, const char *time,
+				      struct error *error);
+
+/* Of an argument that is a file or a TIME. A file of that name comes first. */
+bool names_a_time(const char *text);
+
+/* A sweep of the context's fabric that has just ended. */
+int context_record(struct context *context, struct recorder *recorder, const struct fabric *fabric,
+		   struct recording *recording, struct error *error);
+
+/* For --keep, which may not have been given. */
+int parse_keep(const char *text, int64_t *keep, struct error *error);

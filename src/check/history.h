@@ -1,0 +1,23 @@
+/* The span of the history against which a check judges the fabric. */
+#pragma once
+
+#include "context/context.h"
+#include "diagnose/findings.h"
+#include "history/span.h"
+
+/*
+ * Before the sweep, as a later one in the history would make its counters seem cleared. The TIME may be NULL. Where
+ * nothing asks for a history, the default one is taken if it is there and sound; else the span stays empty.
+ */
+int check_load_span(struct span *span, struct context *context, const char *since, struct error *error);
+
+/* After it. The history of another fabric is an error if it was asked for, and is else dropped. */
+int check_match_span(struct span *span, const struct context *context, const char *since, const struct fabric *fabric,
+		     struct error *error);
+
+/* Up to the time of the context's fabric. */
+int check_span_of(struct span *span, struct context *context, struct history *history, int64_t since,
+		  struct error *error);
+
+/* Says in the summary that it was used, if it was. */
+void check_note_span(const struct span *span, struct findings *findings);

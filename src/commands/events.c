@@ -1,0 +1,154 @@
+#include "render/events.h"
+
+#include "access/history.h"
+#include "base/times.h"
+#include "context/command.h"
+#include "render/table.h"
+
+struct events_options {
+	const char *since, *until, *serial;
+	struct option_list hosts, where;
+	bool rank, csv;
+};
+
+#define OPTION(member) INTO(struct events_options, member)
+
+static const struct option_row events_options[] = {
+	{ "since", 0, "TIME", OPTION(since), .help = "Start here, and not where the history does" },
+	{ "until", 0, "TIME", OPTION(until), .help = "End here" },
+	{ "hosts", 0, "HOSTLIST", OPTION(hosts),
+	  .help = "Keep the events of these hosts and their links: 'gpu[01-08]'" },
+	{ "where", 0, "EXPR", OPTION(where), .help = "Keep events such as 'name == leaf07 and port == 39'" },
+	{ "serial", 0, "SERIAL", OPTION(serial),
+	  .help = "Follow the module with this serial number from port to port" },
+	{ "rank", OPTION(rank), .help = "List the links that gave most trouble instead" },
+	{ "csv", OPTION(csv), .help = "Print CSV" },
+	{ 0 },
+};
+
+struct question {
+	int64_t since, until;
+	struct hostlist hosts;
+	struct selection selection;
+};
+
+static void question_cleanup(struct question *question)
+{
+	hostlist_cleanup(&question->hosts);
+	selection_cleanup(&question->selection);
+}
+
+static int read_question(struct question *question, const struct context *context, const struct events_options *options,
+			 struct error *error)
+{
+	int64_t now = clock_read(CLOCK_REALTIME);
+
+	if (context->global.from)
+		return fail_usage(
+			error,
+			"events come from a history: name it with --history, and a span with --since and --until");
+	if (options->csv && context->global.json)
+		return fail_usage(error, "--csv and --json each name a format: give one of them");
+	if ((options->since && parse_time("--since", options->since, now, &question->since, error)) ||
+	    (options->until && parse_time("--until", options->until, now, &question->until, error)))
+		return -1;
+	if (question->since > question->until)
+		return fail_usage(error, "--since %s is later than --until %s", options->since, options->until);
+	FOR_EACH(text, &options->hosts)
+		if (hostlist_parse(&question->hosts, *text, error))
+			return fail_within(error, "--hosts");
+	FOR_EACH(expression, &options->where)
+		if (selection_filter(&question->selection, *expression, error))
+			return fail_within(error, "--where");
+	return 0;
+}
+
+/* Silence means nothing where nobody has looked. */
+static void say_what_is_covered(struct context *context, struct history *history, bool is_empty)
+{
+	struct moment first = history_first(history), last = history_last(history);
+	AUTO(out) struct out text = { 0 };
+
+	if (!is_empty && clock_read(CLOCK_REALTIME) - last.time < HOUR)
+		return;
+	out_local_time(&text, first.time);
+	out_str(&text, " to ");
+	out_local_time(&text, last.time);
+	context_warn(context, "%s%s reaches from %s", is_empty ? "no such events; " : "", history->name,
+		     out_string(&text));
+}
+
+static void print_events(struct context *context, struct history *history, const struct events *events,
+			 const struct events_options *options)
+{
+	AUTO(vector) trouble_list troubles = options->rank ? events_rank_links(events) : (trouble_list){ 0 };
+
+	if (context->global.json) {
+		struct json json = json_begin_document(context->out);
+
+		coverage_put_json(&json, history_first(history), history_last(history));
+		if (options->rank)
+			troubles_put_json(&json, &troubles);
+		else
+			events_put_json(&json, events);
+		json_end_document(&json);
+		return;
+	}
+	if (options->rank)
+		troubles_print(context->out, &troubles, options->csv);
+	else
+		(options->csv ? events_print_csv : events_print_text)(context->out, events);
+	say_what_is_covered(context, history, !events->list.count);
+}
+
+static int run_events(struct context *context, const void *given, struct error *error)
+{
+	const struct events_options *options = given;
+	AUTO(question) struct question question = { .until = STILL_OPEN, .selection.columns = event_columns };
+	AUTO(events) struct events events = { 0 };
+
+	if (read_question(&question, context, options, error))
+		return -1;
+
+	AUTO(history) struct history *history = context_open_history(context, error);
+
+	if (!history || events_read(&events, history, question.since, question.until, error))
+		return -1;
+	events_keep_of_hosts(&events, &question.hosts);
+	if (options->serial)
+		events_keep_of_module(&events, options->serial);
+	events_filter(&events, &question.selection);
+	print_events(context, history, &events, options);
+	return 0;
+}
+
+static void describe_events(struct out *out)
+{
+	AUTO(table) struct table table = { .indent = 2, .hide_headers = true };
+
+	out_str(out,
+		"It reads the history that 'record' or 'serve --history' writes, and sends nothing to the fabric.\n"
+		"TIME is " TIME_FORMS ".\n"
+		"A filter may hold at any port of an event, from either end of a link.\n"
+		"\nColumns (those of a port also with peer_ in front):\n");
+	table_add_column(&table, "", ALIGN_LEFT);
+	table_add_column(&table, "", ALIGN_LEFT);
+	FOR_EACH(column, &event_columns) {
+		if (column->index)
+			continue;
+		table_add_cell(&table, column->field.key);
+		table_add_cell(&table, column->field.help);
+	}
+	table_print(&table, out);
+}
+
+const struct command events_command = {
+	.name = "events",
+	.family = NATIVE_FABRIC,
+	.summary = "list what happened to the fabric",
+	.example = "--since 12h",
+	.describe = describe_events,
+	OPTIONS(events_options, struct events_options),
+	.without = "CPtyYz",
+	.run = run_events,
+};

@@ -1,0 +1,194 @@
+#include "history/episodes.h"
+
+#include <stdio.h>
+
+#include "history/allowance.h"
+
+/* A finding is known by its rule and by its link, or else its first port: the ports that suffer from it may vary. */
+struct episode_key {
+	char rule[48]; /* empty for errors */
+	struct end {
+		uint64_t guid, number;
+	} ends[2];
+};
+
+struct episode {
+	struct episode_key key;
+	struct end first_end; /* of its last event, as the next three */
+	int64_t id, run, until;
+	int64_t seen; /* the last sweep that had the finding */
+	bool is_error;
+	struct allowance allowance;
+	UT_hash_handle hh;
+};
+
+static struct end end_of(const struct event *event, size_t at)
+{
+	return at < event->ports.count ? (struct end){ event->ports.items[at].guid, event->ports.items[at].number }
+				       : (struct end){ 0 };
+}
+
+static struct episode *episode_of(struct episodes *episodes, const struct event *event)
+{
+	struct end first = end_of(event, 0), second = event->is_link ? end_of(event, 1) : (struct end){ 0 };
+	bool is_in_order = (COMPARE(first.guid, second.guid) ?: COMPARE(first.number, second.number)) < 0;
+	struct episode_key key = { .ends = { is_in_order ? first : second, is_in_order ? second : first } };
+	struct episode *episode;
+
+	snprintf(key.rule, sizeof(key.rule), "%s", event->rule ?: "");
+	HASH_FIND(hh, episodes->by_key, &key, sizeof(key), episode);
+	if (!episode) {
+		episode = NEW(struct episode);
+		episode->key = key;
+		HASH_ADD(hh, episodes->by_key, key, sizeof(key), episode);
+	}
+	return episode;
+}
+
+static bool is_error(const struct event *event)
+{
+	return event->severity && strcmp(event->severity, severity_name(SEVERITY_ERROR)) == 0;
+}
+
+static void note_event(struct episode *episode, const struct event *event)
+{
+	episode->first_end = end_of(event, 0);
+	episode->id = event->id;
+	episode->run = event->continues ?: event->id;
+	episode->until = event->until;
+	episode->is_error = is_error(event);
+}
+
+void episodes_load(struct episodes *episodes, struct history *history, struct moment last)
+{
+	AUTO(events) struct events events = { 0 };
+
+	episodes_cleanup(episodes);
+	events_load(&events, history, EVENT_ERRORS, last.time - ALLOWANCE_SPAN, STILL_OPEN);
+	events_load(&events, history, EVENT_FINDING, last.time - ALLOWANCE_SPAN, STILL_OPEN);
+	FOR_EACH(event, &events.list) {
+		struct episode *episode = episode_of(episodes, *event);
+
+		allowance_take(&episode->allowance, (*event)->sweep);
+		note_event(episode, *event);
+	}
+}
+
+void episodes_cleanup(struct episodes *episodes)
+{
+	struct episode *episode = episodes->by_key;
+
+	HASH_CLEAR(hh, episodes->by_key);
+	for (struct episode *next; episode; episode = next) {
+		next = episode->hh.next;
+		free(episode);
+	}
+}
+
+static void turn_like(struct event *event, const struct episode *episode)
+{
+	struct event_port first = event->ports.items[0];
+
+	if (!event->is_link || event_port_is(&first, episode->first_end.guid, episode->first_end.number))
+		return;
+	event->ports.items[0] = event->ports.items[1];
+	event->ports.items[1] = first;
+	FOR_EACH(gain, &event->gains)
+		gain->end = !gain->end;
+}
+
+void episodes_add_errors(struct episodes *episodes, struct history *history, struct event *errors, struct moment before)
+{
+	struct episode *episode = episode_of(episodes, errors);
+	bool is_unbroken = episode->id && before.id && episode->until == before.time;
+	bool is_allowed = allowance_take(&episode->allowance, errors->sweep);
+
+	if (is_unbroken || !is_allowed)
+		turn_like(errors, episode);
+	if (is_allowed) {
+		errors->continues = is_unbroken ? episode->run : 0;
+		event_store(history, errors);
+		note_event(episode, errors);
+	} else {
+		errors->id = episode->id;
+		episode->until = errors->until;
+		event_store_more_gains(history, errors);
+	}
+}
+
+/* These only say again what other events have said. */
+static bool is_retold(const struct finding *finding)
+{
+	static const char *const rules[] = { "errors-in-history", "node-lost", "link-lost" };
+
+	for (size_t at = 0; at < COUNT_OF(rules); at++)
+		if (strcmp(finding->rule->name, rules[at]) == 0)
+			return true;
+	return false;
+}
+
+static struct event *event_of_finding(struct events *events, const struct finding *finding, struct moment now)
+{
+	struct event *event = events_add(events, EVENT_FINDING);
+
+	event->sweep = now.id;
+	event->time = now.time;
+	event->until = STILL_OPEN;
+	event->rule = finding->rule->name;
+	event->severity = severity_name(finding->severity);
+	event->message = finding->message;
+	event->is_link = finding->is_link && finding->ports.count == 2;
+	FOR_EACH(port, &finding->ports)
+		PUSH(&event->ports, (struct event_port){ port->guid, port->number, port->name });
+	return event;
+}
+
+static void set_end(struct history *history, struct episode *episode, int64_t until)
+{
+	episode->until = until;
+	EXECUTE(history->database, "UPDATE events SET until = max(time, ?) WHERE id = ?", SQL_TIME(until),
+		SQL_NUMBER(episode->id));
+}
+
+static void go_on(struct history *history, struct episode *episode, struct event *event)
+{
+	episode->seen = event->sweep;
+	if (episode->until != STILL_OPEN && allowance_take(&episode->allowance, event->sweep)) {
+		event_store(history, event);
+		note_event(episode, event);
+	}
+	if (episode->until != STILL_OPEN)
+		set_end(history, episode, STILL_OPEN);
+	if (is_error(event) && !episode->is_error)
+		EXECUTE(history->database, "UPDATE events SET severity = ?, message = ? WHERE id = ?",
+			SQL_TEXT(event->severity), SQL_TEXT(event->message), SQL_NUMBER(episode->id));
+	episode->is_error |= is_error(event);
+}
+
+/* A rule that could not look at all has not seen its findings end. */
+static bool could_not_look(const struct findings *findings, bool has_window, const char *rule)
+{
+	FOR_EACH(entry, &findings->not_run)
+		if (strcmp(entry->rule, rule) == 0)
+			return !findings->summary.ports_read || !has_window;
+	return false;
+}
+
+void episodes_add_findings(struct episodes *episodes, struct history *history, const struct findings *findings,
+			   bool has_window, struct moment now)
+{
+	AUTO(events) struct events events = { 0 };
+
+	FOR_EACH(finding, &findings->list) {
+		if (is_retold(*finding))
+			continue;
+
+		struct event *event = event_of_finding(&events, *finding, now);
+
+		go_on(history, episode_of(episodes, event), event);
+	}
+	for (struct episode *episode = episodes->by_key; episode; episode = episode->hh.next)
+		if (episode->until == STILL_OPEN && episode->seen != now.id &&
+		    !could_not_look(findings, has_window, episode->key.rule))
+			set_end(history, episode, now.time);
+}

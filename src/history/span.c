@@ -1,0 +1,160 @@
+#include "history/span.h"
+
+#include "fabric/counters.h"
+#include "history/clocks.h"
+#include "history/moment.h"
+
+typedef VECTOR(struct known_node *) known_nodes;
+
+struct lost_cable {
+	struct known_port *port;
+	int64_t last_seen;
+};
+
+static void bring_back_behind(struct known_node *start)
+{
+	AUTO(vector) known_nodes pending = { 0 };
+
+	PUSH(&pending, start);
+	while (pending.count) {
+		struct known_node *node = pending.items[--pending.count];
+
+		for (struct known_port *port = node->ports + 1; port <= node->ports + node->key.port_count; port++) {
+			if (!port->peer || port->peer->peer != port || port->peer->node->is_present)
+				continue;
+			port->peer->node->is_present = true;
+			PUSH(&pending, port->peer->node);
+		}
+	}
+}
+
+/* A cable that was moved, or a node that was replaced, does not come back: the other end has a new partner. */
+static void bring_back_what_was_lost(struct span *span, struct history *history)
+{
+	struct state *state = &span->state;
+	AUTO(vector) VECTOR(struct lost_cable) lost = { 0 };
+
+	FOR_EACH(node, &state->nodes) {
+		for (struct known_port *port = (*node)->ports; port <= (*node)->ports + (*node)->key.port_count;
+		     port++) {
+			struct fact *cable = port->peer ? NULL : fact_of(port, &cable_record, 0);
+
+			if (!cable || cable->sweep <= span->first.id)
+				continue;
+			PUSH(&lost, (struct lost_cable){ port, cable->sweep - 1 });
+			state_roll_back(state, history, port, cable, cable->sweep - 1);
+		}
+	}
+	FOR_EACH(cable, &lost)
+		if (cable->port->node->is_present)
+			bring_back_behind(cable->port->node);
+	FOR_EACH(cable, &lost)
+		FOR_EACH_FACT(fact, cable->port)
+	if (known_port_has_link(cable->port) && fact->sweep > cable->last_seen &&
+	    !fact->attribute->layout.counts_errors)
+		state_roll_back(state, history, cable->port, fact, cable->last_seen);
+}
+
+/* Errors that came for long are merged into events of half an hour, which may reach over an end of the span. */
+static double share_within(const struct event *event, const struct span *span)
+{
+	int64_t overlap = MIN(event->until, span->last.time) - MAX(event->time, span->first.time);
+
+	if (event->sweep > span->last.id)
+		return 0;
+	if (event->until <= event->time || (event->sweep > span->first.id && event->until <= span->last.time))
+		return event->sweep > span->first.id;
+	return (double)MAX(overlap, 0) / (event->until - event->time);
+}
+
+static void carry(struct fabric *baseline, struct port *port, enum counter counter, uint64_t gain)
+{
+	if (counter == COUNTER_COUNT)
+		return;
+	port->carried = port->carried ?: arena_allocate(&baseline->arena, COUNTER_COUNT * sizeof(*port->carried));
+	port->carried[counter] += gain;
+}
+
+/* What a port counted with another cable in it says nothing of this one. */
+static void carry_gains(struct span *span, const struct event *event)
+{
+	double share = share_within(event, span);
+
+	FOR_EACH(gain, &event->gains) {
+		const struct event_port *ends = event_ends(event)->items;
+		struct port *port = fabric_port_of_event(span->baseline, &ends[gain->end]);
+		bool is_of_link = event->is_link || event->links.count;
+
+		if (port && (!is_of_link || port->peer == fabric_port_of_event(span->baseline, &ends[gain->end ^ 1])))
+			carry(span->baseline, port, gain_counter(gain),
+			      share == 1 ? gain->gain : (uint64_t)(share * (double)gain->gain));
+	}
+}
+
+/* Gives when the last sweep was, by the clock of the request. */
+static int64_t time_of_last(const struct span *span, struct history *history, const struct span_request *request)
+{
+	struct clocks clocks = clocks_now();
+	int64_t elapsed;
+
+	if (request->until == STILL_OPEN && request->now && clocks_since_last_sweep(&clocks, history, &elapsed))
+		return request->now - elapsed;
+	return span->last.time;
+}
+
+/* Where the machine's clock and the steady one disagree, the longer span is taken. */
+static struct moment first_of(const struct span *span, struct history *history, int64_t since, int64_t last_time)
+{
+	struct moment by_time = history_moment_at(history, since);
+	struct moment by_age =
+		history_moment_before(history, span->last.id - (last_time - since - 2 * SECOND) / MILLISECOND);
+	struct moment first = by_age.id < by_time.id ? by_age : by_time;
+
+	return !first.id ? history_first(history) : first.id > span->last.id ? span->last : first;
+}
+
+static int read_span(struct span *span, struct events *events, int64_t *start, struct history *history,
+		     const struct span_request *request, struct error *error)
+{
+	if (history_find_moment(history, request->until, &span->last, error))
+		return -1;
+	if (request->until == STILL_OPEN)
+		span->last = history_last(history);
+
+	int64_t last_time = time_of_last(span, history, request);
+
+	span->first = first_of(span, history, request->since, last_time);
+	*start = last_time - (span->last.id - span->first.id) * MILLISECOND;
+	state_load(&span->state, history, span->last);
+	bring_back_what_was_lost(span, history);
+	events_load(events, history, NULL, MIN(span->first.time, request->since), STILL_OPEN);
+	return 0;
+}
+
+int span_load(struct span *span, struct history *history, const struct span_request *request, struct error *error)
+{
+	AUTO(events) struct events events = { 0 };
+	struct image_choice choice = { .bridges_gaps = true };
+
+	span_cleanup(span);
+	span->name = copy_text(history->name);
+	database_begin(history->database, false);
+	if (read_span(span, &events, &choice.time, history, request, error))
+		database_fail(history->database, error);
+	if (database_end(history->database, error))
+		return -1;
+	span->baseline = state_fabric(&span->state, choice, request->names, error);
+	if (!span->baseline)
+		return fail_within(error, "%s", history->name);
+	FOR_EACH(event, &events.list)
+		carry_gains(span, *event);
+	return 0;
+}
+
+void span_cleanup(struct span *span)
+{
+	fabric_cleanup(&span->baseline);
+	state_cleanup(&span->state);
+	free(span->name);
+	*span = (struct span){ 0 };
+}

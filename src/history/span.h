@@ -1,0 +1,31 @@
+/* A span of the history, as the older fabric that the rules judge a sweep against. */
+#pragma once
+
+#include "fabric/name_map.h"
+#include "history/event.h"
+#include "history/state.h"
+
+#define DEFAULT_SPAN DAY
+
+/* AUTO(span) frees a local one. */
+struct span {
+	char *name;		   /* the history's */
+	struct moment first, last; /* its sweeps. The first is the last one before its start, if there is one */
+	struct state state;
+
+	/*
+	 * Each link that was there at any time in the span, where it last was. Its counters are those of the last
+	 * sweep, dated at the first, and each port carries what it gained in between: so clearing them hides nothing.
+	 */
+	struct fabric *baseline;
+};
+
+struct span_request {
+	int64_t since;
+	int64_t until; /* STILL_OPEN reaches to the last sweep, whatever the clock has done */
+	int64_t now;   /* in that case: the time by the clock of the sweep that is to be judged */
+	const struct name_map *names;
+};
+
+int span_load(struct span *span, struct history *history, const struct span_request *request, struct error *error);
+void span_cleanup(struct span *span);
