@@ -128,6 +128,7 @@ GETTER(get_number, number_cell(port->number))
 GETTER(get_width, link_cell(port, port_lanes(port)))
 GETTER(get_speed, link_cell(port, port_speed(port)))
 GETTER(get_rate, link_cell(port, (uint64_t)(port_lanes(port) * speeds[port_speed(port)].nominal_gbps)))
+GETTER(get_module_firmware, TEXT_OF(port_module(port), firmware))
 GETTER(get_label, TEXT_OF(port_label(port), text))
 GETTER(get_module_serial, serial_of(port_module(port)))
 GETTER(get_module_vendor, TEXT_OF(port_module(port), vendor))
@@ -155,6 +156,9 @@ static const struct property of_ports[] = {
 		 .heading = "Module vendor", .metric = "port_module_info", .label = "vendor"),
 	PROPERTY("module_part", TEXT, get_module_part, "Part number of the module", .reads = READ_MODULES,
 		 .heading = "Module part", .metric = "port_module_info", .label = "part_number"),
+	PROPERTY("module_firmware", TEXT, get_module_firmware, "Version of the module's firmware",
+		 .reads = READ_MODULES, .heading = "Module firmware", .change = "module-firmware-changed",
+		 .metric = "port_module_info", .label = "firmware_version"),
 	PROPERTY("label", TEXT, get_label, "What a switch's panel calls the port", .reads = READ_LABELS,
 		 .heading = "On the panel", .metric = "port_module_info", .label = "label"),
 	REAL("module_temperature_celsius", TENTHS, get_module_heat, "Temperature of the module", .reads = READ_MODULES,

@@ -3,6 +3,9 @@
 import csv
 
 import harness
+from harness.exporter import Exporter
+from harness.ibsim import wait_until
+from harness.prometheus import Prometheus, dashboard_queries
 from test_metrics import metrics
 
 LEAF, HOST = "pod1-leaf01", "gpu0001 mlx5_1"
@@ -121,3 +124,12 @@ class OnVendorRig(harness.TestCase):
         result = self.ours("metrics", "--fabric", VENDOR_TRACE="1").ok()
         self.assertNotIn("class 0x0a", result.stderr)
         self.assertNotRegex(result.stdout, "hardware_info|module_info|infiniband_physical")
+
+    def test_prometheus_answers_the_physical_panels(self):
+        exporter = self.use(Exporter(self.fabric.vendor, "--fabric", "--physical", interval=0.5))
+        server = self.use(Prometheus(exporter))
+        wait_until(lambda: server.query("infiniband_sweeps_total > 2"), "scrapes")
+        answers = [server.query(text) for text in dashboard_queries(is_physical=True)]
+        self.assertEqual([len(answer) for answer in answers], [10, 10, 10, 6, 10, 2])
+        self.assertRegex(answers[0][0]["metric"]["serial_number"], "^MT")
+        self.assertEqual(server.query("changes(infiniband_physical_timestamp_seconds[1m])")[0]["value"][1], "0")

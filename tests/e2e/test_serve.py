@@ -1,17 +1,16 @@
 """`serve`: on a fabric that changes, under Prometheus, and with bad clients."""
 
 import gzip
-import json
 import re
 import signal
 import socket
 import urllib.error
-import urllib.parse
 from pathlib import Path
 
 import harness
-from harness.exporter import Daemon, Exporter, Metrics, fetch
+from harness.exporter import Exporter, Metrics, fetch
 from harness.ibsim import wait_until
+from harness.prometheus import Prometheus, dashboard_queries
 
 CONTRIB = harness.ROOT / "contrib"
 LEAF, ONE, OTHER = "pod1-leaf02", "gpu0002 mlx5_0", "gpu0002 mlx5_1"
@@ -72,19 +71,8 @@ class OnFabric(harness.TestCase):
         exporter.when(lambda page: page.value("infiniband_sweep_success") and len(page.samples(ERRORS)) == 16)
 
     def test_prometheus_fires_one_alert_for_each_cause_and_answers_the_dashboard(self):
-        exporter, folder = self.serve(), self.folder()
-        job = {"job_name": "rdmascope", "static_configs": [{"targets": [exporter.address]}]}
-        pace = {"scrape_interval": "500ms", "evaluation_interval": "200ms"}  # one sweep in ten is scraped
-        config = {"global": pace, "rule_files": [str(CONTRIB / "prometheus/alerts.yml")], "scrape_configs": [job]}
-        (folder / "config").write_text(json.dumps(config))
-        argv = [harness.need("prometheus"), f"--config.file={folder}/config", f"--storage.tsdb.path={folder}/data"]
-        listening = r'msg="Listening on" address=(\S+)'
-        server = self.use(Daemon([*argv, "--web.listen-address=127.0.0.1:0"], harness.HERE.env, listening))
-        wait_until(lambda: "Server is ready" in server.log(), "Prometheus")
-
-        def query(text):
-            with fetch(f"http://{server.address}/api/v1/query?{urllib.parse.urlencode({'query': text})}") as response:
-                return json.load(response)["data"]["result"]
+        exporter = self.serve()
+        query = self.use(Prometheus(exporter, CONTRIB / "prometheus/alerts.yml")).query
 
         def alerts():
             firing = (result["metric"] for result in query('ALERTS{alertstate="firing"}'))
@@ -108,8 +96,7 @@ class OnFabric(harness.TestCase):
         wait_until(lambda: alerts() == expected, "the alerts")
 
         demo = harness.ours("--demo", "metrics").ok().stdout + exporter.scrape().text
-        for panel in json.loads((CONTRIB / "grafana/rdmascope.json").read_text())["panels"]:
-            text = re.sub(r"\$(fabric|host)", ".*", panel["targets"][0]["expr"]).replace("$__rate_interval", "1m")
+        for text in dashboard_queries(is_physical=False):
             if not query(text) and "findings" not in text:
                 self.assertRegex(text, "rdma_|fec_", "only these are not in ibsim")
             for name in set(re.findall(r"(?:infiniband|rdma)_\w+", text)) - {"rdma_port_findings"}:

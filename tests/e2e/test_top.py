@@ -11,8 +11,8 @@ from harness.sysfs import Sysroot
 class OnTerminal(harness.TestCase):
     def setUp(self):
         self.socket = self.folder() / "tmux"
-        command = f"{harness.PROGRAM} --demo top --interval 0.3; echo exit $?; read line"
-        self.tmux("-f", "/dev/null", "new-session", "-d", "-x", 120, "-y", 30, command)
+        command = f"{harness.PROGRAM} --demo top --physical --interval 0.3; echo exit $?; read line"
+        self.tmux("-f", "/dev/null", "new-session", "-d", "-x", 120, "-y", 50, command)
         self.addCleanup(self.tmux, "kill-server")
 
     def tmux(self, *arguments):
@@ -27,6 +27,7 @@ class OnTerminal(harness.TestCase):
         self.expect(r"17 switches")
         self.expect(r"FINDING\n\S+ +leaf07/39 .* link-errors\n", "e")
         self.expect(r"(?s)Reseat.*\nsymbol_errors +0 +0 +\d+ +4\d\d\n", "Enter")
+        self.expect(r"\nLight in, dBm +\d\.\d +-10\.0\n")
         self.expect(r"FINDING\nleaf09/3 .* congestion\n", "Enter", "w")
         self.expect(r"FINDING\nleaf05/21 .* link-narrow\n\n", "/", "gpu21 mlx5_4", "Enter")
         self.tmux("resize-window", "-x", 60, "-y", 12)
