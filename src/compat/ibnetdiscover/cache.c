@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "compat/ibnetdiscover/ibnetdiscover.h"
+#include "compat/listed_nodes/director.h"
 #include "source/file/cache.h"
 
 const struct file_kind cache_file = { "a cache of ibnetdiscover", "^\\+\x83\xe7\x8f" }; /* CACHE_MAGIC */
@@ -60,6 +61,7 @@ static void write_port(struct out *out, const struct fabric *fabric, const struc
 {
 	struct cache_port cached = {
 		.key = key_of(port),
+		.external_number = external_port_number(port),
 		.lid = htole16(port_lid(port).number),
 		.lmc = port_value(end_port(port), &port_info.lmc).number,
 		.node_guid = htole64(port->node->guid),

@@ -2,11 +2,13 @@
 #include <inttypes.h>
 
 #include "compat/ibnetdiscover/ibnetdiscover.h"
+#include "compat/listed_nodes/director.h"
 
 struct member {
 	uint64_t system_guid;
 	const struct node *node;
 	uint32_t last_index; /* of the chassis's nodes */
+	struct board board;
 };
 
 typedef VECTOR(struct member) member_list;
@@ -22,7 +24,7 @@ static int compare_for_print(const void *left, const void *right)
 {
 	const struct member *a = left, *b = right;
 
-	return COMPARE(b->last_index, a->last_index) ?: COMPARE(a->node->index, b->node->index);
+	return COMPARE(b->last_index, a->last_index) ?: COMPARE(a->board.slot, b->board.slot) ?: COMPARE(a->node->index, b->node->index);
 }
 
 /* The nodes of a chassis are together, and the chassis found last is first. */
@@ -34,7 +36,7 @@ static member_list sorted_members(const struct fabric *fabric)
 		uint64_t system_guid = node_value(node, &node_info.system_guid).number;
 
 		if (system_guid)
-			PUSH(&members, (struct member){ system_guid, node, node->index });
+			PUSH(&members, (struct member){ system_guid, node, node->index, board_of(node) });
 	}
 	SORT(&members, compare_by_guid);
 	for (size_t at = 1; at < members.count; at++)
@@ -45,10 +47,10 @@ static member_list sorted_members(const struct fabric *fabric)
 }
 
 static void print_members(const struct topology_printer *printer, const struct member *members, size_t count,
-			  enum node_type type)
+			  enum node_type type, enum board_kind board)
 {
 	for (size_t at = 0; at < count; at++)
-		if (type_of(members[at].node) == type)
+		if (type_of(members[at].node) == type && members[at].board.kind == board)
 			print_record(printer, members[at].node, "");
 }
 
@@ -56,11 +58,15 @@ static void print_chassis(const struct topology_printer *printer, const struct m
 {
 	out_printf(printer->out, "\nChassis %u (guid 0x%" PRIx64 ")\n", printer->chassis[members->node->index],
 		   members->system_guid);
-	out_str(printer->out, "\n# Spine Nodes\n# Line Nodes\n# Chassis Switches");
-	print_members(printer, members, count, NODE_TYPE_SWITCH);
+	out_str(printer->out, "\n# Spine Nodes");
+	print_members(printer, members, count, NODE_TYPE_SWITCH, BOARD_SPINE);
+	out_str(printer->out, "\n# Line Nodes");
+	print_members(printer, members, count, NODE_TYPE_SWITCH, BOARD_LINE);
+	out_str(printer->out, "\n# Chassis Switches");
+	print_members(printer, members, count, NODE_TYPE_SWITCH, BOARD_NONE);
 	out_str(printer->out, "\n# Chassis CAs");
-	print_members(printer, members, count, NODE_TYPE_ADAPTER);
-	print_members(printer, members, count, NODE_TYPE_ROUTER);
+	print_members(printer, members, count, NODE_TYPE_ADAPTER, BOARD_NONE);
+	print_members(printer, members, count, NODE_TYPE_ROUTER, BOARD_NONE);
 }
 
 void print_grouped_topology(struct topology_printer printer, const struct fabric *fabric)

@@ -2,7 +2,9 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
+#include "base/escape.h"
 #include "compat/ibnetdiscover/ibnetdiscover.h"
+#include "compat/listed_nodes/director.h"
 #include "compat/listed_nodes/text.h"
 
 const struct type_words *words_for(const struct node *node)
@@ -75,6 +77,15 @@ static void out_guid_in_brackets(struct out *out, const struct port *port, const
 	out_str(out, after);
 }
 
+static void out_board(struct out *out, struct board board)
+{
+	if (board.kind == BOARD_NONE)
+		return;
+	out_text(out, board.model);
+	out_printf(out, "%s%s %u Chip %u", *board.model ? " " : "", board.kind == BOARD_LINE ? "Line" : "Spine",
+		   board.slot, board.chip);
+}
+
 static void print_ids(const struct topology_printer *printer, const struct node *node, const char *prefix)
 {
 	struct out *out = printer->out;
@@ -95,6 +106,8 @@ static void print_ids(const struct topology_printer *printer, const struct node 
 	if (node_is_switch(node)) {
 		out_guid_in_brackets(out, node->ports, "(", ")");
 		out_str(out, printer->chassis ? "\t# " : "");
+		if (printer->chassis && printer->chassis[node->index])
+			out_board(out, board_of(node));
 	}
 	out_char(out, '\n');
 }
@@ -132,11 +145,16 @@ static void print_changed_heading(const void *owner, const struct node *before, 
 	print_title(printer->out, after, "> ");
 }
 
-static void out_end(struct out *out, const struct port *port, const char *before_guid)
+static void out_end(const struct topology_printer *printer, const struct port *port, const char *before_guid)
 {
+	struct out *out = printer->out;
+	unsigned external = printer->chassis ? external_port_number(port) : 0;
+
 	out_char(out, '[');
 	out_uint(out, port->number);
 	out_char(out, ']');
+	if (external)
+		out_printf(out, "[ext %u]", external);
 	if (!node_is_switch(port->node))
 		out_guid_in_brackets(out, port, before_guid, ") ");
 }
@@ -148,10 +166,10 @@ static void print_link(const void *owner, const struct port *port, const char *p
 	bool is_switch = node_is_switch(port->node);
 
 	out_str(out, prefix);
-	out_end(out, port, "(");
+	out_end(printer, port, "(");
 	out_char(out, '\t');
 	out_id(out, port->peer->node);
-	out_end(out, port->peer, is_switch ? "(" : " (");
+	out_end(printer, port->peer, is_switch ? "(" : " (");
 	out_str(out, "\t\t#");
 	if (!is_switch)
 		out_lid_and_lmc(out, port);

@@ -1,5 +1,7 @@
 #include "compat/listed_nodes/text.h"
 
+#include "compat/listed_nodes/director.h"
+
 const char *listed_name(const struct node *node)
 {
 	return node->is_nameless && node->description ? node->description : node->name;
@@ -69,10 +71,15 @@ static void out_name_of(struct out *out, const struct port *port, const struct f
 
 static void out_address(struct out *out, const struct port *port, const char *gap)
 {
+	unsigned external = external_port_number(port);
+
 	out_number(out, port_lid(port), 6);
 	out_str(out, gap);
 	out_uint_padded(out, port->number, 4, ' ');
-	out_str(out, "[  ] ");
+	if (external)
+		out_printf(out, "[%2u] ", external);
+	else
+		out_str(out, "[  ] ");
 }
 
 void out_link_state(struct out *out, const struct port *port, const char *gap)
