@@ -3,7 +3,7 @@
 
 #include "fields/mad.h"
 
-enum { GENERAL_INFO_ID = 0x17, REGISTER_ACCESS_ID = 0x51, ADAPTER_LOCAL_PORT = 1 };
+enum { GENERAL_INFO_ID = 0x17, REGISTER_ACCESS_ID = 0x51, ADAPTER_LOCAL_PORT = 1, DEVICE_INFINISCALE3 = 47396 };
 enum {
 	CHIP_SWITCH_IB = 0x247,
 	CHIP_SWITCH_IB2 = 0x24b,
@@ -34,3 +34,11 @@ static inline struct field nth_field(const struct field *first, unsigned number)
 	field.offset += number * first->stride * 8;
 	return field;
 }
+
+struct version {
+	uint32_t major, minor, subminor;
+};
+
+/* From a GeneralInfo that was read, in whichever place the device has them. */
+struct version firmware_version(const uint8_t *info);
+struct version software_version(const uint8_t *info);

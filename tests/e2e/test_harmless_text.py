@@ -47,7 +47,7 @@ SHOWING = {
     "ibtracert": ["2 3"],
 }
 TESTED_APART = {"snapshot", "topology", "report", "host", "serve"}  # serve's page is that of metrics
-WITHOUT_DESCRIPTIONS = {"perfquery", "sminfo", "ibportstate", "ibstat", "ibv_devinfo", "rdma"}
+WITHOUT_DESCRIPTIONS = {"perfquery", "sminfo", "vendstat", "ibportstate", "ibstat", "ibv_devinfo", "rdma"}
 
 
 class Page(html.parser.HTMLParser):

@@ -15,17 +15,14 @@ static unsigned number_in(const struct reading *reading, const struct field *fie
 struct firmware node_firmware(const struct node *node)
 {
 	struct reading info = register_at(node->ports, &general_info.record);
-	struct firmware firmware = { info.state, number_in(&info, &general_info.major),
-				     number_in(&info, &general_info.minor), number_in(&info, &general_info.subminor) };
 
 	if (!reading_ok(&info))
-		return firmware;
-	if (!firmware.major && !firmware.minor && !firmware.subminor) {
-		firmware.major = number_in(&info, &general_info.short_major);
-		firmware.minor = number_in(&info, &general_info.short_minor);
-		firmware.subminor = number_in(&info, &general_info.short_subminor);
-	}
-	if (!firmware.major && !firmware.minor && !firmware.subminor)
+		return (struct firmware){ info.state, .uptime_seconds = { info.state } };
+
+	struct version version = firmware_version(info.bytes);
+	struct firmware firmware = { VALUE_READ, version.major, version.minor, version.subminor };
+
+	if (!version.major && !version.minor && !version.subminor)
 		return (struct firmware){ VALUE_UNSUPPORTED };
 	snprintf(firmware.version, sizeof(firmware.version), "%u.%u.%04u", firmware.major, firmware.minor,
 		 firmware.subminor);

@@ -33,7 +33,12 @@ void image_answer_vendor(const struct image_question *question, struct image_ans
 		answer->kind = DELIVERY_TIMEOUT;
 		return;
 	}
-	if (!record || field_get(&mad_header.method, question->mad) != METHOD_GET) {
+	if (field_get(&mad_header.attribute, question->mad) == class_port_info.record.id && !question->image->is_file) {
+		field_put(&class_port_info.base_version, image_answer_data(answer), 1);
+		field_put(&class_port_info.class_version, image_answer_data(answer), 1);
+		return;
+	}
+	if (!record) {
 		image_answer_lacking(question->image, answer);
 		return;
 	}
