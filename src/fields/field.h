@@ -109,6 +109,10 @@ struct record {
 #define BITS(first, count) .offset = (first), .width = (count)
 #define SELECT(bit) .select = ((bit) + 1)
 #define INDEX(lowest, count) .index_at = (lowest), .index_width = (count)
+/* Sections of the InfiniBand Architecture Specification, volume 1, are as OpenSM's ib_types.h cites them. */
+#define IBA(section) .source = "IBA " section
+#define FROM_LIBIBMAD .source = "rdma-core's libibmad"
+#define FROM_OPENSM .source = "OpenSM's ib_types.h"
 #define ERROR_NOUN(rank_, noun_) .rank = (rank_), .noun = (noun_)
 #define NAMES(...) .names = ((const struct value_name[]){ __VA_ARGS__, { 0, NULL } })
 #define OLD_NAMES(...) .old_names = ((const struct value_name[]){ __VA_ARGS__, { 0, NULL } })

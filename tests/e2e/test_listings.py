@@ -305,8 +305,7 @@ class Images(Comparison):
         guid = line_with(host.ours("ibswitches").ok().stdout, "leaf02").split()[2]
         leaf = host.ours("iblinkinfo", "-G", guid).ok().stdout
         self.assertEqual((leaf.count("212.5 Gbps Active"), leaf.count("Could be 212.5 Gbps")), (7, 1))
-        if harness.old_version() >= 65:
-            self.assert_same(host, "ibnetdiscover", "-f", normalize=by_node)
+        self.assert_same(host, harness.reference_tool("ibnetdiscover"), "-f", normalize=by_node)
 
     def test_chassis_routers_and_empty_names(self):
         host = self.host("assorted_nodes")

@@ -20,6 +20,10 @@ add_preload(image-umad ${image_umad_sources})
 target_include_directories(image-umad PRIVATE ..)
 target_link_libraries(image-umad core)
 
+add_executable(vendor-rows vendor-rows.c)
+target_link_libraries(vendor-rows core)
+add_dependencies(rigs vendor-rows)
+
 add_preload(grh-verbs grh-verbs.c)
 target_include_directories(grh-verbs PRIVATE ${PROJECT_SOURCE_DIR}/src)
 set_target_properties(grh-verbs PROPERTIES OUTPUT_NAME libibverbs SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY grh-verbs)

@@ -5,6 +5,7 @@
 
 #include "fields/pma.h"
 #include "fields/smp.h"
+#include "fields/vendor.h"
 #include "render/fields.h"
 #include "support/random.h"
 
@@ -108,14 +109,43 @@ TEST(records_print_as_libibmad_prints_them)
 	}
 }
 
-TEST(each_counter_group_has_an_oracle)
-{
-	for (const struct record *const *record = pma_records; *record; record++) {
-		bool found = false;
+/* These have an outside oracle too, but not a printer in libibmad. */
+static const struct proof {
+	const struct record *record;
+	const char *where;
+} proofs_elsewhere[] = {
+	{ &node_description.record, "smpquery nodedesc, in e2e/test_smpquery.py" },
+	{ &guid_table.record, "smpquery GI, in e2e/test_smpquery.py" },
+	{ &pkey_table.record, "smpquery pkeys, in e2e/test_smpquery.py" },
+	{ &sl_to_vl_table.record, "smpquery SL2VL, in e2e/test_smpquery.py" },
+	{ &vl_arbitration_table.record, "smpquery VLArb, in e2e/test_smpquery.py" },
+	{ &linear_forwarding_table.record, "ibroute, in e2e/test_route_tools.py" },
+	{ &multicast_forwarding_table.record, "ibroute -M, in e2e/test_route_tools.py" },
+};
 
-		for (size_t at = 0; at < COUNT_OF(oracles); at++)
-			found |= oracles[at].record == *record;
-		assert_true(found);
+static bool has_oracle(const struct record *record)
+{
+	bool found = false;
+
+	for (size_t at = 0; at < COUNT_OF(oracles); at++)
+		found |= oracles[at].record == record;
+	for (size_t at = 0; at < COUNT_OF(proofs_elsewhere); at++)
+		found |= proofs_elsewhere[at].record == record;
+	return found;
+}
+
+/* unit/test_sa_rows.c and e2e/test_vendor_rows.py fail if a record of their class has no oracle there. */
+TEST(each_record_has_a_source_and_an_oracle)
+{
+	for (unsigned class = 0; class <= UINT8_MAX; class ++) {
+		const struct record *const *record = class_row(class) ? class_row(class)->records : NULL;
+
+		for (; record && *record; record++) {
+			if (!(*record)->source)
+				fail_msg("%s names no source\n", (*record)->key);
+			if (class != CLASS_SA && class != CLASS_VENDOR && !has_oracle(*record))
+				fail_msg("%s has no oracle\n", (*record)->key);
+		}
 	}
 }
 
@@ -210,6 +240,8 @@ TEST(what_is_encoded_is_decoded)
 			assert_round_trip(*record, seed);
 		for (const struct record *const *record = pma_records; *record; record++)
 			assert_round_trip(*record, seed);
+		for (const struct record *const *record = vendor_records; *record; record++)
+			assert_round_trip(*record, seed);
 		assert_round_trip(&class_port_info.record, seed);
 	}
 }
@@ -254,7 +286,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(records_print_as_libibmad_prints_them),
-		cmocka_unit_test(each_counter_group_has_an_oracle),
+		cmocka_unit_test(each_record_has_a_source_and_an_oracle),
 		cmocka_unit_test(headers_and_class_port_info_are_where_libibmad_has_them),
 		cmocka_unit_test(fields_that_libibmad_misreads_come_from_the_right_bytes),
 		cmocka_unit_test(what_is_encoded_is_decoded),
