@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/replace.h"
 #include "cli/commands.h"
 #include "generate.h"
 
@@ -25,7 +26,7 @@ static int write_program_page(const char *sources, struct error *error)
 	if (read_source(&outline, sources, "man/rdmascope.1.scd", error))
 		return -1;
 	put_program_page(&page, outline.data);
-	return file_replace("man/rdmascope.1.scd", page.data, page.used, error);
+	return file_replace("man/rdmascope.1.scd", NULL, page.data, page.used, error);
 }
 
 static int write_command_page(const struct command *command, struct error *error)
@@ -34,7 +35,7 @@ static int write_command_page(const struct command *command, struct error *error
 	AUTO(out) struct out page = { 0 };
 
 	put_command_page(&page, command);
-	return file_replace(path, page.data, page.used, error);
+	return file_replace(path, NULL, page.data, page.used, error);
 }
 
 static int write_link(const struct command *command, const char *target, struct error *error)
@@ -61,7 +62,7 @@ static int write_completion(const char *sources, const char *name, void (*put_ta
 	out_bytes(&whole, script.data, place - script.data);
 	put_table(&whole);
 	out_str(&whole, place + strlen(mark));
-	return file_replace(path, whole.data, whole.used, error);
+	return file_replace(path, NULL, whole.data, whole.used, error);
 }
 
 static int write_all(const char *sources, const char *link_target, struct error *error)

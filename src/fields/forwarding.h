@@ -3,6 +3,9 @@
 
 #include "fields/smp.h"
 
+/* The index of a reading that stands for each block of a multicast table that has no reading of its own. */
+#define MULTICAST_OTHER_BLOCKS UINT32_MAX
+
 struct forwarding {
 	unsigned blocks;
 	uint8_t *states; /* enum value_state, for each block */

@@ -1,5 +1,6 @@
 #include "fabric/ask.h"
 #include "fabric/counters.h"
+#include "fabric/multicast.h"
 #include "snapshot/snapshot.h"
 
 /* Of all ports if one has counted any, as ibqueryerrors --details also shows a switch's sum. */
@@ -39,7 +40,7 @@ int snapshot_collect_routes(struct route_survey **survey, struct fabric *fabric,
 			    struct error *error)
 {
 	*survey = route_survey_new(fabric, engine, error);
-	if (!*survey)
+	if (!*survey || fabric_read_multicast(fabric, engine, error))
 		return -1;
 
 	struct virtual_lanes *lanes = &(*survey)->lanes;

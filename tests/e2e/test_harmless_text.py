@@ -40,6 +40,9 @@ SHOWING = {
     "ibnetdiscover": ["", "-g -s", "-l", "-p"],
     "ibhosts": [""],
     "ibswitches": [""],
+    "ibnodes": [""],
+    "smpdump": [f"-s {lid} 0x10" for lid in (1, 2, 3, 4, 6, 7, 8)],
+    "dump_lfts.sh": [""],
     "iblinkinfo": ["", "-l"],
     "ibqueryerrors": ["-r --skip-sl", "--counters --skip-sl"],
     "ibroute": ["6"],
@@ -48,6 +51,7 @@ SHOWING = {
 }
 TESTED_APART = {"snapshot", "topology", "report", "host", "serve"}  # serve's page is that of metrics
 WITHOUT_DESCRIPTIONS = {"perfquery", "sminfo", "vendstat", "ibportstate", "ibstat", "ibv_devinfo", "rdma"}
+WITHOUT_DESCRIPTIONS |= {"ibaddr", "ibping", "ibrouters", "dump_mfts.sh"}  # on this fabric
 
 
 class Page(html.parser.HTMLParser):

@@ -112,11 +112,14 @@ class StandIn(harness.TestCase):
         ):
             old, ours = Host(self.folder()), Host(self.folder())
             said = ours.ours(f"res show {words} -j -r").ok().stdout
-            self.assertEqual(old.old(f"res show {words} -j -r").ok().stdout, said)
+            self.assertEqual(old.old(f"res show {words} -j -r").ok().stdout, said.replace('"port":1,', ""))
+            self.assertEqual('"port":1,' in said, "link" in words)
             self.assertIn('"data":[0,0,', said)
             self.assertEqual(old.sent(RAW), ours.sent(RAW))
-        for words in ("cq", "mr", "srq", "qp link mlx5_2/2"):
+        for words in ("cq", "mr", "srq"):
             self.assert_same_output(f"-r res show {words}", flags=("-j", "-jp"))
+        words = "-j -r res show qp link mlx5_2/2"
+        self.assertEqual([{**row, "port": 2} for row in self.host.old(words).ok().json()], self.host.ours(words).json())
 
     def test_binding(self):
         link = "link mlx5_2/2"

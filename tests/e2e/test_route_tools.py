@@ -13,6 +13,11 @@ def by_switch(text):
     return "".join(sorted(re.split(r"(?m)^(?=Unicast|Multicast)", text)))
 
 
+def by_switch_and_notice(text):
+    tables_, mark, notice = text.partition("\n*** WARNING")
+    return by_switch(tables_) + mark + notice
+
+
 class Healthy(harness.TestCase):
     """Two leaves of ten hosts, joined by one spine."""
 
@@ -56,6 +61,26 @@ class Healthy(harness.TestCase):
                 self.assertIn("0xc021 ", ours.stdout)
         (table,) = self.fabric.ours("ibroute", "--json", "-M", self.leaf).ok().json()["switches"]
         self.assertEqual(table["entries"], [{"lid": 0xC021, "ports": [0, 10, 11, 17]}])
+
+    def test_the_old_scripts(self):
+        for script in ("dump_lfts.sh", "dump_mfts.sh"):
+            self.assert_same(self.fabric, harness.reference_tool(script), normalize=by_switch_and_notice)
+        said = self.fabric.ours("dump_mfts.sh", "--json").ok().json()
+        self.assertEqual(said, self.fabric.ours("dump_fts", "-M", "--json").json())
+
+    def test_a_snapshot_with_routes_has_the_multicast_tables(self):
+        saved, copy, bare = (self.folder() / name for name in ("saved", "copy", "bare"))
+        self.fabric.ours("snapshot", "--routes", saved).ok()
+        harness.ours("--from", saved, "snapshot", copy).ok()
+        for path in (saved, copy):
+            said = harness.ours("--from", path, "dump_fts", "-M").ok()
+            self.assertEqual(by_switch(said.stdout), by_switch(self.fabric.old("dump_fts", "-M").stdout))
+            self.assertEqual(said.stderr, "")
+        trace = ("ibtracert", "-m", 0xC021, self.near, self.far)
+        self.assertEqual(harness.ours("--from", saved, *trace).ok().stdout, self.fabric.ours(*trace).stdout)
+        self.assertIn("0xc021", harness.ours("--from", saved, "saquery", "MFTR", self.leaf).ok().stdout)
+        self.fabric.ours("snapshot", bare).ok()
+        self.assert_fails(harness.ours("--from", bare, "dump_fts", "-M"), "not in the file")
 
     def test_json_has_the_routes_of_the_text(self):
         text = self.fabric.old("ibroute", self.leaf).ok().stdout

@@ -1,4 +1,4 @@
-/* ibhosts and ibswitches: one line for each node of a type. */
+/* ibhosts, ibswitches, ibrouters and ibnodes: one line for each node of some types. */
 #include "compat/ibnetdiscover/ibnetdiscover.h"
 #include "compat/listed_nodes/json.h"
 #include "compat/listed_nodes/text.h"
@@ -28,8 +28,10 @@ static int list(struct context *context, const struct listed_nodes_options *give
 	if (context->global.json) {
 		listed_nodes_print_json(context->out, &list, NULL, NULL);
 	} else {
-		FOR_EACH_LISTED(node, &list)
-			print_node(context->out, node);
+		for (enum node_type type = NODE_TYPE_ADAPTER; type <= NODE_TYPE_ROUTER; type++)
+			FOR_EACH_LISTED(node, &list)
+				if (type_of(node) == type)
+					print_node(context->out, node);
 	}
 	listed_nodes_warn(&list);
 	return 0;
@@ -45,6 +47,16 @@ static int run_ibswitches(struct context *context, const void *options, struct e
 	return list(context, options, SWITCHES, error);
 }
 
+static int run_ibrouters(struct context *context, const void *options, struct error *error)
+{
+	return list(context, options, ROUTERS, error);
+}
+
+static int run_ibnodes(struct context *context, const void *options, struct error *error)
+{
+	return list(context, options, ADAPTERS | SWITCHES, error);
+}
+
 #define NODE_LIST \
 	.family = REPLACED_DIAG, .operands = "[TOPOLOGY_FILE]", .max_operands = 1, .example = "", \
 	OPTIONS(rows, struct listed_nodes_options), .without = "DGKLs", .usage_status = 255
@@ -52,3 +64,7 @@ static int run_ibswitches(struct context *context, const void *options, struct e
 const struct command ibhosts_command = { "ibhosts", NODE_LIST, .summary = "list the adapters", .run = run_ibhosts };
 const struct command ibswitches_command = { "ibswitches", NODE_LIST, .summary = "list the switches",
 					    .run = run_ibswitches };
+const struct command ibrouters_command = { "ibrouters", NODE_LIST, .summary = "list the routers",
+					   .run = run_ibrouters };
+const struct command ibnodes_command = { "ibnodes", NODE_LIST, .summary = "list the adapters, then the switches",
+					 .run = run_ibnodes };

@@ -42,7 +42,8 @@ static void begin_row(struct job *job, uint32_t port)
 
 static void print_raw_row(struct job *job, const struct attributes *row)
 {
-	begin_row(job, attributes_number(row, ATTR(PORT_INDEX)).number);
+	/* The kernel's raw reply does not repeat the port that was named. */
+	begin_row(job, attributes_number(row, ATTR(PORT_INDEX)).number ?: job->request->scope.port);
 	print_raw_data(&job->rdma->printer, attributes_nest(row, ATTR(RES_RAW)));
 	printer_end_row(&job->rdma->printer);
 }

@@ -74,14 +74,52 @@ static int run_dump_fts(struct context *context, const void *options, struct err
 	return warn_gaps(context, fabric, &tables, error);
 }
 
+/* The old scripts end with a notice on standard output. */
+static int run_script(struct context *context, const struct table_options *options, const char *successor,
+		      struct error *error)
+{
+	if (run_dump_fts(context, options, error))
+		return -1;
+	if (!context->global.json)
+		out_printf(context->out, "\n*** WARNING ***: this command has been replaced by %s\n\n\n", successor);
+	return 0;
+}
+
+static int run_dump_lfts(struct context *context, const void *options, struct error *error)
+{
+	return run_script(context, options, "dump_fts", error);
+}
+
+static int run_dump_mfts(struct context *context, const void *options, struct error *error)
+{
+	return run_script(context, options, "dump_fts -M", error);
+}
+
+#define TABLE_DUMP \
+	.family = REPLACED_DIAG, .operands = "[FIRST_LID [LAST_LID]]", .max_operands = 2, \
+	OPTIONS(table_option_rows, struct table_options), .without = "KGDLs"
+
 const struct command dump_fts_command = {
 	.name = "dump_fts",
-	.family = REPLACED_DIAG,
-	.operands = "[FIRST_LID [LAST_LID]]",
-	.max_operands = 2,
+	TABLE_DUMP,
 	.summary = "show every switch's forwarding table",
 	.example = "1 4",
-	OPTIONS(table_option_rows, struct table_options),
-	.without = "KGDLs",
 	.run = run_dump_fts,
+};
+
+const struct command dump_lfts_command = {
+	.name = "dump_lfts.sh",
+	TABLE_DUMP,
+	.summary = "the old name of dump_fts",
+	.example = "1 4",
+	.run = run_dump_lfts,
+};
+
+const struct command dump_mfts_command = {
+	.name = "dump_mfts.sh",
+	TABLE_DUMP,
+	.summary = "the old name of dump_fts -M",
+	.example = "-n",
+	.defaults = &(const struct table_options){ .multicast = true },
+	.run = run_dump_mfts,
 };

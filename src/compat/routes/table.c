@@ -35,13 +35,7 @@ static unsigned highest_lid(const struct switch_table *table)
 
 	if (!options->multicast)
 		return MIN(field_get(&switch_info.linear_top, info), LID_UNICAST_TOP);
-
-	unsigned room =
-		MIN(LID_MULTICAST_BASE + field_get(&switch_info.multicast_capacity, info) - 1, LID_MULTICAST_TOP);
-	unsigned top = field_get(&switch_info.multicast_top, info);
-
-	/* A switch that does not keep a top shows 0, and one with no groups the LID below the first. */
-	return options->all || top < LID_MULTICAST_BASE - 1 ? room : MIN(top, room);
+	return multicast_last_lid(info, options->all);
 }
 
 static unsigned lids_in_block(const struct switch_table *table)

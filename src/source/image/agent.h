@@ -23,6 +23,7 @@ struct image_answer {
 void image_answer_smp(const struct image_question *question, struct image_answer *answer);
 void image_answer_pma(const struct image_question *question, struct image_answer *answer);
 void image_answer_vendor(const struct image_question *question, struct image_answer *answer);
+void image_answer_ping(const struct image_question *question, struct image_answer *answer);
 void image_answer_sa(const struct image_question *question, struct image_answer *answer);
 
 /* Answers with a stored reading: its bytes, or the way in which it failed. */

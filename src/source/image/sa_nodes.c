@@ -179,11 +179,13 @@ void sa_offer_linear_forwarding(struct sa_table *table, struct image_port *end)
 
 void sa_offer_multicast_forwarding(struct sa_table *table, struct image_port *end)
 {
-	table->lacks |= is_switch(end);
+	const struct record *record = &multicast_forwarding_table.record;
+
+	table->lacks |= is_switch(end) && !readings_find(end->readings, record, MULTICAST_OTHER_BLOCKS);
 	for (const struct stored_reading *stored = end->readings; stored; stored = stored->next) {
 		uint32_t modifier = stored->reading.modifier;
 
-		if (stored->reading.record != &multicast_forwarding_table.record)
+		if (stored->reading.record != record || modifier == MULTICAST_OTHER_BLOCKS)
 			continue;
 		start(table, end);
 		sa_table_put(table, &multicast_forwarding_record.position, modifier >> POSITION_SHIFT);

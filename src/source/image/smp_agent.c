@@ -101,6 +101,8 @@ void image_answer_smp(const struct image_question *question, struct image_answer
 
 	const struct reading *reading = readings_find(port->readings, record, place.index);
 
+	if (!reading && record == &multicast_forwarding_table.record)
+		reading = readings_find(port->readings, record, MULTICAST_OTHER_BLOCKS);
 	memset(data, 0, SMP_ROUTE_AT - MAD_DATA_AT);
 	if (reading)
 		image_answer_reading(answer, reading);

@@ -154,6 +154,8 @@ static void ask_agent(const struct image_question *question, const struct envelo
 		redirect(question, class, answer);
 	} else if (class == CLASS_SA) {
 		image_answer_sa(question, answer);
+	} else if (class == CLASS_PING) {
+		image_answer_ping(question, answer);
 	} else if (class == CLASS_VENDOR) {
 		image_answer_vendor(question, answer);
 	} else if (class == CLASS_PMA && !faults->pma_silent) {
