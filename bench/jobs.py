@@ -82,6 +82,10 @@ def sweeps(at: Landmarks) -> list[Job]:
         replaced(f"ibroute {at.switch_lid}", answer=routes),
         replaced("ibswitches", "", lines_in_any_order),
         replaced("ibhosts", "", lines_in_any_order),
+        replaced("ibnodes", "", lines_in_any_order),
+        replaced("ibrouters", "", lines_in_any_order),
+        Job("dump_lfts.sh", ["dump_fts"], routes),
+        Job("dump_mfts.sh -n", ["dump_fts -M -n"], nothing),
     ]
 
 
@@ -93,6 +97,8 @@ def queries(at: Landmarks) -> list[Job]:
         replaced(f"saquery NR {at.switch_lid}"),
         replaced(f"ibtracert {at.first_host_lid} {at.last_host_lid}"),
         replaced(f"ibportstate {at.last_host_lid} 1 query"),
+        replaced(f"ibaddr {at.last_host_lid}"),
+        replaced(f"smpdump {at.switch_lid} 0x11"),
         replaced("sminfo", answer=first_words),
         replaced("ibstat"),
         *(
@@ -111,6 +117,7 @@ def natives(at: Landmarks) -> list[Job]:
         ),
         *(Job(command, has_json=False) for command in ("snapshot now", "metrics", "report now.html")),
         Job("diff now"),
+        Job("--demo ibping -f -c 100000 20"),  # ibsim has no server
         Job("topology --format dot", has_json=False),
     ]
 
@@ -131,6 +138,8 @@ GROWTH = [
     "--from now report now.html",
     "--from now topology --format slurm",
     "--from dump links",
+    "--from dump snapshot /dev/null",
+    "--from dump check --routes",
     "--from dump check --plan dump",
     "diff now now",
 ]
