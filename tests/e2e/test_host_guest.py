@@ -68,6 +68,17 @@ class InGuest(harness.TestCase):
         self.change("ip address add 2001:db8:1::/64 dev net0 nodad", "ip address del 2001:db8:1::/64 dev net0")
         self.assertIn("2001:db8:1::, RoCE v2", self.guest.ours("ibv_devinfo", "-v").ok().stdout)
 
+    def test_ibv_devices(self):
+        rdma = harness.reference_tool("rdma")
+        self.change(
+            f"ip link add net1 type dummy && {rdma} link add a_rather_long_device_name type rxe netdev net1",
+            f"{rdma} link delete a_rather_long_device_name && ip link delete net1",
+        )
+        self.assert_same(self.guest, "ibv_devices")
+        self.assert_same(self.guest, "ibstatus")
+        expected = "a_rather_long_device_name port 1 ==> net1 (Down)\nrxe0 port 1 ==> net0 (Up)\n"
+        self.assertEqual(self.guest.ours("ibdev2netdev").ok().stdout, expected)
+
     def test_ibstat(self):
         for arguments in ("", "-p", "rxe0 1"):
             self.assert_same(self.guest, "ibstat", *arguments.split())
@@ -84,3 +95,5 @@ class InGuest(harness.TestCase):
         self.change("tar -xf tree.tar -C /run && mount --bind /run/sys /sys", "umount /sys")
         for arguments in ("", "-l", "-p", "mlx4_0 2"):
             self.assert_same(self.guest, "ibstat", *arguments.split())
+        for arguments in ("", "mlx4_0", "mlx5_2:1 mlx4_0:2"):
+            self.assert_same(self.guest, "ibstatus", *arguments.split())

@@ -5,6 +5,7 @@
 
 #include "base/escape.h"
 #include "base/file.h"
+#include "base/replace.h"
 #include "cli/commands.h"
 #include "cli/dispatch.h"
 #include "fuzz.h"
@@ -19,8 +20,8 @@ struct out WRAPPED(out_to_fd)(int fd)
 	return REAL(out_to_fd)(INPUT_FD + fd);
 }
 
-int WRAPPED(file_replace)(UNUSED const char *path, UNUSED const void *data, UNUSED size_t size,
-			  UNUSED struct error *error)
+int WRAPPED(file_replace)(UNUSED const char *path, UNUSED const struct file_kind *kind, UNUSED const void *data,
+			  UNUSED size_t size, UNUSED struct error *error)
 {
 	return 0;
 }

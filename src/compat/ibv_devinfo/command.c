@@ -3,6 +3,7 @@
 #include "access/host.h"
 #include "base/escape.h"
 #include "compat/ibv_devinfo/rows.h"
+#include "compat/ibv_devinfo/unlisted.h"
 #include "context/command.h"
 #include "render/host_json.h"
 #include "source/verbs/verbs.h"
@@ -199,35 +200,6 @@ static void list_names(const struct listing *listing, const struct verbs *verbs)
 	out_char(out, '\n');
 }
 
-static bool has_device(const struct verbs *verbs, const char *wanted)
-{
-	FOR_EACH(name, &verbs->names)
-		if (strcmp(*name, wanted) == 0)
-			return true;
-	return false;
-}
-
-/* libibverbs leaves out, without a word, a device that has no device file or no provider. */
-static void warn_of_unlisted(struct context *context, const struct verbs *verbs, const char *only)
-{
-	struct error ignored;
-	AUTO(host_collector) struct host_collector collector = { sysfs_open_live(NULL, &ignored), .only = only };
-	AUTO(host) struct host *names = host_collect(&collector, &ignored);
-
-	if (!names || (!only && names->devices.count == verbs->names.count))
-		return;
-	collector.parts = HOST_ACCESS;
-
-	AUTO(host) struct host *host = host_collect(&collector, &ignored);
-
-	if (!host)
-		return;
-	FOR_EACH(device, &host->devices)
-		if (!has_device(verbs, device->name))
-			context_warn(context, "%s is left out: %s", device->name,
-				     device->unusable_because.text ?: "libibverbs has no provider for it");
-}
-
 static int show_devices(const struct listing *listing, struct verbs *verbs)
 {
 	int status = 0;
@@ -254,9 +226,9 @@ static int run_ibv_devinfo(struct context *context, const void *given, struct er
 
 	if (!verbs)
 		return -1;
-	if (!context->global.demo && !(only && has_device(verbs, only)))
+	if (!context->global.demo && !(only && verbs_has_device(verbs, only)))
 		warn_of_unlisted(context, verbs, only);
-	if (only && !has_device(verbs, only))
+	if (only && !verbs_has_device(verbs, only))
 		return fail(error, "no usable device is named '%s': -l lists them", only);
 	if (!verbs->names.count && !options->list)
 		return fail(error, "no usable RDMA device was found");

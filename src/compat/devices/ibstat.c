@@ -1,11 +1,9 @@
 #include <inttypes.h>
 
-#include "access/host.h"
 #include "base/escape.h"
 #include "base/parse.h"
-#include "context/command.h"
+#include "compat/devices/devices.h"
 #include "fields/smp.h"
-#include "render/host_json.h"
 #include "source/verbs/verbs.h"
 
 #define UNKNOWN "???"
@@ -189,27 +187,7 @@ static void print_devices(struct context *context, const struct ibstat_options *
 	}
 }
 
-static void put_devices(struct out *out, const struct host *host, unsigned parts)
-{
-	struct json json = json_begin_document(out);
-
-	json_begin_array(&json, "devices");
-	FOR_EACH(device, &host->devices) {
-		json_begin_object(&json, NULL);
-		render_host_device_json(&json, device, parts);
-		json_end_object(&json);
-	}
-	json_end_array(&json);
-	render_host_gaps_json(&json, host);
-	json_end_document(&json);
-}
-
-static int compare_devices(const void *a, const void *b)
-{
-	return strcmp(((const struct host_device *)a)->name, ((const struct host_device *)b)->name);
-}
-
-/* As the old tool: mlx5_10 comes before mlx5_2, and iWARP and other kinds are not shown. */
+/* As the old tool: iWARP and other kinds are not shown. */
 static void choose_devices(struct host *host)
 {
 	size_t kept = 0;
@@ -221,7 +199,6 @@ static void choose_devices(struct host *host)
 			free(device->ports.items);
 	}
 	host->devices.count = kept;
-	SORT(&host->devices, compare_devices);
 }
 
 static int choose_port(struct host_device *device, const char *text, struct error *error)
@@ -251,23 +228,24 @@ static int run_ibstat(struct context *context, const void *given, struct error *
 {
 	const struct ibstat_options *options = given;
 	const char *name = context->operand_count ? context->operands[0] : NULL;
-	AUTO(host_collector)
-	struct host_collector collector = { context_open_sysfs(context, error), parts_for(options), name };
-	AUTO(host) struct host *host = collector.sysfs ? host_collect(&collector, error) : NULL;
+	AUTO(device_listing) struct device_listing listing = { 0 };
 
-	if (!host)
+	if (device_listing_read(&listing, context, parts_for(options), name, error))
 		return -1;
+
+	struct host *host = listing.host;
+
 	choose_devices(host);
 	if (name && !host->devices.count)
 		return fail(error, "no InfiniBand or RoCE device is named '%s': -l lists them", name);
-	if (context->operand_count == 2 && collector.parts & HOST_LINK &&
+	if (context->operand_count == 2 && listing.collector.parts & HOST_LINK &&
 	    choose_port(host->devices.items, context->operands[1], error))
 		return -1;
 	if (!host->devices.count)
 		context_warn(context, "this machine has no InfiniBand or RoCE device");
 	context_warn_of_host_gaps(context, host);
 	if (context->global.json)
-		put_devices(context->out, host, collector.parts);
+		device_listing_put_json(context->out, &listing);
 	else
 		print_devices(context, options, host);
 	return 0;
