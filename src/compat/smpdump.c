@@ -16,7 +16,8 @@ struct answer {
 	const struct record *known; /* NULL if we have no rows for the attribute */
 	struct reading outcome;
 	bool has_data;
-	uint8_t data[DATA_SIZE], held[DATA_SIZE];
+	uint8_t data[DATA_SIZE + 1]; /* and a NUL, for -s */
+	uint8_t held[DATA_SIZE];
 };
 
 static void take_answer(void *owner, UNUSED void *subject, const struct mad_reply *reply)
@@ -56,10 +57,8 @@ static void out_byte(struct out *out, const struct answer *answer, unsigned at)
 
 static void print_text(struct out *out, const struct options *options, const struct answer *answer, unsigned status)
 {
-	char text[DATA_SIZE + 1] = "";
-
 	if (options->as_text) {
-		out_text(out, memcpy(text, answer->data, DATA_SIZE));
+		out_text(out, (const char *)answer->data);
 		out_char(out, '\n');
 	}
 	for (unsigned at = 0; !options->as_text && at < DATA_SIZE; at += 2) {
@@ -71,7 +70,8 @@ static void print_text(struct out *out, const struct options *options, const str
 		out_printf(out, "SMP status: 0x%x\n", status);
 }
 
-static void print_json(const struct target_node *node, const struct mad_request *request, const struct answer *answer)
+static void print_json(const struct target_node *node, const struct options *options, const struct mad_request *request,
+		       const struct answer *answer)
 {
 	struct json json = target_node_begin_json(node, NO_PORT);
 	AUTO(out) struct out data = { 0 };
@@ -82,6 +82,8 @@ static void print_json(const struct target_node *node, const struct mad_request 
 	json_put_uint(&json, "modifier", request->modifier);
 	json_put_hex(&json, "status", answer->outcome.status, 4);
 	json_put_string(&json, "data", out_string(&data));
+	if (options->as_text)
+		json_put_string(&json, "text", (const char *)answer->data);
 	json_end_document(&json);
 }
 
@@ -111,7 +113,7 @@ static int run_smpdump(struct context *context, const void *options, struct erro
 		return -1;
 	hide_keys(context, &answer);
 	if (answer.has_data && context->global.json)
-		print_json(&node, &request, &answer);
+		print_json(&node, options, &request, &answer);
 	else if (answer.has_data)
 		print_text(context->out, options, &answer,
 			   answer.outcome.status | (target.directed ? STATUS_RETURNING : 0));

@@ -4,8 +4,10 @@ import re
 import shlex
 
 import harness
+from harness import dotted
 
 OURS = shlex.quote(str(harness.OPTIMISED_PROGRAM))
+EXPORTER = "127.0.0.1:9315"  # in the guest
 NO_MANAGER = "no subnet manager runs"
 
 
@@ -49,7 +51,7 @@ class Kernel(harness.TestCase):
             ("ibtracert", 1, self.leaf),
             ("ibstat",),
         ):
-            self.assert_same(self.fabric, tool, *arguments)
+            self.assert_same(self.fabric, tool, *arguments, normalize=dotted.without())
         for tool in ("ibnetdiscover", "iblinkinfo", "dump_fts"):
             self.assert_same(self.fabric, tool, normalize=in_any_order)
 
@@ -92,7 +94,13 @@ class Kernel(harness.TestCase):
         findings = self.fabric.ours("check", "--window", 0, "--json").ok(2).json()["findings"]
         self.assertEqual([one["rule"] for one in findings if one["severity"] == "error"], ["no-sm"])
 
-    def test_6_a_removed_device_is_named(self):
+    def await_sweep(self, success):
+        scrape = f"busybox wget -qO- http://{EXPORTER}/metrics | grep -qx 'infiniband_sweep_success {success}'"
+        self.fabric.shell(f"until {scrape}; do sleep 0.2; done", timeout=60).ok()
+
+    def test_6_a_removed_device_is_named_and_the_exporter_outlives_it(self):
+        self.fabric.shell(f"{OURS} serve --fabric -C ibsim0 --interval 1 --listen {EXPORTER} &>/dev/null &").ok()
+        self.await_sweep(1)
         script = f"""
             {OURS} smpdump -d -t 60000 999 0x11 2>said & asker=$!
             until grep -qs sent said; do sleep 0.1; done
@@ -100,6 +108,9 @@ class Kernel(harness.TestCase):
             wait $asker; status=$?; cat said >&2; exit $status
         """
         self.assert_fails(self.fabric.shell(script), "ibsim0 was removed", status=255)
+        self.await_sweep(0)
+        self.fabric.shell("$BRIDGE $SIM_HOST &>/dev/null &").ok()
+        self.await_sweep(1)
 
 
 class WithoutManager(harness.TestCase):

@@ -1,6 +1,12 @@
 """ibaddr, smpdump, ibnodes and ibrouters, against the old tools. ibping needs a real kernel: see test_kernel.py."""
 
+import re
+import signal
+import subprocess
+from pathlib import Path
+
 import harness
+from harness.ibsim import wait_until
 
 ROUTER = """
 rtguid=0x1234
@@ -66,6 +72,21 @@ class Tools(harness.TestCase):
 class Keys(harness.TestCase):
     def test_smpdump_hides_a_key(self):
         fabric = self.use(harness.Fabric(harness.fat_tree(4, 2), opensm_arguments="-k 0x5ec2e7"))
-        self.assertIn("005e c2e7", fabric.ours("smpdump", "-K", 1, 0x20).ok().stdout.replace("e7c2 5e00", "005e c2e7"))
+        key = "c2e7|e7c2"  # OpenSM's byte order is its host's
+        self.assertRegex(fabric.ours("smpdump", "-K", 1, 0x20).ok().stdout, key)
         hidden = fabric.ours("smpdump", 1, 0x20).ok()
-        self.assertNotRegex(hidden.stdout, "c2e7|e7c2")
+        self.assertNotRegex(hidden.stdout, key)
+        self.assertIn("-K shows it", hidden.stderr)
+
+
+class Ping(harness.TestCase):
+    def test_ctrl_c_prints_the_statistics(self):
+        argv = [harness.PROGRAM, "--demo", "ibping", "20"]
+        with subprocess.Popen(argv, stdout=subprocess.PIPE, text=True) as pinging:
+            self.assertIn("Pong from gpu01 (Lid 20)", pinging.stdout.readline())
+            wait_until(
+                lambda: not re.search(r"SigBlk:\s0+\n", Path(f"/proc/{pinging.pid}/status").read_text()), "its pause"
+            )
+            pinging.send_signal(signal.SIGINT)
+            self.assertIn("0% packet loss", pinging.stdout.read())
+        self.assertEqual(pinging.returncode, 0)
