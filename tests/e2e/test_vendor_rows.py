@@ -115,7 +115,7 @@ LAYOUTS = {
 # Rows that the database does not have, and what stands in for it.
 ELSEWHERE = {
     "general_info.has_registers": "mstflint reads registers by Get only with this bit, which vendor-port.c sets",
-    "power_supplies": "the database leaves its bytes opaque: the rows are ibswinfo's guess, and no rule rests on them",
+    "power_supplies": "the database leaves its bytes opaque: the rows are ibswinfo's guess, so they give info at most",
     "config_space": "the old vendstat, in test_vendstat.py",
     "counter_group_info": "the old vendstat, in test_vendstat.py",
     "counter_groups": "the old vendstat, in test_vendstat.py",
