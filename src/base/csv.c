@@ -22,13 +22,24 @@ static bool read_quoted(struct csv_row *row, const char **cursor)
 	return false;
 }
 
-static void replace_no_break_spaces(char *to)
+void replace_odd_spaces(char *to)
 {
-	for (const char *from = to; *from; from++) {
-		bool is_space = from[0] == '\xc2' && from[1] == '\xa0';
+	for (const char *from = to; *from;) {
+		uint32_t code = (unsigned char)*from;
+		size_t length = code < 0x80 ? 1 : utf8_decode(from, &code);
 
-		from += is_space;
-		*to++ = is_space ? ' ' : *from;
+		/* In Windows-1252, a no-break space is one byte. */
+		code = length ? code : (unsigned char)*from;
+		length = length ?: 1;
+
+		bool is_space = code == 0xa0 || (code >= 0x2000 && code <= 0x200a) || code == 0x202f || code == 0x3000;
+		bool is_invisible = (code >= 0x200b && code <= 0x200f) || code == 0x2060 || code == 0xfeff;
+
+		if (is_space)
+			*to++ = ' ';
+		else if (!is_invisible)
+			to = (char *)memmove(to, from, length) + length;
+		from += length;
 	}
 	*to = '\0';
 }
@@ -36,7 +47,7 @@ static void replace_no_break_spaces(char *to)
 static void end_cell(struct csv_row *row, size_t start)
 {
 	out_char(&row->text, '\0');
-	replace_no_break_spaces(row->text.data + start);
+	replace_odd_spaces(row->text.data + start);
 
 	const char *cell = trim(row->text.data + start);
 

@@ -13,7 +13,7 @@ struct csv_row {
 
 /*
  * Reads the row at *cursor and moves past it; false if a quote is never closed. A cell loses the white space around
- * it, and the apostrophe that out_csv_text() puts before a formula. No-break spaces become plain ones.
+ * it, and the apostrophe that out_csv_text() puts before a formula. Its spaces become plain ones.
  */
 bool csv_read_row(struct csv_row *row, const char **cursor, char separator);
 
@@ -21,6 +21,9 @@ bool csv_read_row(struct csv_row *row, const char **cursor, char separator);
 const char *csv_cell(const struct csv_row *row, size_t index);
 
 void csv_row_cleanup(struct csv_row *row);
+
+/* In place: no-break and other wide or narrow spaces become plain ones, and those of no width go. */
+void replace_odd_spaces(char *to);
 
 /* One cell, which no spreadsheet takes for a formula. */
 void out_csv_text(struct out *out, const char *text);

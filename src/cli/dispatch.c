@@ -22,6 +22,8 @@ struct option_set command_options(const struct command *command, struct context 
 
 	if (command) {
 		option_set_add(&set, command->options, options, NULL);
+		if (command->more_options)
+			option_set_add(&set, command->more_options, options, NULL);
 		if (command->family == REPLACED_DIAG)
 			option_set_add(&set, diag_options, &context->fabric, command->without);
 		if (command->family == REPLACED_DIAG || command->family == NATIVE_FABRIC)

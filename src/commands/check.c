@@ -2,15 +2,32 @@
 #include "context/command.h"
 #include "render/findings.h"
 #include "render/summary.h"
+#include "render/work_list.h"
+
+struct check_options {
+	struct fabric_check_options check; /* first, so that its rows fit */
+	bool csv;
+};
+
+static const struct option_row own_options[] = {
+	{ "csv", INTO(struct check_options, csv), .help = "Print a work list: one row for each thing to do" },
+	{ 0 },
+};
 
 static int run_check(struct context *context, const void *given, struct error *error)
 {
-	const struct fabric_check_options *options = given;
+	const struct check_options *options = given;
 	AUTO(fabric_check) struct fabric_check check = { 0 };
 
-	if (fabric_check_run(&check, context, options, error))
+	if (options->csv && context->global.json)
+		return fail_usage(error, "--csv and --json each choose the output: give one of them");
+	if (fabric_check_run(&check, context, &options->check, error))
 		return -1;
-	if (context->global.json) {
+	if (options->csv) {
+		work_list_print_csv(context->out, &check.findings);
+		out_flush(context->out);
+		findings_print_verdict(context->err, &check.findings);
+	} else if (context->global.json) {
 		struct json json = json_begin_document(context->out);
 
 		findings_put_json(&json, &check.findings);
@@ -18,7 +35,7 @@ static int run_check(struct context *context, const void *given, struct error *e
 	} else {
 		summary_print_text(context->out, &check.findings, check.routes);
 		out_char(context->out, '\n');
-		findings_print_text(context->out, &check.findings, options->all);
+		findings_print_text(context->out, &check.findings, options->check.all);
 	}
 	return findings_verdict(&check.findings);
 }
@@ -39,7 +56,8 @@ const struct command check_command = {
 	.summary = "find what is wrong with the fabric",
 	.example = "--window 2",
 	.describe = describe_check,
-	OPTIONS(fabric_check_options, struct fabric_check_options),
-	.defaults = &fabric_check_defaults,
+	OPTIONS(fabric_check_options, struct check_options),
+	.more_options = own_options,
+	.defaults = &(const struct check_options){ .check.window = 1 },
 	.run = run_check,
 };

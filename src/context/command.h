@@ -25,6 +25,7 @@ struct command {
 	void (*describe)(struct out *out); /* more help, such as the columns or queries that it knows */
 
 	const struct option_row *options;
+	const struct option_row *more_options; /* for a command that shares the first table with others */
 	size_t options_size;
 	const void *defaults;			  /* the options before parsing; NULL for zeros */
 	const char *without;			  /* letters of the shared options that it does not take */

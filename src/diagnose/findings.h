@@ -11,6 +11,7 @@ struct rule {
 	const char *name;
 	enum severity severity;
 	const char *summary;
+	bool is_cabling; /* putting cables where they belong cures it */
 };
 
 struct finding_port {
@@ -18,6 +19,8 @@ struct finding_port {
 	const char *name;
 	unsigned number;    /* 0 is the whole node */
 	bool is_name_vague; /* so that text shows the GUID too */
+	bool is_switch;
+	const char *label, *module_serial; /* NULL unless they are known; the label is as on the panel */
 };
 
 struct finding {
@@ -30,6 +33,11 @@ struct finding {
 	bool is_link;	 /* its two ports are the ends of one cable */
 	double weight;	 /* among those of its rule, the heaviest come first */
 	size_t order;
+
+	/* For the work list (diagnose/repair.h). Each may be NULL. */
+	const char *is, *should_be, *rack;
+	const struct plan_row *plan_row;
+	const struct repair *repair;
 };
 
 struct rule_not_run {
@@ -44,8 +52,9 @@ struct findings {
 	bool incomplete; /* a read that should have worked failed */
 	struct {
 		size_t switches, adapters, links, ports_read, ports_unread, accepted;
-		size_t chips;	/* of those switches that have one for each plane */
-		unsigned tiers; /* 0 if the fabric is no tree */
+		size_t switches_recognised; /* that have factory names, and were found in the plan by their cables */
+		size_t chips;		    /* of those switches that have one for each plane */
+		unsigned tiers;		    /* 0 if the fabric is no tree */
 		const char
 			*history; /* its name, if the check looked back through one; then its first and last sweeps */
 		int64_t history_since, history_until;

@@ -4,7 +4,8 @@
 enum { RAIL_MISMATCH };
 
 static const struct rule rules[] = {
-	[RAIL_MISMATCH] = { "rail-mismatch", SEVERITY_WARNING, "An adapter is on another rail's leaf" },
+	[RAIL_MISMATCH] = { "rail-mismatch", SEVERITY_WARNING, "An adapter is on another rail's leaf",
+			    .is_cabling = true },
 };
 
 enum { FEWEST_ON_LEAF = 4 };

@@ -4,6 +4,7 @@
 #include "fabric/counters.h"
 #include "fabric/gaps.h"
 #include "fabric/node_labels.h"
+#include "fabric/physical/physical.h"
 
 bool needs_window(const struct diagnosis *diagnosis, const struct rule *rule)
 {
@@ -29,7 +30,13 @@ const char *label_of(const struct diagnosis *diagnosis, const struct node *node)
 struct finding *at_port(const struct diagnosis *diagnosis, const struct port *port, struct finding *finding)
 {
 	finding_add_port(diagnosis->findings, finding, port->node->guid, port->node->name, port->number);
-	finding->ports.items[finding->ports.count - 1].is_name_vague = label_needs_guid(diagnosis->labels, port->node);
+
+	struct finding_port *added = &finding->ports.items[finding->ports.count - 1];
+	struct panel_label label = port_label(port);
+
+	added->is_name_vague = label_needs_guid(diagnosis->labels, port->node);
+	added->is_switch = node_is_switch(port->node);
+	added->label = label.state == VALUE_READ ? findings_text(diagnosis->findings, "%s", label.text) : NULL;
 	return finding;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/escape.h"
 #include "base/times.h"
+#include "diagnose/repair.h"
 
 enum { INDENT = 7, LINE_WIDTH = 110, PORTS_NAMED = 3 };
 
@@ -79,13 +80,22 @@ static void print_heading(struct out *out, const struct finding *finding, struct
 	subject->used = 0;
 }
 
+static void describe_plan_row(struct out *text, const struct plan_row *row)
+{
+	for (size_t at = 0; row && at < row->column_count; at++)
+		out_printf(text, "%s%s: %s%s", at ? ", " : " (", row->columns[at].name, row->columns[at].text,
+			   at + 1 == row->column_count ? ")" : "");
+}
+
 static void print_single(struct out *out, const struct finding *finding)
 {
 	AUTO(out) struct out text = { 0 };
 
 	describe_place(&text, finding);
 	print_heading(out, finding, &text);
-	out_printf(&text, "%s %s", finding->message, finding->advice);
+	out_str(&text, finding->message);
+	describe_plan_row(&text, finding->plan_row);
+	out_printf(&text, " %s", finding->advice);
 	print_paragraph(out, &text, INDENT, 0);
 }
 
@@ -101,6 +111,7 @@ static void print_group(struct out *out, struct finding *const *group, size_t co
 		out_str(&text, "- ");
 		describe_place(&text, group[at]);
 		out_printf(&text, "%s%s", group[at]->ports.count ? ": " : "", group[at]->message);
+		describe_plan_row(&text, group[at]->plan_row);
 		print_paragraph(out, &text, INDENT, 2);
 		if (is_last && shown < count)
 			out_printf(out, "%*s- and %zu more: --all shows them.\n", INDENT, "", count - shown);
@@ -144,6 +155,12 @@ static void print_verdict(struct out *out, const struct findings *findings)
 	out_str(out, findings->incomplete ? " The check is incomplete: not everything could be read.\n" : "\n");
 }
 
+void findings_print_verdict(struct out *out, const struct findings *findings)
+{
+	print_not_run(out, findings);
+	print_verdict(out, findings);
+}
+
 static void print_cut_to(struct out *out, const struct findings *findings, size_t limit, size_t info_limit)
 {
 	for (size_t first = 0, count; first < findings->list.count; first += count) {
@@ -162,8 +179,7 @@ static void print_cut_to(struct out *out, const struct findings *findings, size_
 	}
 	if (findings->list.count)
 		out_char(out, '\n');
-	print_not_run(out, findings);
-	print_verdict(out, findings);
+	findings_print_verdict(out, findings);
 }
 
 static size_t count_lines(const struct out *text)
@@ -243,6 +259,22 @@ static void put_summary(struct json *json, const struct findings *findings)
 	json_end_object(json);
 }
 
+static void put_plan_row(struct json *json, const struct plan_row *row)
+{
+	json_begin_object(json, "plan");
+	json_put_string(json, "file", row->path);
+	json_put_real(json, "line", row->line ? (double)row->line : NAN);
+	json_begin_array(json, "columns");
+	for (const struct plan_column *column = row->columns; column < row->columns + row->column_count; column++) {
+		json_begin_object(json, NULL);
+		json_put_string(json, "name", column->name);
+		json_put_string(json, "text", column->text);
+		json_end_object(json);
+	}
+	json_end_array(json);
+	json_end_object(json);
+}
+
 static void put_finding(struct json *json, const struct finding *finding)
 {
 	json_begin_object(json, NULL);
@@ -250,6 +282,8 @@ static void put_finding(struct json *json, const struct finding *finding)
 	json_put_string(json, "severity", severity_name(finding->severity));
 	json_put_string(json, "message", finding->message);
 	json_put_string(json, "advice", finding->advice);
+	if (finding->plan_row)
+		put_plan_row(json, finding->plan_row);
 	json_begin_array(json, "ports");
 	FOR_EACH(port, &finding->ports)
 		json_put_port(json, NULL, port->guid, port->number, port->name);

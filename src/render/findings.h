@@ -8,6 +8,9 @@
 /* The findings, the rules that could not run, and the verdict. Unless all are wanted, long groups are cut. */
 void findings_print_text(struct out *out, const struct findings *findings, bool all);
 
+/* Only the last two of those. */
+void findings_print_verdict(struct out *out, const struct findings *findings);
+
 /* The members of a check's document. */
 void findings_put_json(struct json *json, const struct findings *findings);
 

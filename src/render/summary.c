@@ -43,6 +43,12 @@ void summary_print_text(struct out *out, const struct findings *findings, const 
 	if (findings->summary.chips)
 		out_printf(out, "The XDR switches hold %zu chips, and each plane of a cable counts as a link.\n",
 			   findings->summary.chips);
+	if (findings->summary.switches_recognised)
+		out_printf(
+			out,
+			"Switches with factory names that the plan knows by their cables: %zu. To keep those names:\n"
+			"  rdmascope topology --format name-map --plan FILE\n",
+			findings->summary.switches_recognised);
 	if (findings->summary.ports_unread)
 		out_printf(out, "Read the counters of %zu ports, but not those of %zu.\n", findings->summary.ports_read,
 			   findings->summary.ports_unread);

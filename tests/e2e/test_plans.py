@@ -94,9 +94,7 @@ class Plans(harness.TestCase):
         for node, other in zip(here.nodes.values(), elsewhere.nodes.values()):
             node.name = other.name = "Mellanox Technologies"
             other.guid += 0x1000
-        self.assertEqual(
-            {finding[0] for finding in self.findings(here, elsewhere.text())}, {"plan-missing", "plan-extra"}
-        )
+        self.assertEqual(self.findings(here, elsewhere.text()), [("plan-missing",)])
 
     def test_an_export_names_any_node(self):
         dump = two_leaves()

@@ -8,7 +8,8 @@
 enum { ADAPTER_MISSING };
 
 static const struct rule rules[] = {
-	[ADAPTER_MISSING] = { "adapter-missing", SEVERITY_WARNING, "A host lacks an adapter that its like have" },
+	[ADAPTER_MISSING] = { "adapter-missing", SEVERITY_WARNING, "A host lacks an adapter that its like have",
+			      .is_cabling = true },
 };
 
 enum { FEWEST_WHOLE = 2, FEWEST_ON_ABSENT_LEAF = 2, ONE_IN = 8 };

@@ -4,8 +4,9 @@
 enum { NODE_LOST, LINK_LOST };
 
 static const struct rule rules[] = {
-	[NODE_LOST] = { "node-lost", SEVERITY_ERROR, "A switch, a host or an adapter of an earlier sweep is gone" },
-	[LINK_LOST] = { "link-lost", SEVERITY_WARNING, "A link of an earlier sweep is down" },
+	[NODE_LOST] = { "node-lost", SEVERITY_ERROR, "A switch, a host or an adapter of an earlier sweep is gone",
+			.is_cabling = true },
+	[LINK_LOST] = { "link-lost", SEVERITY_WARNING, "A link of an earlier sweep is down", .is_cabling = true },
 };
 
 typedef VECTOR(const char *) name_list;

@@ -1,12 +1,21 @@
 #include "diagnose/plan/plan.h"
 
-#include <strings.h>
+#include "fabric/naming.h"
+
+const char *plan_text(struct plan *plan, const char *format, ...)
+{
+	AUTO(out) struct out text = { 0 };
+	va_list values;
+
+	va_start(values, format);
+	out_vprintf(&text, format, values);
+	va_end(values);
+	return arena_text(&plan->arena, out_string(&text), text.used);
+}
 
 static struct plan_end end_at(struct plan *plan, const struct port *port)
 {
-	const struct node *node = port->node;
-
-	return (struct plan_end){ arena_text(&plan->arena, node->name, strlen(node->name)), node->guid, port->number };
+	return (struct plan_end){ plan_text(plan, "%s", port->node->name), port->node->guid, { { port->number }, 1 } };
 }
 
 void plan_add_fabric(struct plan *plan, const struct fabric *fabric, const char *path)
@@ -14,90 +23,70 @@ void plan_add_fabric(struct plan *plan, const struct fabric *fabric, const char 
 	plan->is_damaged |= fabric->damage_count > 0;
 	FOR_EACH_LINK(port, fabric)
 		if (port->peer->node->kind != NODE_AGGREGATION)
-			PUSH(&plan->links,
-			     (struct plan_link){ { end_at(plan, port), end_at(plan, port->peer) }, path });
+			PUSH(&plan->rows,
+			     (struct plan_link){ { end_at(plan, port), end_at(plan, port->peer) }, .row.path = path });
 }
 
-/* Gives whether its name fits several nodes. */
-static bool bind_end(const struct node_index *index, struct plan_end *end)
+static bool is_at(const struct plan_end *end, const struct port *port)
 {
-	const node_list *nodes = end->guid ? node_index_with_guid(index, end->guid) : NULL;
-	bool goes_by_name = !nodes;
+	size_t low = 0, high = end->node_count;
 
-	nodes = nodes ?: node_index_named(index, end->name);
-	end->nodes = nodes ? nodes->items : NULL;
-	end->node_count = nodes ? nodes->count : 0;
-	return goes_by_name && end->node_count > 1;
-}
+	if (!port || (end->number && end->number != port->number))
+		return false;
+	while (low < high) { /* they are in the fabric's order */
+		size_t middle = (low + high) / 2;
 
-/* A node may be named in several ways. */
-static int compare_ends(const struct plan_end *a, const struct plan_end *b)
-{
-	int order = COMPARE(a->node_count, b->node_count) ?: COMPARE(a->number, b->number);
-
-	if (order || a->node_count == 1)
-		return order ?: COMPARE(a->nodes[0]->index, b->nodes[0]->index);
-	return COMPARE(a->guid, b->guid) ?: strcasecmp(a->name, b->name);
-}
-
-static int compare_cables(const struct plan_link *a, const struct plan_link *b)
-{
-	bool a_turned = compare_ends(&a->ends[0], &a->ends[1]) > 0,
-	     b_turned = compare_ends(&b->ends[0], &b->ends[1]) > 0;
-
-	return compare_ends(&a->ends[a_turned], &b->ends[b_turned])
-		       ?: compare_ends(&a->ends[!a_turned], &b->ends[!b_turned]);
-}
-
-static int compare_order(const void *a, const void *b)
-{
-	return COMPARE(((const struct plan_link *)a)->order, ((const struct plan_link *)b)->order);
-}
-
-static int compare_links(const void *a, const void *b)
-{
-	return compare_cables(a, b) ?: compare_order(a, b);
-}
-
-/* UFM lists a cable between switches from both ends. */
-static void drop_repeats(struct plan *plan)
-{
-	size_t kept = 0;
-
-	SORT(&plan->links, compare_links);
-	FOR_EACH(link, &plan->links)
-		if (!kept || compare_cables(link, &plan->links.items[kept - 1]))
-			plan->links.items[kept++] = *link;
-	plan->links.count = kept;
-	SORT(&plan->links, compare_order);
-}
-
-int plan_bind(struct plan *plan, const struct fabric *fabric, struct error *error)
-{
-	plan->index = node_index_of(fabric);
-	FOR_EACH(link, &plan->links) {
-		struct plan_end *ends = link->ends;
-		bool first_is_vague = bind_end(&plan->index, &ends[0]);
-		bool second_is_vague = bind_end(&plan->index, &ends[1]);
-
-		link->order = link - plan->links.items;
-		if (!first_is_vague || !second_is_vague)
-			continue;
-		if (!ends[0].guid && !ends[1].guid)
-			return fail(error,
-				    "%s line %u: %zu nodes are called '%s' and %zu '%s': give one end's GUID, or a "
-				    "name map",
-				    link->path, link->line, ends[0].node_count, ends[0].name, ends[1].node_count,
-				    ends[1].name);
-		ends[0].node_count = ends[1].node_count = 0; /* two factory names cannot stand in for GUIDs */
+		if (end->nodes[middle]->index < port->node->index)
+			low = middle + 1;
+		else
+			high = middle;
 	}
-	drop_repeats(plan);
-	return 0;
+	return low < end->node_count && end->nodes[low] == port->node;
+}
+
+const struct port *planned_cable(const struct plan_link *link)
+{
+	bool side = link->ends[1].node_count < link->ends[0].node_count;
+	const struct plan_end *near = &link->ends[side], *far = &link->ends[!side];
+
+	for (size_t at = 0; at < near->node_count; at++)
+		FOR_EACH_PORT(port, near->nodes[at])
+			if ((!near->number || near->number == port->number) && is_at(far, port->peer))
+				return port;
+	return NULL;
+}
+
+const struct port *planned_port(const struct plan_end *end)
+{
+	const struct node *node = end->node_count == 1 ? end->nodes[0] : NULL;
+	const struct port *only = NULL;
+
+	if (!node || end->number)
+		return node && end->number <= node->port_count ? &node->ports[end->number] : NULL;
+	FOR_EACH_PORT(port, node) {
+		if (!port->peer || (only && are_planes_of_one_port(only, port)))
+			continue;
+		if (only)
+			return NULL;
+		only = port;
+	}
+	return only;
+}
+
+void plan_name_switches(const struct plan *plan, struct fabric *fabric)
+{
+	FOR_EACH(known, &plan->recognised)
+		if (known->was_unnamed && node_is_switch(known->node))
+			known->node->name =
+				arena_text(&fabric->arena, known->planned_name, strlen(known->planned_name));
 }
 
 void plan_cleanup(struct plan *plan)
 {
 	node_index_cleanup(&plan->index);
+	free(plan->rows.items);
 	free(plan->links.items);
+	free(plan->recognised.items);
 	arena_cleanup(&plan->arena);
+	arena_cleanup(&plan->bound);
 }

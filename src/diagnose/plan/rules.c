@@ -1,161 +1,82 @@
-/* The fabric against its cabling plan: one finding for each link. */
-#include "diagnose/rules.h"
-
+/* The fabric against its cabling plan: one finding for each link, or for each node that is absent. */
 #include "diagnose/absence/absence.h"
 #include "diagnose/diff/pairing.h"
-#include "diagnose/plan/plan.h"
+#include "diagnose/plan/comparison.h"
 #include "fabric/gaps.h"
 #include "fabric/naming.h"
 
-enum { MISMATCH, MISSING, EXTRA };
+enum { MISMATCH, MISSING, EXTRA, NAME, RATE };
 
 static const struct rule rules[] = {
-	[MISMATCH] = { "plan-mismatch", SEVERITY_ERROR, "A cable leads elsewhere than --plan says" },
-	[MISSING] = { "plan-missing", SEVERITY_WARNING, "A link of --plan is not there" },
-	[EXTRA] = { "plan-extra", SEVERITY_INFO, "A cable is not in --plan" },
+	[MISMATCH] = { "plan-mismatch", SEVERITY_ERROR, "A cable leads elsewhere than --plan says",
+		       .is_cabling = true },
+	[MISSING] = { "plan-missing", SEVERITY_WARNING, "A link or a node of --plan is not there", .is_cabling = true },
+	[EXTRA] = { "plan-extra", SEVERITY_INFO, "A cable is not in --plan", .is_cabling = true },
+	[NAME] = { "plan-name", SEVERITY_INFO, "A switch is cabled as --plan says, but has another name" },
+	[RATE] = { "plan-rate", SEVERITY_WARNING, "A link is slower or narrower than --plan says" },
 };
 
-struct comparison {
-	const struct diagnosis *diagnosis;
-	const struct plan_link **planned; /* for each port: a link that the plan puts there */
-};
-
-static bool is_at(const struct plan_end *end, const struct port *port)
+static const char *place_in_plan(const struct diagnosis *diagnosis, const struct plan_link *link)
 {
-	size_t low = 0, high = end->node_count;
-
-	if (!port || (end->number && end->number != port->number))
-		return false;
-	while (low < high) { /* they are in the fabric's order */
-		size_t middle = (low + high) / 2;
-
-		if (end->nodes[middle]->index < port->node->index)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low < end->node_count && end->nodes[low] == port->node;
+	if (!link->row.line)
+		return findings_text(diagnosis->findings, "in %s", basename(link->row.path));
+	return findings_text(diagnosis->findings, "in line %u of %s", link->row.line, basename(link->row.path));
 }
 
-/* One end of the cable that is as planned, or NULL. */
-static const struct port *find_cable(const struct plan_link *link)
+static void describe_end(const struct diagnosis *diagnosis, struct out *text, const struct plan_end *end)
 {
-	bool side = link->ends[1].node_count < link->ends[0].node_count;
-	const struct plan_end *near = &link->ends[side], *far = &link->ends[!side];
-
-	for (size_t at = 0; at < near->node_count; at++)
-		FOR_EACH_PORT(port, near->nodes[at])
-			if ((!near->number || near->number == port->number) && is_at(far, port->peer))
-				return port;
-	return NULL;
-}
-
-/* NULL unless the end can mean only one port. */
-static const struct port *port_of(const struct plan_end *end)
-{
-	const struct node *node = end->node_count == 1 ? end->nodes[0] : NULL;
-	const struct port *only = NULL;
-
-	if (!node || end->number)
-		return node && end->number <= node->port_count ? &node->ports[end->number] : NULL;
-	FOR_EACH_PORT(port, node) {
-		if (port->peer && only)
-			return NULL;
-		only = port->peer ? port : only;
-	}
-	return only;
-}
-
-static struct finding *at_planned(const struct diagnosis *diagnosis, const struct plan_link *link,
-				  struct finding *finding)
-{
-	finding->is_link = true;
-	for (const struct plan_end *end = link->ends; end < link->ends + 2; end++) {
-		const struct node *node = end->node_count == 1 ? end->nodes[0] : NULL;
-		const struct port *port = port_of(end);
-
-		finding_add_port(diagnosis->findings, finding, node ? node->guid : end->guid,
-				 node ? node->name : end->name, port ? port->number : end->number);
-	}
-	return finding;
-}
-
-/* Whether the plan has a cable between the two ports where the cables from these two end. */
-static bool are_swapped(const struct comparison *comparison, const struct port *a, const struct port *b)
-{
-	const struct plan_link *other = a && b && a->peer && b->peer ? comparison->planned[a->peer->index] : NULL;
-
-	return other && other == comparison->planned[b->peer->index] && !find_cable(other);
-}
-
-static const char *advice_for_mismatch(const struct comparison *comparison, const struct plan_link *link)
-{
-	const struct port *a = port_of(&link->ends[0]), *b = port_of(&link->ends[1]);
-
-	if (!are_swapped(comparison, a, b))
-		return "Move the cable, or correct the plan.";
-
-	/* Either pair of plugs will do; two in one switch are the nearest. */
-	bool at_a = a->node == b->peer->node || (b->node != a->peer->node && a->node->kind < b->node->kind);
-	const struct port *one = at_a ? a : b, *other = at_a ? b->peer : a->peer;
-	const struct port *first = one->index < other->index ? one : other, *second = first == one ? other : one;
-
-	return findings_text(comparison->diagnosis->findings,
-			     "Two cables are swapped: exchange the plugs in %s port %u and %s port %u.",
-			     first->node->name, first->number, second->node->name, second->number);
-}
-
-static void describe_end(struct out *text, const struct plan_end *end)
-{
-	const struct port *port = port_of(end);
+	const struct port *port = planned_port(end);
 
 	if (!end->node_count)
 		out_printf(text, " %s was not found.", end->name);
 	else if (end->node_count == 1 && end->number && !port)
-		out_printf(text, " %s has no port %u.", end->nodes[0]->name, end->number);
+		out_printf(text, " %s has no port %u.", label_of(diagnosis, end->nodes[0]), end->number);
 	if (!port)
 		return;
-	out_printf(text, " %s port %u ", port->node->name, port->number);
+	out_printf(text, " %s ", port_text(diagnosis, port));
 	if (port->peer)
-		out_printf(text, "leads to %s port %u.", port->peer->node->name, port->peer->number);
+		out_printf(text, "leads to %s.", port_text(diagnosis, port->peer));
 	else if (port_has_silent_peer(port))
 		out_str(text, "is up, but its far end does not answer.");
 	else
 		out_str(text, port_is_down(port) ? "is down." : "shows no link.");
 }
 
-static bool is_cabled(const struct plan_end *end)
+static bool is_cabled(const struct plan_link *link)
 {
-	return port_of(end) && port_of(end)->peer;
+	return present_peer(&link->ends[0]) || present_peer(&link->ends[1]);
 }
 
 static void report_link(const struct comparison *comparison, const struct plan_link *link)
 {
 	const struct diagnosis *diagnosis = comparison->diagnosis;
-	bool is_mismatch = is_cabled(&link->ends[0]) || is_cabled(&link->ends[1]);
 	AUTO(out) struct out text = { 0 };
 
-	out_str(&text, "Planned");
-	if (link->line)
-		out_printf(&text, " in line %u", link->line);
-	out_printf(&text, "%s %s.", link->line ? " of" : " in", basename(link->path));
-	describe_end(&text, &link->ends[0]);
-	describe_end(&text, &link->ends[1]);
-	at_planned(diagnosis, link,
-		   findings_add(diagnosis->findings, &rules[is_mismatch ? MISMATCH : MISSING],
-				is_mismatch ? advice_for_mismatch(comparison, link)
-					    : "Check that the cable is in, and that both ends have power.",
-				"%s", out_string(&text)));
+	FOR_EACH_END(end, link)
+		describe_end(diagnosis, &text, end);
+
+	struct finding *finding = findings_add(diagnosis->findings, &rules[is_cabled(link) ? MISMATCH : MISSING],
+					       "Check that the cable is in, and that both ends have power.",
+					       "Planned %s.%s", place_in_plan(diagnosis, link), out_string(&text));
+
+	FOR_EACH_END(end, link)
+		at_planned_end(diagnosis, end, finding);
+	finding->is_link = true;
+	finding->is = findings_text(diagnosis->findings, "%s", trim((char *)out_string(&text)));
+	finding->should_be =
+		findings_text(diagnosis->findings, "%s leads to %s.", planned_end_text(diagnosis, &link->ends[0]),
+			      planned_end_text(diagnosis, &link->ends[1]));
+	comparison->unmet[link_place(comparison, link)] = finding;
 }
 
 /* Whether the link may be there after all: behind a node that is silent, or in what a damaged file has lost. */
 static bool is_out_of_sight(const struct fabric *fabric, const struct plan_link *link, bool may_lack_nodes)
 {
-	for (const struct plan_end *end = link->ends; end < link->ends + 2; end++)
-		if (port_of(end) && !port_is_blind(fabric, port_of(end)))
+	FOR_EACH_END(end, link)
+		if (planned_port(end) && !port_is_blind(fabric, planned_port(end)))
 			return false;
-	return may_lack_nodes && (port_of(&link->ends[0]) || port_of(&link->ends[1]) || fabric->damage_count ||
-				  !(link->ends[0].node_count || link->ends[1].node_count));
+	return may_lack_nodes && (planned_port(&link->ends[0]) || planned_port(&link->ends[1]) ||
+				  fabric->damage_count || !(link->ends[0].node_count || link->ends[1].node_count));
 }
 
 /* Whether a rule on absence has named the cause. */
@@ -163,26 +84,42 @@ static bool is_told_absent(const struct diagnosis *diagnosis, const struct plan_
 {
 	bool is_told = false;
 
-	for (const struct plan_end *end = link->ends; end < link->ends + 2; end++)
-		is_told |= link_is_told_absent(diagnosis, port_of(end)) ||
+	FOR_EACH_END(end, link)
+		is_told |= link_is_told_absent(diagnosis, planned_port(end)) ||
 			   (!end->node_count && node_is_told_lost(diagnosis, end->guid, end->name));
-	return is_told && !is_cabled(&link->ends[0]) && !is_cabled(&link->ends[1]);
+	return is_told && !is_cabled(link);
+}
+
+/* A plan made of links has a row for each plane of an XDR cable. The first speaks for the rest. */
+static bool is_later_plane(const struct diagnosis *diagnosis, const struct plan_link *link)
+{
+	FOR_EACH_END(end, link)
+		if (planned_port(end) && node_is_switch(end->nodes[0]) &&
+		    first_plane(diagnosis->boxes, planned_port(end)) != planned_port(end))
+			return true;
+	return false;
 }
 
 static void check_links(const struct comparison *comparison)
 {
 	const struct diagnosis *diagnosis = comparison->diagnosis;
 	bool may_lack_nodes = diagnosis->fabric->damage_count || fabric_has_silent_peer(diagnosis->fabric);
+	AUTO(vector) plan_link_list missing = { 0 };
 	size_t unseen = 0;
 
 	FOR_EACH(link, &diagnosis->plan->links) {
-		if (find_cable(link) || is_told_absent(diagnosis, link))
+		if (planned_cable(link) || is_told_absent(diagnosis, link) || is_later_plane(diagnosis, link))
 			continue;
 		if (is_out_of_sight(diagnosis->fabric, link, may_lack_nodes))
 			unseen++;
-		else
+		else if (is_cabled(link))
 			report_link(comparison, link);
+		else
+			PUSH(&missing, link);
 	}
+	plan_report_absent_nodes(comparison, &rules[MISSING], &missing);
+	FOR_EACH(link, &missing)
+		report_link(comparison, *link);
 	if (unseen)
 		findings_not_run(diagnosis->findings, &rules[MISSING],
 				 findings_text(diagnosis->findings,
@@ -190,15 +127,138 @@ static void check_links(const struct comparison *comparison)
 					       unseen));
 }
 
-static void mark(struct comparison *comparison, const struct plan_link *link)
+static const char *rate_text(struct findings *findings, struct planned_rate rate)
 {
-	const struct port *cable = find_cable(link);
-	const struct port *ports[] = { cable ?: port_of(&link->ends[0]),
-				       cable ? cable->peer : port_of(&link->ends[1]) };
+	AUTO(out) struct out text = { 0 };
 
+	if (rate.lanes)
+		out_printf(&text, "%ux ", rate.lanes);
+	if (rate.speed)
+		out_printf(&text, "%s ", speeds[rate.speed].name);
+	if (rate.gbps)
+		out_printf(&text, "%g Gb/s ", rate.gbps);
+	return findings_text(findings, "%.*s", (int)text.used - 1, text.data);
+}
+
+/* For each port: whether link-narrow or link-slow has warned of its link. */
+static bool *ports_found_slow(const struct diagnosis *diagnosis)
+{
+	bool *is_slow = allocate(diagnosis->fabric->port_count, sizeof(*is_slow));
+	const struct rule *narrow = rule_named("link-narrow", OF_FABRIC), *slow = rule_named("link-slow", OF_FABRIC);
+
+	FOR_EACH(finding, &diagnosis->findings->list) {
+		if (((*finding)->rule != narrow && (*finding)->rule != slow) || (*finding)->severity == SEVERITY_INFO)
+			continue;
+		FOR_EACH(port, &(*finding)->ports) {
+			const struct node *node = fabric_node_of_guid(diagnosis->fabric, port->guid);
+
+			if (node && port->number <= node->port_count)
+				is_slow[node->ports[port->number].index] = true;
+		}
+	}
+	return is_slow;
+}
+
+/* A link that is better than planned is no fault. An XDR cable's lanes are spread over its planes. */
+static bool check_rate(const struct diagnosis *diagnosis, const struct plan_link *link, const struct port *port)
+{
+	const struct box *box = box_of(diagnosis->boxes, port->node) ?: box_of(diagnosis->boxes, port->peer->node);
+	struct planned_rate planned = link->rate,
+			    found = { port_lanes(port) * (box ? box->planes : 1), port_speed(port) };
+
+	if (!found.lanes || !found.speed)
+		return false;
+	found.gbps = found.lanes * speeds[found.speed].nominal_gbps;
+	if (found.lanes >= planned.lanes && found.speed >= planned.speed && found.gbps >= planned.gbps)
+		return true;
+	found.gbps = planned.gbps ? found.gbps : 0;
+
+	const char *is = rate_text(diagnosis->findings, found), *should_be = rate_text(diagnosis->findings, planned);
+	struct finding *finding =
+		findings_add(diagnosis->findings, &rules[RATE],
+			     "Check the type of the cable and what both ends have enabled, then reseat the cable. Or "
+			     "correct the plan.",
+			     "It runs at %s. Planned %s: %s.", is, place_in_plan(diagnosis, link), should_be);
+
+	finding->is = is;
+	finding->should_be = should_be;
+	at_link(diagnosis, port_leads_link(port) ? port : port->peer, finding);
+	return true;
+}
+
+static void check_rates(const struct diagnosis *diagnosis)
+{
+	AUTO(memory) bool *is_slow = ports_found_slow(diagnosis);
+	size_t unread = 0, unknown = 0;
+
+	FOR_EACH(link, &diagnosis->plan->links) {
+		const struct port *port =
+			link->rate.lanes || link->rate.speed || link->rate.gbps ? planned_cable(link) : NULL;
+
+		unread += link->has_unread_rate;
+		if (port && !is_slow[port->index] && !is_later_plane(diagnosis, link))
+			unknown += !check_rate(diagnosis, link, port);
+	}
+	if (unread)
+		findings_not_run(diagnosis->findings, &rules[RATE],
+				 findings_text(diagnosis->findings,
+					       "for %zu of the planned links: write their rate as NDR, 4x or 400G",
+					       unread));
+	if (unknown)
+		findings_not_run(diagnosis->findings, &rules[RATE],
+				 findings_text(diagnosis->findings, "for %zu links whose rate is not known", unknown));
+}
+
+/* Where most switches have factory names, that is how the pod came, and no fault of one. */
+static void report_names(const struct diagnosis *diagnosis)
+{
+	struct findings *findings = diagnosis->findings;
+	size_t adapters = diagnosis->plan->adapters_unmatched;
+
+	FOR_EACH(known, &diagnosis->plan->recognised) {
+		findings->summary.switches_recognised += node_is_switch(known->node) && known->was_unnamed;
+		adapters += !node_is_switch(known->node);
+	}
+	FOR_EACH(known, &diagnosis->plan->recognised) {
+		bool is_of_new_pod = known->was_unnamed && findings->summary.switches_recognised > 1 &&
+				     2 * findings->summary.switches_recognised > findings->summary.switches;
+
+		if (!node_is_switch(known->node) || is_of_new_pod)
+			continue;
+
+		struct finding *finding = findings_add(
+			findings, &rules[NAME],
+			known->was_unnamed ? "If it was replaced, give it the name."
+					   : "Rename it, or correct the plan.",
+			"It is cabled as the plan's %s, by %zu cable%s, but calls itself '%s'.", known->planned_name,
+			known->cables, known->cables == 1 ? "" : "s", known->node->description ?: known->node->name);
+
+		finding->severity = known->was_unnamed ? SEVERITY_INFO : SEVERITY_WARNING;
+		at_node(diagnosis, known->node, finding)->ports.items[0].is_name_vague = true;
+	}
+	if (adapters)
+		findings_not_run(findings, &rules[MISMATCH],
+				 findings_text(findings,
+					       "for which adapter is on %zu of the cables: they have factory "
+					       "names, or others than the plan's",
+					       adapters));
+}
+
+static void mark(const struct comparison *comparison, const struct plan_link *link, bool is_met)
+{
+	const struct port *cable = planned_cable(link);
+	const struct port *ports[] = { cable ?: planned_port(&link->ends[0]),
+				       cable ? cable->peer : planned_port(&link->ends[1]) };
+
+	if ((cable != NULL) != is_met)
+		return;
 	for (size_t side = 0; side < COUNT_OF(ports); side++)
 		if (ports[side])
 			comparison->planned[ports[side]->index] = link;
+	FOR_EACH_END(end, link)
+		if (end->rack && end->node_count == 1 && !comparison->racks[end->nodes[0]->index])
+			comparison->racks[end->nodes[0]->index] =
+				findings_text(comparison->diagnosis->findings, "%s", end->rack);
 }
 
 /* A plan may name an XDR cable by its first plane alone, and never names the links within a box. */
@@ -210,26 +270,61 @@ static bool needs_no_row(const struct comparison *comparison, const struct port 
 	       (box_of(boxes, port->node) && box_of(boxes, port->node) == box_of(boxes, port->peer->node));
 }
 
-static void run(const struct diagnosis *diagnosis)
+static void report_extras(const struct comparison *comparison)
 {
-	if (!diagnosis->plan)
-		return;
+	const struct diagnosis *diagnosis = comparison->diagnosis;
 
-	AUTO(memory) const struct plan_link **planned = allocate(diagnosis->fabric->port_count, sizeof(*planned));
-	struct comparison comparison = { diagnosis, planned };
-
-	if (diagnosis->plan->is_damaged) {
-		diagnosis->findings->incomplete = true;
-		findings_not_run(diagnosis->findings, &rules[MISSING], "for the damaged lines of the plan");
-	}
-	FOR_EACH(link, &diagnosis->plan->links)
-		mark(&comparison, link);
-	check_links(&comparison);
 	FOR_EACH_LINK(port, diagnosis->fabric)
-		if (!planned[port->index] && !planned[port->peer->index] && !needs_no_row(&comparison, port))
+		if (!comparison->planned[port->index] && !comparison->planned[port->peer->index] &&
+		    !needs_no_row(comparison, port))
 			at_link(diagnosis, port,
 				findings_add(diagnosis->findings, &rules[EXTRA], "Add it to the plan, or take it out.",
 					     "This cable is not in the plan."));
+}
+
+static bool names_nothing_here(const struct plan *plan)
+{
+	FOR_EACH(link, &plan->links)
+		if (link->ends[0].node_count || link->ends[1].node_count)
+			return false;
+	return true;
+}
+
+static void run(const struct diagnosis *diagnosis)
+{
+	const struct plan *plan = diagnosis->plan;
+
+	if (!plan)
+		return;
+	if (plan->is_damaged) {
+		diagnosis->findings->incomplete = true;
+		findings_not_run(diagnosis->findings, &rules[MISSING], "for the damaged lines of the plan");
+	}
+	if (names_nothing_here(plan)) {
+		findings_add(
+			diagnosis->findings, &rules[MISSING],
+			"Check that the plan is this fabric's. If so, name the hosts with rdma-ndd, or some nodes with "
+			"--node-name-map: the switches are then found by their cables.",
+			"None of the nodes in the plan's %zu links was found.", plan->links.count);
+		return;
+	}
+
+	AUTO(memory) const struct plan_link **planned = allocate(diagnosis->fabric->port_count, sizeof(*planned));
+	AUTO(memory) const char **racks = allocate(diagnosis->fabric->nodes.count, sizeof(*racks));
+	AUTO(memory) struct finding **unmet = allocate(plan->links.count, sizeof(*unmet));
+	const struct comparison comparison = { diagnosis, planned, racks, unmet };
+
+	/* Where two rows want one port, the one that is met has it. */
+	FOR_EACH(link, &plan->links)
+		mark(&comparison, link, false);
+	FOR_EACH(link, &plan->links)
+		mark(&comparison, link, true);
+	check_links(&comparison);
+	plan_repairs(&comparison);
+	check_rates(diagnosis);
+	report_names(diagnosis);
+	plan_annotate(&comparison);
+	report_extras(&comparison);
 }
 
 RULE_FAMILY(plan, rules, run);

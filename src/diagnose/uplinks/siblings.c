@@ -7,7 +7,8 @@
 enum { UPLINK_MISSING };
 
 static const struct rule rules[] = {
-	[UPLINK_MISSING] = { "uplink-missing", SEVERITY_WARNING, "A switch has fewer uplinks than its siblings" },
+	[UPLINK_MISSING] = { "uplink-missing", SEVERITY_WARNING, "A switch has fewer uplinks than its siblings",
+			     .is_cabling = true },
 };
 
 typedef VECTOR(struct sibling) sibling_list;

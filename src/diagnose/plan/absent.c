@@ -1,0 +1,102 @@
+/* A switch or a host of the plan that is not there is one finding, however many cables it should have. */
+#include <strings.h>
+
+#include "diagnose/plan/comparison.h"
+
+/* An end of a missing link whose whole switch or host was not found. */
+struct absent_end {
+	size_t place; /* in the list of links */
+	const struct plan_end *end;
+	const char *name;
+	int length;
+	size_t links; /* of its node */
+};
+
+typedef VECTOR(struct absent_end) absent_list;
+
+static int compare_names(const struct absent_end *a, const struct absent_end *b)
+{
+	return COMPARE(a->length, b->length) ?: strncasecmp(a->name, b->name, a->length);
+}
+
+/* The node with more links is the likelier cause: a dead leaf hides its hosts. */
+static int compare_ends(const void *left, const void *right)
+{
+	const struct absent_end *a = left, *b = right;
+
+	return COMPARE(b->links, a->links) ?: compare_names(a, b) ?: COMPARE(a->place, b->place);
+}
+
+static size_t run_length(const absent_list *ends, size_t first)
+{
+	size_t count = 1;
+
+	while (first + count < ends->count && !compare_names(&ends->items[first], &ends->items[first + count]))
+		count++;
+	return count;
+}
+
+/* "gpu01" of "gpu01 mlx5_0", unless the host is here with other adapters. A name alone may be a switch's. */
+static struct absent_end absent_end(const struct plan *plan, size_t place, const struct plan_end *end)
+{
+	const char *space = strchrnul(end->name, ' ');
+	bool names_adapter = *space && !strchr(space + 1, ' ') && (end->host || strpbrk(space, "_-"));
+	AUTO(memory) char *host = format_text("%.*s", (int)(space - end->name), end->name);
+	bool is_whole_host = names_adapter && !node_index_named(&plan->index, host);
+
+	return (struct absent_end){ place, end, end->name, (int)(is_whole_host ? strlen(host) : strlen(end->name)) };
+}
+
+static void report_node(const struct comparison *comparison, const struct rule *rule, const struct absent_end *first,
+			size_t count, plan_link_list *missing)
+{
+	const struct diagnosis *diagnosis = comparison->diagnosis;
+	const char *name = findings_text(diagnosis->findings, "%.*s", first->length, first->name);
+	size_t untold = 0;
+
+	for (const struct absent_end *absent = first; absent < first + count; absent++)
+		untold += missing->items[absent->place] != NULL;
+	if (untold < 2)
+		return;
+
+	struct finding *finding = findings_add(diagnosis->findings, rule, "Check that it is installed and has power.",
+					       "It was not found, and none of its %zu planned links is up.", count);
+
+	finding_add_port(diagnosis->findings, finding, first->end->guid, name, 0);
+	finding->subjects = 1;
+	finding->weight = (double)count;
+	finding->is = "Not found.";
+	finding->should_be = findings_text(diagnosis->findings, "In the fabric, with %zu links.", count);
+	finding->rack = first->end->rack ? findings_text(diagnosis->findings, "%s", first->end->rack) : NULL;
+	for (const struct absent_end *absent = first; absent < first + count; absent++) {
+		const struct plan_link *link = missing->items[absent->place];
+
+		if (link)
+			at_planned_end(diagnosis, &link->ends[absent->end == link->ends], finding);
+		missing->items[absent->place] = NULL;
+	}
+}
+
+void plan_report_absent_nodes(const struct comparison *comparison, const struct rule *rule, plan_link_list *missing)
+{
+	AUTO(vector) absent_list ends = { 0 };
+	size_t kept = 0;
+
+	FOR_EACH(link, missing)
+		FOR_EACH_END(end, *link)
+			if (!end->node_count)
+				PUSH(&ends, absent_end(comparison->diagnosis->plan, link - missing->items, end));
+	SORT(&ends, compare_ends);
+	for (size_t first = 0, count; first < ends.count; first += count) {
+		count = run_length(&ends, first);
+		for (size_t at = first; at < first + count; at++)
+			ends.items[at].links = count;
+	}
+	SORT(&ends, compare_ends);
+	for (size_t first = 0; first < ends.count; first += ends.items[first].links)
+		report_node(comparison, rule, &ends.items[first], ends.items[first].links, missing);
+	FOR_EACH(link, missing)
+		if (*link)
+			missing->items[kept++] = *link;
+	missing->count = kept;
+}

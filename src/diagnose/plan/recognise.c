@@ -1,0 +1,169 @@
+/*
+ * Finds the nodes that the plan's names do not, by their cables: a new pod has factory names.
+ *
+ * A planned cable with one end that is known casts a vote: the node at its other end is the planned one. A name is
+ * given when it has most of the votes for a node, and that node most of the votes for the name, so a few wrong cables
+ * mislead nothing and a tie gives no name. Leaves are known by their hosts, and vote for spines in the next round.
+ */
+#include <strings.h>
+
+#include "diagnose/plan/notation.h"
+#include "fabric/hosts.h"
+#include "fabric/naming.h"
+
+enum { MOST_ROUNDS = 16 };
+
+/* An end whose node was not found. Those with one name are a stranger. */
+struct open_end {
+	struct plan_link *link;
+	struct plan_end *end;
+	size_t stranger;
+};
+
+struct vote {
+	size_t stranger;
+	struct node *node;
+};
+
+struct election {
+	const struct fabric *fabric;
+	VECTOR(struct open_end) ends;
+	size_t stranger_count;
+	bool *is_planned;    /* for each node: the plan finds it by its name or GUID */
+	struct node **found; /* for each stranger */
+	size_t *support;     /* likewise: the votes for that node */
+};
+
+static int compare_names(const void *left, const void *right)
+{
+	const struct plan_end *a = ((const struct open_end *)left)->end, *b = ((const struct open_end *)right)->end;
+
+	return COMPARE(a->guid, b->guid) ?: strcasecmp(a->name, b->name);
+}
+
+static int compare_votes(const void *left, const void *right)
+{
+	const struct vote *a = left, *b = right;
+
+	return COMPARE(a->stranger, b->stranger) ?: COMPARE(a->node->index, b->node->index);
+}
+
+static void gather_ends(struct election *election, struct plan *plan)
+{
+	FOR_EACH(link, &plan->links) {
+		FOR_EACH_END(end, link) {
+			if (end->node_count == 1)
+				election->is_planned[end->nodes[0]->index] = true;
+			else if (!end->node_count)
+				PUSH(&election->ends, (struct open_end){ link, end });
+		}
+	}
+	SORT(&election->ends, compare_names);
+	FOR_EACH(open, &election->ends) {
+		election->stranger_count += open == election->ends.items || compare_names(open, open - 1);
+		open->stranger = election->stranger_count - 1;
+	}
+}
+
+static unsigned number_on(const struct open_end *open, const struct node *node)
+{
+	return open->end->label.count ? written_port_number(open->end->label, open->link->counts_cages, node) : 0;
+}
+
+/* The node that is where the stranger should be. An adapter with a name of its own is another host's. */
+static struct node *candidate(const struct election *election, const struct open_end *open)
+{
+	const struct plan_end *known = &open->link->ends[open->end == open->link->ends];
+	const struct port *port = planned_port(known), *far = port ? port->peer : NULL;
+
+	/* A host's name stands for all its adapters: the one meant is on the planned port of the switch. */
+	for (size_t at = 0; known->node_count > 1 && at < MIN(known->node_count, MOST_RAILS); at++) {
+		const struct port *peer = known->nodes[at]->entrance->peer;
+
+		if (!peer || election->is_planned[peer->node->index] || number_on(open, peer->node) != peer->number)
+			continue;
+		if (far)
+			return NULL;
+		far = peer;
+	}
+	if (!far || election->is_planned[far->node->index])
+		return NULL;
+	if (!node_is_switch(far->node))
+		return node_is_unnamed(far->node) ? far->node : NULL;
+	return number_on(open, far->node) == far->number && !open->end->host ? far->node : NULL;
+}
+
+static bool count_votes(struct election *election)
+{
+	AUTO(vector) VECTOR(struct vote) votes = { 0 };
+	AUTO(memory) size_t *for_name = allocate(election->stranger_count, sizeof(*for_name));
+	AUTO(memory) size_t *for_node = allocate(election->fabric->nodes.count, sizeof(*for_node));
+	bool has_changed = false;
+
+	FOR_EACH(open, &election->ends) {
+		struct node *node = candidate(election, open);
+
+		if (!node)
+			continue;
+		PUSH(&votes, (struct vote){ open->stranger, node });
+		for_name[open->stranger]++;
+		for_node[node->index]++;
+	}
+	SORT(&votes, compare_votes);
+	memset(election->support, 0, election->stranger_count * sizeof(*election->support));
+	for (size_t first = 0, count; first < votes.count; first += count) {
+		const struct vote *vote = &votes.items[first];
+
+		for (count = 1; first + count < votes.count && !compare_votes(vote, vote + count);)
+			count++;
+
+		/* One cable may lead to another switch by mistake, and that has a name to prove it. */
+		bool is_enough = count > 1 || node_is_unnamed(vote->node);
+
+		if (!is_enough || 2 * count <= for_name[vote->stranger] || 2 * count <= for_node[vote->node->index])
+			continue;
+		has_changed |= election->found[vote->stranger] != vote->node;
+		election->found[vote->stranger] = vote->node;
+		election->support[vote->stranger] = count;
+	}
+	return has_changed;
+}
+
+static void apply_result(struct election *election)
+{
+	FOR_EACH(open, &election->ends) {
+		struct node **found = &election->found[open->stranger];
+
+		*found = election->support[open->stranger] ? *found : NULL;
+		open->end->nodes = found;
+		open->end->node_count = *found != NULL;
+		open->end->number = *found ? number_on(open, *found) : open->end->number;
+	}
+}
+
+void plan_recognise_nodes(struct plan *plan, const struct fabric *fabric)
+{
+	AUTO(memory) bool *is_planned = allocate(fabric->nodes.count, sizeof(*is_planned));
+	struct election election = { fabric, .is_planned = is_planned };
+
+	gather_ends(&election, plan);
+
+	AUTO(memory) size_t *support = allocate(election.stranger_count, sizeof(*support));
+	bool has_changed = true;
+
+	election.support = support;
+	election.found = arena_allocate(&plan->bound, election.stranger_count * sizeof(*election.found));
+	for (unsigned round = 0; has_changed && round < MOST_ROUNDS; round++) {
+		has_changed = count_votes(&election);
+		apply_result(&election);
+	}
+	FOR_EACH(open, &election.ends) {
+		struct node *node = election.found[open->stranger];
+
+		if (node && (open == election.ends.items || open->stranger != open[-1].stranger))
+			PUSH(&plan->recognised,
+			     (struct recognised_node){ node, open->end->name, support[open->stranger],
+						       node_is_unnamed(node) });
+	}
+	free(election.ends.items);
+}
