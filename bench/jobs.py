@@ -122,6 +122,17 @@ def natives(at: Landmarks) -> list[Job]:
     ]
 
 
+def physical(at: Landmarks) -> list[Job]:
+    """Where every node answers vendor MADs. The old vendstat misreads this switch's version."""
+    return [
+        Job("check --window 0", ["ibqueryerrors -o 8", "ibqueryerrors -o 8 --counters"], symbol_errors),
+        Job("check --physical --window 0"),
+        Job("links -o +module_serial,rx_power_dbm,raw_ber"),
+        Job("snapshot --physical physical", has_json=False),
+        replaced(f"vendstat -N {at.switch_lid}", answer=first_words),
+    ]
+
+
 DEAD_SWITCH = [replaced("ibnetdiscover", "-o 8", lines_in_any_order)]
 
 # On an image through libibumad, and then on the files that those wrote.

@@ -54,6 +54,10 @@ class Place:
         Place(self.folder, self.env).run([*timer, *argv])
         return int(peak.read_text()) / 1024
 
+    def with_vendor_mads(self) -> "Place":
+        preloads = self.env["VENDOR"].partition("=")[2]
+        return Place(self.folder, self.env, preloads, preloads.partition(":")[2])  # the meter comes first
+
     def console(self, commands: Sequence[str]) -> None:
         log = Path(self.env["FABRIC_DIR"], "ibsim.log")
         mark = f"# done {time.monotonic_ns()}"

@@ -3,6 +3,7 @@
 #include "fuzz.h"
 #include "source/image/builder.h"
 #include "source/image/demo.h"
+#include "source/image/hardware.h"
 
 DECLARE_WRAPPED(demo_image);
 
@@ -26,6 +27,7 @@ struct image *WRAPPED(demo_image)(void)
 	for (size_t at = 0; at < COUNT_OF(cables); at++)
 		image_cable(image, cables[at][0], cables[at][1]);
 	image_start_sm(image, &gpu1[1]);
+	image_add_hardware(image);
 	image_count(image, &leaf1[4], "symbol_errors", 100, 10);
 	image_count(image, &leaf1[2], "xmit_discards", 5, 1);
 	image_count(image, &leaf1[2], "xmit_wait", 0, 2e10);
