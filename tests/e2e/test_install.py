@@ -81,7 +81,7 @@ class Installed(harness.TestCase):
         "rdmascope check --threshold fla^3 --wind^ 1": "check --threshold flaps=3 --window 1",
         "rdmascope ports -o +peer_symbol_e^": "ports -o +peer_symbol_errors",
         "rdmascope host --ignore no-active^": "host --ignore no-active-port",
-        "rdmascope topology --format sl^": "topology --format slurm",
+        "rdmascope topology --format pl^": "topology --format plan",
         "rdmascope smpquery -t 5 SwitchI^ SwitchI^": "smpquery -t 5 SwitchInfo SwitchI",
         "rdmascope rdma res^": "rdma resource",
         "saquery MCM^": "MCMR",

@@ -38,11 +38,13 @@ static void print_edge(struct out *out, const struct fabric *fabric, const struc
 	out_str(out, "];\n");
 }
 
-void topology_print_dot(struct out *out, const struct fabric *fabric, const regex_t *adapters)
+void topology_print_dot(struct out *out, const struct export *export)
 {
+	const struct fabric *fabric = export->fabric;
+
 	out_str(out, "graph fabric {\n\tgraph [overlap=false];\n\tedge [fontsize=8];\n");
 	FOR_EACH_NODE(node, fabric) {
-		if (!node_is_exported(node, adapters))
+		if (!export->is_chosen[node->index])
 			continue;
 		out_char(out, '\t');
 		print_id(out, fabric, node);
@@ -51,7 +53,7 @@ void topology_print_dot(struct out *out, const struct fabric *fabric, const rege
 		out_printf(out, ", shape=%s];\n", node_is_switch(node) ? "box" : "ellipse");
 	}
 	FOR_EACH_LINK(port, fabric)
-		if (link_is_exported(port, adapters))
+		if (link_is_exported(export, port))
 			print_edge(out, fabric, port);
 	out_str(out, "}\n");
 }

@@ -1,236 +1,88 @@
-/*
- * Slurm's topology.conf for topology/tree. A switch with hosts is a leaf, and each other is as many levels up as it is
- * cables from the nearest leaf. A line has either hosts or switches, and hosts can share a job only below one switch.
- */
-#include <ctype.h>
-#include <inttypes.h>
-#include <strings.h>
-
-#include "base/hostlist.h"
+/* Slurm's topology.conf. */
+#include "base/escape.h"
 #include "fabric/naming.h"
-#include "render/topology/topology.h"
+#include "render/topology/slurm_tree.h"
 
-typedef VECTOR(const char *) name_list;
-
-struct entry {
-	const struct node *node;
-	const char *name;
-	unsigned level;	 /* a leaf's is 1; 0 if no host is near */
-	size_t part;	 /* switches that cables join have the same, from 1 */
-	uint8_t *leaves; /* a bit for each leaf below it; NULL if the switch is left out */
-	bool has_parent;
-};
-
-struct tree {
-	struct arena arena;
-	const regex_t *adapters;
-	struct entry *entries;		 /* for each node */
-	VECTOR(struct entry *) by_level; /* the switches */
-	size_t leaf_count, chosen, unnamed;
-};
-
-static bool is_name_character(char character)
+/* A comment must not end in a backslash, which would join the next line to it. */
+static void print_merged(struct out *out, const struct branch *branch)
 {
-	return isalnum((unsigned char)character) || (character && strchr("-_.", character));
-}
+	if (branch->is_annex)
+		out_str(out, "# These hosts are on a switch that is no leaf.\n");
+	if (branch->switches.count < 2)
+		return;
+	out_printf(out, "# %zu leaves with the same hosts:", branch->switches.count);
+	FOR_EACH(node, &branch->switches) {
+		struct short_name name = node_short_name(*node);
+		AUTO(memory) char *text = format_text("%.*s%s", (int)name.length, name.text, name.module);
 
-/* NULL if it has none that Slurm would take. */
-static const char *host_name(struct tree *tree, const struct node *node)
-{
-	struct short_name name = node_short_name(node);
-
-	for (size_t at = 0; at < name.length; at++)
-		if (!is_name_character(name.text[at]))
-			return NULL;
-	return node_is_unnamed(node) ? NULL : arena_text(&tree->arena, name.text, name.length);
-}
-
-static struct entry *entry_behind(const struct tree *tree, const struct port *port)
-{
-	return port->peer ? &tree->entries[port->peer->node->index] : NULL;
-}
-
-static bool is_host(const struct entry *entry)
-{
-	return entry && entry->name && !node_is_switch(entry->node);
-}
-
-static void find_leaves(struct tree *tree, const struct fabric *fabric)
-{
-	FOR_EACH_NODE(node, fabric) {
-		struct entry *entry = &tree->entries[node->index];
-
-		entry->node = node;
-		if (node->kind != NODE_ADAPTER || !node_is_exported(node, tree->adapters))
-			continue;
-		entry->name = host_name(tree, node);
-		tree->chosen++;
-		tree->unnamed += !entry->name;
+		out_char(out, ' ');
+		if (node_is_unnamed(*node))
+			out_guid(out, (*node)->guid);
+		else
+			out_text(out, text);
 	}
-	FOR_EACH_LINK(port, fabric) {
-		struct entry *leaf = &tree->entries[port->node->index];
-
-		if (node_is_switch(port->node) && !leaf->level && is_host(entry_behind(tree, port))) {
-			leaf->level = 1;
-			PUSH(&tree->by_level, leaf);
-		}
-	}
-	tree->leaf_count = tree->by_level.count;
+	out_str(out, ".\n");
 }
 
-static bool is_child(const struct entry *child, const struct entry *parent)
+static void print_leaf(struct out *out, const char *key, const struct branch *leaf)
 {
-	return child && child->leaves && child->level + 1 == parent->level;
+	print_merged(out, leaf);
+	out_printf(out, "%s=%s Nodes=", key, leaf->name);
+	hostlist_print(out, leaf->hosts.items, leaf->hosts.count);
+	out_char(out, '\n');
 }
 
-/* A switch that joins nothing is left out. Else a leaf without chosen hosts would become the parent of its spines. */
-static void gather_leaves(struct tree *tree, struct entry *entry, size_t place)
-{
-	size_t size = howmany(tree->leaf_count, NBBY);
-	uint8_t *leaves = arena_allocate(&tree->arena, size);
-	bool joins = place < tree->leaf_count;
-
-	if (joins)
-		setbit(leaves, place);
-	FOR_EACH_PORT(port, entry->node) {
-		const struct entry *child = entry_behind(tree, port);
-
-		for (size_t at = 0; is_child(child, entry) && at < size; at++)
-			leaves[at] |= child->leaves[at];
-		joins |= is_child(child, entry);
-	}
-	FOR_EACH_PORT(port, entry->node)
-		if (is_child(entry_behind(tree, port), entry))
-			joins &= memcmp(leaves, entry_behind(tree, port)->leaves, size) != 0;
-	entry->leaves = joins ? leaves : NULL;
-}
-
-static void find_levels(struct tree *tree)
-{
-	for (size_t at = 0; at < tree->by_level.count; at++) {
-		struct entry *entry = tree->by_level.items[at];
-
-		gather_leaves(tree, entry, at);
-		FOR_EACH_PORT(port, entry->node) {
-			struct entry *next = entry_behind(tree, port);
-
-			if (next && node_is_switch(next->node) && !next->level) {
-				next->level = entry->level + 1;
-				PUSH(&tree->by_level, next);
-			}
-		}
-	}
-}
-
-static const char *name_by_guid(struct tree *tree, const struct node *node)
-{
-	AUTO(memory) char *name = format_text("switch-%016" PRIx64, node->guid);
-
-	return arena_text(&tree->arena, name, strlen(name));
-}
-
-static const char *switch_name(struct tree *tree, const struct node *node)
-{
-	struct short_name whole = node_short_name(node);
-	AUTO(memory)
-	char *name = whole.text == node->name ? copy_text(node->name)
-					      : format_text("%.*s%s", (int)whole.length, whole.text, whole.module);
-
-	for (char *at = name; *at; at++)
-		*at = is_name_character(*at) ? *at : '-';
-	return node_is_unnamed(node) ? name_by_guid(tree, node) : arena_text(&tree->arena, name, strlen(name));
-}
-
-static int compare_names(const void *a, const void *b)
-{
-	return strcasecmp((*(struct entry *const *)a)->name, (*(struct entry *const *)b)->name);
-}
-
-static int compare_places(const void *first, const void *second)
-{
-	const struct entry *a = *(struct entry *const *)first, *b = *(struct entry *const *)second;
-
-	return COMPARE(a->part, b->part) ?: COMPARE(a->level, b->level) ?: strverscmp(a->name, b->name);
-}
-
-static void name_switches(struct tree *tree)
-{
-	struct entry **entries = tree->by_level.items;
-
-	FOR_EACH(entry, &tree->by_level)
-		(*entry)->name = switch_name(tree, (*entry)->node);
-	SORT(&tree->by_level, compare_names);
-	for (size_t first = 0, end; first < tree->by_level.count; first = end) {
-		for (end = first + 1; end < tree->by_level.count && compare_names(&entries[first], &entries[end]) == 0;)
-			end++;
-		for (size_t at = first; end - first > 1 && at < end; at++)
-			entries[at]->name = name_by_guid(tree, entries[at]->node);
-	}
-}
-
-static void mark_part(struct tree *tree, struct entry *start, size_t part)
-{
-	AUTO(vector) VECTOR(struct entry *) pending = { 0 };
-
-	start->part = part;
-	PUSH(&pending, start);
-	while (pending.count) {
-		const struct node *node = pending.items[--pending.count]->node;
-
-		FOR_EACH_PORT(port, node) {
-			struct entry *next = entry_behind(tree, port);
-
-			if (next && next->level && !next->part) {
-				next->part = part;
-				PUSH(&pending, next);
-			}
-		}
-	}
-}
-
-static void print_switch(struct out *out, struct tree *tree, const struct entry *entry)
+static void print_parent(struct out *out, const struct branch *branch)
 {
 	AUTO(vector) name_list names = { 0 };
 
-	FOR_EACH_PORT(port, entry->node) {
-		struct entry *below = entry_behind(tree, port);
-
-		if (entry->level == 1 ? !is_host(below) : !is_child(below, entry))
-			continue;
-		below->has_parent = true;
-		PUSH(&names, below->name);
-	}
-	out_printf(out, "SwitchName=%s %s=", entry->name, entry->level == 1 ? "Nodes" : "Switches");
+	FOR_EACH(child, &branch->neighbours)
+		if (is_child(*child, branch))
+			PUSH(&names, (*child)->name);
+	out_printf(out, "SwitchName=%s Switches=", branch->name);
 	hostlist_print(out, names.items, names.count);
 	out_char(out, '\n');
 }
 
-static size_t count_leaves(const struct tree *tree, const struct entry *entry)
+static size_t count_leaves(const struct slurm_tree *tree, const struct branch *branch)
 {
 	size_t count = 0;
 
 	for (size_t at = 0; at < howmany(tree->leaf_count, NBBY); at++)
-		count += __builtin_popcount(entry->leaves[at]);
+		count += __builtin_popcount(branch->leaves[at]);
 	return count;
 }
 
-static void print_part(struct out *out, struct tree *tree, struct entry **first, struct entry **end)
+/* The first by name; NULL if it has none. */
+static const struct branch *parent_of(const struct branch *branch)
+{
+	const struct branch *first = NULL;
+
+	FOR_EACH(other, &branch->neighbours)
+		if ((*other)->leaves && is_child(branch, *other) &&
+		    (!first || strverscmp((*other)->name, first->name) < 0))
+			first = *other;
+	return first;
+}
+
+/* Hosts can share a job only below one switch. */
+static void print_part(struct out *out, const struct slurm_tree *tree, struct branch **first, struct branch **end)
 {
 	AUTO(vector) name_list tops = { 0 };
 	size_t leaves = 0, most_joined = 0;
 
-	for (struct entry **entry = first; entry < end; entry++) {
-		if (!(*entry)->leaves)
-			continue;
-		print_switch(out, tree, *entry);
-		leaves += (*entry)->level == 1;
-		most_joined = MAX(most_joined, count_leaves(tree, *entry));
+	for (struct branch **branch = first; branch < end; branch++) {
+		if ((*branch)->level == 1)
+			print_leaf(out, "SwitchName", *branch);
+		else
+			print_parent(out, *branch);
+		leaves += (*branch)->level == 1;
+		most_joined = MAX(most_joined, count_leaves(tree, *branch));
+		if (!parent_of(*branch))
+			PUSH(&tops, (*branch)->name);
 	}
 	if (most_joined == leaves)
 		return;
-	for (struct entry **entry = first; entry < end; entry++)
-		if ((*entry)->leaves && !(*entry)->has_parent)
-			PUSH(&tops, (*entry)->name);
 	out_printf(out,
 		   "# No switch is above all of these, so this one stands for the cables between them.\n"
 		   "SwitchName=fabric-root-%zu Switches=",
@@ -239,48 +91,50 @@ static void print_part(struct out *out, struct tree *tree, struct entry **first,
 	out_char(out, '\n');
 }
 
-static void print_tree(struct out *out, struct tree *tree)
+void slurm_print_tree(struct out *out, const struct slurm_tree *tree)
 {
-	struct entry **last = tree->by_level.items + tree->by_level.count;
-	size_t parts = 0;
+	struct branch **last = tree->branches.items + tree->branches.count;
 
-	name_switches(tree);
-	FOR_EACH(entry, &tree->by_level)
-		if (!(*entry)->part)
-			mark_part(tree, *entry, ++parts);
-	SORT(&tree->by_level, compare_places);
 	out_str(out, "# topology.conf for TopologyPlugin=topology/tree, from rdmascope\n");
-	for (struct entry **first = tree->by_level.items, **end; first < last; first = end) {
+	for (struct branch **first = tree->branches.items, **end; first < last; first = end) {
 		for (end = first; end < last && (*end)->part == (*first)->part;)
 			end++;
 		print_part(out, tree, first, end);
 	}
 }
 
-static int explain_no_hosts(const struct tree *tree, struct error *error)
+const struct branch *smallest_leaf(const struct slurm_tree *tree)
 {
-	if (tree->unnamed)
-		return fail(error,
-			    "no adapter on a switch has a host's name, and %zu have factory defaults: run rdma-ndd on "
-			    "the hosts, or name them with --node-name-map",
-			    tree->unnamed);
-	if (tree->adapters && !tree->chosen)
-		return fail(error, "no adapter's name matches --adapters: 'rdmascope nodes' lists them");
-	return fail(error, "no host is cabled to a switch, so there is no tree");
+	const struct branch *smallest = tree->branches.items[0];
+
+	FOR_EACH(branch, &tree->branches)
+		if ((*branch)->level == 1 && (*branch)->hosts.count < smallest->hosts.count)
+			smallest = *branch;
+	return smallest;
 }
 
-int topology_print_slurm(struct out *out, const struct fabric *fabric, const regex_t *adapters, size_t *unnamed,
-			 struct error *error)
+/* Slurm pairs blocks in their order, so those below the same spines go together. */
+static int compare_blocks(const void *left, const void *right)
 {
-	struct tree tree = { .adapters = adapters, .entries = allocate(fabric->nodes.count, sizeof(struct entry)) };
+	const struct branch *a = *(struct branch *const *)left, *b = *(struct branch *const *)right;
+	const struct branch *above_a = parent_of(a) ?: a, *above_b = parent_of(b) ?: b;
 
-	find_leaves(&tree, fabric);
-	find_levels(&tree);
-	if (tree.leaf_count)
-		print_tree(out, &tree);
-	*unnamed = tree.unnamed;
-	free(tree.by_level.items);
-	free(tree.entries);
-	arena_cleanup(&tree.arena);
-	return tree.leaf_count ? 0 : explain_no_hosts(&tree, error);
+	return COMPARE(a->part, b->part) ?: COMPARE(a->is_annex, b->is_annex) ?: strverscmp(above_a->name, above_b->name) ?: strverscmp(a->name, b->name);
+}
+
+void slurm_print_blocks(struct out *out, const struct slurm_tree *tree)
+{
+	AUTO(vector) branch_list blocks = { 0 };
+
+	FOR_EACH(branch, &tree->branches)
+		if ((*branch)->level == 1)
+			PUSH(&blocks, *branch);
+	SORT(&blocks, compare_blocks);
+	out_str(out, "# topology.conf for TopologyPlugin=topology/block, from rdmascope\n");
+	FOR_EACH(block, &blocks)
+		print_leaf(out, "BlockName", *block);
+	for (size_t together = 1; together <= blocks.count; together *= 2)
+		out_printf(out, "%s%zu", together == 1 ? "BlockSizes=" : ",",
+			   together * smallest_leaf(tree)->hosts.count);
+	out_char(out, '\n');
 }

@@ -1,26 +1,38 @@
-/* The cabling, for other programs. */
+/* The cabling, for other programs. An XDR box is one switch in it, and each of its cables one link. */
 #pragma once
 
 #include <regex.h>
 
-#include "base/out.h"
-#include "fabric/fabric.h"
+#include "base/hostlist.h"
+#include "fabric/boxes.h"
+#include "fabric/hosts.h"
 
-/* Each of these leaves out aggregation nodes, and with a pattern the adapters whose names do not match it. */
-void topology_print_dot(struct out *out, const struct fabric *fabric, const regex_t *adapters);
-void topology_print_plan(struct out *out, const struct fabric *fabric, const regex_t *adapters);
+typedef VECTOR(const char *) name_list;
 
-/* Counts the adapters that it left out for lack of a host name. Fails if no host is left. */
-int topology_print_slurm(struct out *out, const struct fabric *fabric, const regex_t *adapters, size_t *unnamed,
-			 struct error *error);
-
-static inline bool node_is_exported(const struct node *node, const regex_t *adapters)
+/* What the user chose of a fabric. Aggregation nodes are never chosen. AUTO(export) frees a local one. */
+struct export
 {
-	return node->kind != NODE_AGGREGATION &&
-	       (node->kind != NODE_ADAPTER || !adapters || regexec(adapters, node->name, 0, NULL, 0) == 0);
+	const struct fabric *whole, *fabric; /* as it was swept, and folded */
+	struct boxes boxes;
+	struct hosts hosts;
+	bool *is_chosen;	 /* for each node */
+	const char **host_names; /* for each host: as the list of hosts spells it, if there is one; NULL if not in it */
+
+	name_list not_found;	 /* in the list of hosts, and not in the fabric */
+	name_list no_adapter;	 /* hosts of which the pattern keeps no adapter */
+	size_t unnamed_adapters; /* that the pattern keeps, and that no host's name is known for */
+};
+
+/* Either may be NULL: a pattern that adapters' names must match, and a list that their hosts must be in. */
+struct export export_of(const struct fabric *fabric, const regex_t *adapters, const struct hostlist *hosts);
+void export_cleanup(struct export *export);
+
+bool host_is_exported(const struct export *export, const struct fabric_host *host);
+
+static inline bool link_is_exported(const struct export *export, const struct port *port)
+{
+	return export->is_chosen[port->node->index] && export->is_chosen[port->peer->node->index];
 }
 
-static inline bool link_is_exported(const struct port *port, const regex_t *adapters)
-{
-	return node_is_exported(port->node, adapters) && node_is_exported(port->peer->node, adapters);
-}
+void topology_print_dot(struct out *out, const struct export *export);
+void topology_print_plan(struct out *out, const struct export *export);

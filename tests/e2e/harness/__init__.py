@@ -29,6 +29,7 @@ from .kernel import KernelFabric
 from .needs import need, old_tool, old_version, reference_tool, skip
 from .paths import BUILD, OPTIMISED_BUILD, OPTIMISED_PROGRAM, PROGRAM, RIGS, ROOT, built_rig
 from .place import Place, Result
+from .slurm import Slurm
 
 HERE = Place()
 run, ours, old = HERE.run, HERE.ours, HERE.old
@@ -47,6 +48,7 @@ __all__ = [
     "RIGS",
     "ROOT",
     "Result",
+    "Slurm",
     "TestCase",
     "built_rig",
     "fat_tree",
