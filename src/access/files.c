@@ -9,9 +9,10 @@
 
 enum { MOST_DAMAGE_SHOWN = 20 };
 
-static struct source *source_of_text(struct context *context, struct file *file, struct error *error)
+static struct source *source_of_text(struct context *context, struct file *file, unsigned reads, struct error *error)
 {
-	struct image *image = file_is_snapshot(file) ? image_of_snapshot(file, error) : image_of_dump(file, error);
+	struct image *image =
+		file_is_snapshot(file) ? image_of_snapshot(file, reads, error) : image_of_dump(file, error);
 
 	if (!image)
 		return NULL;
@@ -25,49 +26,52 @@ static struct source *source_of_text(struct context *context, struct file *file,
 	return image_source(image, false);
 }
 
-struct source *context_file_source(struct context *context, const char *path, struct error *error)
+static struct source *source_for(struct context *context, const char *path, unsigned reads, struct error *error)
 {
 	AUTO(file) struct file file;
 
 	if (file_read(&file, path, error))
 		return NULL;
 	if (!file_is_cache(&file))
-		return file_unpack_text(&file, error) ? NULL : source_of_text(context, &file, error);
+		return file_unpack_text(&file, error) ? NULL : source_of_text(context, &file, reads, error);
 
 	struct image *image = image_of_cache(&file, error);
 
 	return image ? image_source(image, false) : NULL;
 }
 
-/* The fabric takes the source over, as its readings point to the source's masks. */
-static struct fabric *sweep_file(struct context *context, struct source *source, const char *path, unsigned reads,
+struct source *context_file_source(struct context *context, const char *path, struct error *error)
+{
+	return source_for(context, path, ANY_READS, error);
+}
+
+/* Frees the source, which takes more memory than the fabric does. */
+static struct fabric *sweep_file(struct context *context, struct source *given, const char *path, unsigned reads,
 				 struct error *error)
 {
+	AUTO(source) struct source *source = given;
 	struct sweep_options options = { .reads = reads, .names = context_name_map(context, error) };
 	AUTO(engine) struct engine *engine = engine_new(source, &(struct engine_settings){ 0 });
 	struct fabric *fabric = options.names ? fabric_discover(engine, &options, error) : NULL;
 
-	if (fabric) {
-		fabric->own_source = source;
-		return fabric;
-	}
-	if (options.names)
+	if (fabric)
+		fabric_detach(fabric);
+	else if (options.names)
 		error_prefix(error, "%s", path);
-	source_free(source);
-	return NULL;
+	return fabric;
 }
 
-struct fabric *context_open_fabric(struct context *context, const char *path, struct error *error)
+struct fabric *context_open_fabric(struct context *context, const char *path, unsigned reads, struct error *error)
 {
 	struct source *source = names_a_time(path) ? context_history_source(context, "the time", path, error)
-						   : context_file_source(context, path, error);
+						   : source_for(context, path, reads, error);
 
-	return source ? sweep_file(context, source, path, READ_EVERYTHING | READ_PHYSICAL, error) : NULL;
+	return source ? sweep_file(context, source, path, reads, error) : NULL;
 }
 
 int context_open_cabling(struct context *context, const char *path, struct fabric **fabric, struct error *error)
 {
-	struct source *source = path ? context_file_source(context, path, error) : NULL;
+	struct source *source = path ? source_for(context, path, 0, error) : NULL;
 
 	*fabric = source ? sweep_file(context, source, path, 0, error) : NULL;
 	return path && !*fabric ? -1 : 0;
@@ -86,7 +90,7 @@ int context_read_plan(struct context *context, struct plan *plan, const char *pa
 	if (result <= 0)
 		return result;
 
-	struct source *source = source_of_text(context, &file, error);
+	struct source *source = source_of_text(context, &file, 0, error);
 
 	if (!source && !is_snapshot)
 		return fail(error,

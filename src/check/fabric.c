@@ -101,7 +101,7 @@ static int open_past(struct fabric_check *check, struct context *context, const 
 	}
 	if (!options->since || names_a_time(options->since))
 		return check_load_span(check->span, context, options->since, error);
-	check->since = context_open_fabric(context, options->since, error);
+	check->since = context_open_fabric(context, options->since, READ_EVERYTHING | READ_PHYSICAL, error);
 	return check->since ? 0 : -1;
 }
 

@@ -51,14 +51,14 @@ static int run_diff(struct context *context, UNUSED const void *options, struct 
 				  : global->demo ? "--demo"
 						 : "--from");
 
-	AUTO(fabric) struct fabric *old = context_open_fabric(context, context->operands[0], error);
+	AUTO(fabric) struct fabric *old = context_open_fabric(context, context->operands[0], diff_reads(NULL), error);
 
 	if (!old)
 		return -1;
 
 	const struct sweep_options sweep = { .reads = diff_reads(old) };
 	AUTO(fabric)
-	struct fabric *new = has_new ? context_open_fabric(context, context->operands[1], error)
+	struct fabric *new = has_new ? context_open_fabric(context, context->operands[1], sweep.reads, error)
 				     : context_sweep(context, sweep, error);
 
 	return new ? compare(context, old, new) : -1;

@@ -66,7 +66,7 @@ void port_store(struct fabric *fabric, struct port *port, const struct reading *
 		    port_value(end_port(port), &port_info.state).state == VALUE_NOT_IN_FILE)
 			placed = (struct reading){ .record = record, .state = VALUE_NOT_IN_FILE };
 	}
-	readings_store(&port->readings, &fabric->arena, &placed);
+	(record->class == CLASS_PMA ? readings_store_final : readings_store)(&port->readings, &fabric->arena, &placed);
 }
 
 static void store_reply(void *fabric, void *port, const struct mad_reply *reply)

@@ -16,8 +16,41 @@ void fabric_free(struct fabric *fabric)
 	free(fabric->nodes.items);
 	free(fabric->islands.items);
 	free(fabric->by_lid);
-	source_cleanup(&fabric->own_source);
 	free(fabric);
+}
+
+/* Few masks differ: most readings of a record have the same. */
+typedef VECTOR(struct reading) mask_list;
+
+static const uint8_t *own_mask(struct fabric *fabric, mask_list *latest, const struct reading *reading)
+{
+	size_t size = reading->record->size, at = 0;
+
+	while (at < latest->count && latest->items[at].record != reading->record)
+		at++;
+	if (at == latest->count)
+		PUSH(latest, (struct reading){ reading->record });
+
+	struct reading *same = &latest->items[at];
+
+	if (!same->held || memcmp(same->held, reading->held, size) != 0)
+		same->held = memcpy(arena_allocate(&fabric->arena, size), reading->held, size);
+	return same->held;
+}
+
+void fabric_detach(struct fabric *fabric)
+{
+	AUTO(vector) mask_list latest = { 0 };
+	const char **damage = arena_allocate(&fabric->arena, fabric->damage_count * sizeof(*damage));
+
+	for (size_t at = 0; at < fabric->damage_count; at++)
+		damage[at] = arena_text(&fabric->arena, fabric->damage[at], strlen(fabric->damage[at]));
+	fabric->damage = damage;
+	FOR_EACH_NODE(node, fabric)
+		for (struct port *port = node->ports; port <= node->ports + node->port_count; port++)
+			for (struct stored_reading *stored = port->readings; stored; stored = stored->next)
+				if (stored->reading.held)
+					stored->reading.held = own_mask(fabric, &latest, &stored->reading);
 }
 
 const struct value_name node_kind_names[] = {
@@ -276,13 +309,19 @@ uint64_t port_widths(const struct port *port, enum link_aspect aspect)
 
 uint64_t port_speeds(const struct port *port, enum link_aspect aspect)
 {
-	const struct reading *mlnx_info = port_reading(port, &mlnx_port_info.record);
-
 	/* Without the capabilities, or the vendor's attribute, a higher speed would pass for QDR. */
 	if ((aspect == LINK_ACTIVE && !port_is_up(port)) ||
 	    !reading_ok(port_reading(end_port(port), &port_info.record)))
 		return 0;
-	if (state_is_gap(reading_state(mlnx_info)))
-		return 0;
-	return link_speeds(port_reading(port, &port_info.record), mlnx_info, port_capabilities(port), aspect);
+
+	const struct reading *info = port_reading(port, &port_info.record);
+	uint64_t capabilities = port_capabilities(port), standard = link_speeds(info, NULL, capabilities, aspect);
+
+	/* To find that a port lacks an attribute takes a walk through all its readings. */
+	if (aspect == LINK_ACTIVE && best_of(standard) > SPEED_FDR10)
+		return standard;
+
+	const struct reading *mlnx_info = port_reading(port, &mlnx_port_info.record);
+
+	return state_is_gap(reading_state(mlnx_info)) ? 0 : link_speeds(info, mlnx_info, capabilities, aspect);
 }

@@ -53,7 +53,6 @@ struct fabric {
 	const char *const *damage;     /* the source's: what is wrong in a file */
 	size_t damage_count;
 	VECTOR(struct port *) islands; /* their nodes follow those that the origin reaches */
-	struct source *own_source;     /* if it is freed with the fabric */
 
 	struct node *by_guid;
 	struct port **by_lid;
@@ -81,6 +80,9 @@ struct fabric {
 struct fabric *fabric_new(void);
 void fabric_free(struct fabric *fabric);
 DEFINE_AUTO(fabric)
+
+/* After one sweep of a file: copies the masks and the damage that it points to, so that the source may be freed. */
+void fabric_detach(struct fabric *fabric);
 
 /* Whether a NodeInfo that was read names a port that its node has. */
 bool node_info_is_sane(const struct reading *info, bool came_by_cable);

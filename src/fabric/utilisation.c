@@ -8,7 +8,7 @@
 /* A gain in a nanosecond: bits so counted are Gb/s. */
 static double rate_of(const struct port *port, enum counter counter)
 {
-	struct rise rise = port_counter_rise(port, counter);
+	struct rise rise = port->earlier ? port_counter_rise(port, counter) : (struct rise){ 0 };
 
 	return rise.gain.state == VALUE_READ && rise.interval > 0 ? (double)rise.gain.number / (double)rise.interval
 								  : NAN;

@@ -26,12 +26,24 @@ struct value field_read(const struct field *field, const struct reading *reading
 	return (struct value){ saturated ? VALUE_SATURATED : VALUE_READ, number };
 }
 
-struct reading *readings_store(struct stored_reading **list, struct arena *arena, const struct reading *reading)
+static const uint8_t zeros[256];
+
+static struct stored_reading **place_of(struct stored_reading **list, const struct reading *reading)
 {
 	while (*list && ((*list)->reading.record != reading->record || (*list)->reading.modifier != reading->modifier))
 		list = &(*list)->next;
-	if (!*list)
+	return list;
+}
+
+struct reading *readings_store(struct stored_reading **list, struct arena *arena, const struct reading *reading)
+{
+	list = place_of(list, reading);
+	if (!*list || (*list)->reading.bytes != (uint8_t *)(*list + 1)) {
+		struct stored_reading *next = *list ? (*list)->next : NULL;
+
 		*list = arena_allocate(arena, sizeof(**list) + reading->record->size);
+		(*list)->next = next;
+	}
 
 	struct reading *stored = &(*list)->reading;
 	uint8_t *bytes = (uint8_t *)(*list + 1);
@@ -43,6 +55,26 @@ struct reading *readings_store(struct stored_reading **list, struct arena *arena
 	*stored = *reading;
 	stored->bytes = bytes;
 	return stored;
+}
+
+static bool is_blank(const struct reading *reading)
+{
+	uint8_t any = reading->record->size > sizeof(zeros);
+
+	for (size_t at = 0; at < reading->record->size; at++)
+		any |= reading->bytes[at] & reading->held[at];
+	return !any;
+}
+
+struct reading *readings_store_final(struct stored_reading **list, struct arena *arena, const struct reading *reading)
+{
+	list = place_of(list, reading);
+	if (*list || !reading_ok(reading) || !reading->held || !is_blank(reading))
+		return readings_store(list, arena, reading);
+	*list = arena_allocate(arena, sizeof(**list));
+	(*list)->reading = *reading;
+	(*list)->reading.bytes = zeros;
+	return &(*list)->reading;
 }
 
 struct reading *readings_find(struct stored_reading *list, const struct record *record, uint32_t modifier)

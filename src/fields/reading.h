@@ -40,6 +40,9 @@ struct stored_reading {
 /* Copies the reading in, over an older one of its record and modifier. The mask of held bits is not copied. */
 struct reading *readings_store(struct stored_reading **list, struct arena *arena, const struct reading *reading);
 
+/* The same for one whose bytes nobody will change. Part of a record that is all zeros then takes no room. */
+struct reading *readings_store_final(struct stored_reading **list, struct arena *arena, const struct reading *reading);
+
 /* These give NULL if there is none. */
 struct reading *readings_find(struct stored_reading *list, const struct record *record, uint32_t modifier);
 struct reading *readings_find_field(struct stored_reading *list, const struct field *field);

@@ -85,15 +85,13 @@ struct image *state_image(const struct state *state, struct image_choice choice)
 struct fabric *state_fabric(const struct state *state, struct image_choice choice, const struct name_map *names,
 			    struct error *error)
 {
-	struct source *source = image_source(state_image(state, choice), false);
+	AUTO(source) struct source *source = image_source(state_image(state, choice), false);
 	AUTO(engine) struct engine *engine = engine_new(source, &(struct engine_settings){ 0 });
 	struct fabric *fabric =
 		fabric_discover(engine, &(struct sweep_options){ .reads = READ_EVERYTHING, .names = names }, error);
 
 	if (fabric)
-		fabric->own_source = source;
-	else
-		source_free(source);
+		fabric_detach(fabric);
 	return fabric;
 }
 

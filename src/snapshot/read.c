@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/parse.h"
+#include "fabric/counters.h"
 #include "snapshot/format.h"
 #include "snapshot/snapshot.h"
 #include "source/file/load.h"
@@ -21,9 +22,10 @@ struct cable {
 	unsigned line;
 };
 
-struct keyless_mask {
+struct attribute {
 	const struct record *record;
-	const uint8_t *held; /* NULL if the record has no key */
+	const uint8_t *held;   /* NULL if the record has no key */
+	const uint8_t *errors; /* a mask of its error counters, if only those are wanted of it */
 };
 
 struct reader {
@@ -31,12 +33,13 @@ struct reader {
 	struct image *image;
 	struct json_tokener *tokener;
 	struct error *error;
+	unsigned reads;
 	struct image_node *node;
 	int last_port;
 	size_t port_total;
 	struct cable origin;
 	VECTOR(struct cable) cables;
-	VECTOR(struct keyless_mask) masks;
+	VECTOR(struct attribute) masks;
 	bool has_ended;
 };
 
@@ -127,7 +130,24 @@ static const uint8_t *mask_without_keys(struct image *image, const struct record
 	return held;
 }
 
-static const struct keyless_mask *attribute_named(struct reader *reader, const char *key)
+/* Most ports have no errors, and with this mask their counters take no room. NULL if the record has none. */
+static const uint8_t *mask_of_errors(struct image *image, const struct record *record)
+{
+	uint8_t *mask = NULL;
+
+	FOR_EACH_COUNTER_IN(counter, counters_with(ROLES_OF_ERRORS)) {
+		const struct field *field =
+			record->class == CLASS_PMA ? record_field(record, counter_field(counter)->key) : NULL;
+
+		if (!field)
+			continue;
+		mask = mask ?: arena_allocate(&image->arena, record->size);
+		field_put(field, mask, UINT64_MAX);
+	}
+	return mask;
+}
+
+static const struct attribute *attribute_named(struct reader *reader, const char *key)
 {
 	FOR_EACH(mask, &reader->masks)
 		if (strcmp(mask->record->key, key) == 0)
@@ -137,7 +157,9 @@ static const struct keyless_mask *attribute_named(struct reader *reader, const c
 
 	if (!record)
 		return NULL;
-	PUSH(&reader->masks, (struct keyless_mask){ record, mask_without_keys(reader->image, record) });
+	PUSH(&reader->masks,
+	     (struct attribute){ record, mask_without_keys(reader->image, record),
+				 reader->reads & READ_TRAFFIC ? NULL : mask_of_errors(reader->image, record) });
 	return &reader->masks.items[reader->masks.count - 1];
 }
 
@@ -156,7 +178,7 @@ static int pass_over(struct reader *reader, const char *key)
 static int read_reading(struct reader *reader, struct image_port *port, struct json_object *entry)
 {
 	struct image *image = reader->image;
-	const struct keyless_mask *attribute = attribute_named(reader, text_of(item(entry, 0)));
+	const struct attribute *attribute = attribute_named(reader, text_of(item(entry, 0)));
 	struct json_object *content = item(entry, 3), *mask = item(entry, 4);
 	int64_t index, time;
 
@@ -183,9 +205,17 @@ static int read_reading(struct reader *reader, struct image_port *port, struct j
 		reading.held = held;
 	}
 
-	uint8_t *bytes = (uint8_t *)readings_store(&port->readings, &image->arena, &reading)->bytes;
+	uint8_t bytes[MAD_SIZE] = { 0 };
 
-	return reading_ok(&reading) && !decode_hex(content, bytes, size) ? damaged(reader, "bytes") : 0;
+	if (reading_ok(&reading) && !decode_hex(content, bytes, size))
+		return damaged(reader, "bytes");
+	reading.bytes = bytes;
+	reading.held = reading.held ?: attribute->errors;
+	if (attribute->errors)
+		readings_store_final(&port->readings, &image->arena, &reading);
+	else
+		readings_store(&port->readings, &image->arena, &reading);
+	return 0;
 }
 
 static bool decode_place(struct reader *reader, struct json_object *pair, struct cable *cable)
@@ -389,9 +419,9 @@ static int read_line(struct reader *reader, const char *text)
 	return result;
 }
 
-struct image *image_of_snapshot(struct file *file, struct error *error)
+struct image *image_of_snapshot(struct file *file, unsigned reads, struct error *error)
 {
-	struct reader reader = { file, image_new(), json_tokener_new_ex(NESTING_LIMIT), error };
+	struct reader reader = { file, image_new(), json_tokener_new_ex(NESTING_LIMIT), error, reads };
 	int result = 0;
 
 	reader.image->is_file = true;

@@ -16,6 +16,9 @@ int snapshot_collect_routes(struct route_survey **survey, struct fabric *fabric,
 /* Adds the compressed bytes to an out that collects in memory. The levels are those of a survey's lanes, or NULL. */
 void snapshot_write(struct out *packed, const struct fabric *fabric, uint8_t *const *levels);
 
-/* These take the unpacked text, and the second changes it. */
+#define ANY_READS UINT32_MAX
+
+/* These take the unpacked text, and the second changes it. Without READ_TRAFFIC, it keeps only the counters of errors.
+ */
 bool file_is_snapshot(const struct file *file);
-struct image *image_of_snapshot(struct file *file, struct error *error);
+struct image *image_of_snapshot(struct file *file, unsigned reads, struct error *error);

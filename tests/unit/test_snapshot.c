@@ -4,6 +4,7 @@
 #include "source/file/load.h"
 #include "support/random.h"
 
+#include "fabric/counters.h"
 #include "fabric/forwarding.h"
 #include "fields/pma.h"
 
@@ -72,7 +73,7 @@ static struct file saved(const struct fabric *fabric)
 static struct swept loaded(struct file *file)
 {
 	struct error error;
-	struct image *image = image_of_snapshot(file, &error);
+	struct image *image = image_of_snapshot(file, ANY_READS, &error);
 
 	if (!image) {
 		fail_msg("%s\n", error.message);
@@ -155,11 +156,33 @@ TEST(keys_are_not_saved_and_do_not_load_as_zero)
 	assert_int_equal(port_value(copy.fabric->origin, &sm_info.sm_key).state, VALUE_NOT_IN_FILE);
 }
 
+TEST(a_snapshot_read_for_its_errors_has_each_of_them_and_no_traffic)
+{
+	FOR_EACH_COUNTER_IN(counter, counters_with(ROLES_OF_ERRORS)) {
+		struct image *image = image_fat_tree(6, 2, 1, SPEED_NDR);
+		struct error error;
+
+		image_count(image, image->local, counter_field(counter)->key, 5, 0);
+		image_count(image, image->local->peer, "xmit_data", 7, 0);
+
+		AUTO(swept) struct swept live = sweep_all(image);
+		AUTO(file) struct file file = saved(live.fabric);
+		unsigned reads = READ_ERRORS | READ_FEC;
+		AUTO(swept) struct swept copy = sweep_image(image_of_snapshot(&file, reads, &error), reads);
+		const struct port *origin = copy.fabric->origin;
+
+		assert_true(value_is(port_counter(origin, counter), 5));
+		assert_true(value_is(port_counter(origin->peer, counter), 0));
+		assert_int_equal(port_counter(origin->peer, COUNTER_XMIT_DATA).state, VALUE_NOT_IN_FILE);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(spoilt_fabrics_load_as_they_were_swept),
 		cmocka_unit_test(keys_are_not_saved_and_do_not_load_as_zero),
+		cmocka_unit_test(a_snapshot_read_for_its_errors_has_each_of_them_and_no_traffic),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

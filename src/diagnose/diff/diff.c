@@ -124,9 +124,12 @@ struct rise error_rise(const struct port *old, const struct port *new, enum coun
 
 static void compare_errors(struct differ *differ, const struct port *old, const struct port *new)
 {
-	are_both_known(differ, port_counter(old, COUNTER_SYMBOL_ERRORS), port_counter(new, COUNTER_SYMBOL_ERRORS));
+	struct value now[COUNTER_COUNT];
+
+	port_all_counters(new, now);
+	are_both_known(differ, port_counter(old, COUNTER_SYMBOL_ERRORS), now[COUNTER_SYMBOL_ERRORS]);
 	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++) {
-		if (error_rise(old, new, counter).gain.number) {
+		if (now[counter].number && error_rise(old, new, counter).gain.number) {
 			ADD(differ, CHANGE_ERRORS, { new, new->peer }, { old });
 			return;
 		}
@@ -371,12 +374,16 @@ static bool is_known_anywhere(const struct fabric *fabric, const struct property
 
 unsigned diff_reads(const struct fabric *old)
 {
-	unsigned reads = READ_ERRORS | READ_FEC | READ_IDLE_PORTS | READ_MANAGERS;
+	unsigned reads = READ_ERRORS | READ_FEC | READ_IDLE_PORTS | READ_MANAGERS, judged = 0;
 
-	for (int is_of_ports = false; is_of_ports <= true; is_of_ports++)
-		FOR_EACH(property, is_of_ports ? &port_properties : &node_properties)
-			if (property->change && (!old || is_known_anywhere(old, property, is_of_ports)))
-				reads |= property->reads;
+	for (int is_of_ports = false; is_of_ports <= true; is_of_ports++) {
+		FOR_EACH(property, is_of_ports ? &port_properties : &node_properties) {
+			if (!property->change || !(property->reads & ~judged))
+				continue;
+			judged |= property->reads;
+			reads |= !old || is_known_anywhere(old, property, is_of_ports) ? property->reads : 0;
+		}
+	}
 	return reads;
 }
 
