@@ -3,6 +3,7 @@
 #include "access/fabric.h"
 #include "access/hardware.h"
 #include "access/sweep.h"
+#include "base/file.h"
 #include "base/json.h"
 #include "context/command.h"
 #include "context/output.h"
@@ -70,7 +71,11 @@ static int run_snapshot(struct context *context, const void *given, struct error
 		return -1;
 	if ((options->routes || is_copy) && snapshot_collect_routes(&survey, fabric, engine, error))
 		return -1;
-	snapshot_write(&packed, fabric, survey ? survey->lanes.levels : NULL);
+	if (snapshot_write(&packed, fabric, survey ? survey->lanes.levels : NULL) > FILE_SIZE_LIMIT)
+		return fail(error,
+			    "the snapshot would be beyond the limit of %d MiB, and could not be read again: "
+			    "leave out --routes or --physical",
+			    FILE_SIZE_LIMIT >> 20);
 	if (file_replace(path, &snapshot_file, packed.data, packed.used, error))
 		return -1;
 	report(context, fabric, options->physical, packed.used);

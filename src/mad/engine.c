@@ -9,23 +9,22 @@
 #include <utlist.h>
 
 #include "base/clock.h"
+#include "mad/pace.h"
 #include "mad/wire.h"
 
-enum { DEFAULT_TIMEOUT_MS = 500, TRIES = 3, BUSY_TRIES = 8, REDIRECTS = 3 };
-enum { BRIEF_TIMEOUT_MS = 110, BRIEF_TRIES = 2, TABLE_TIMEOUT_MS = 20000 };
+enum { BUSY_TRIES = 8, REDIRECTS = 3 };
 enum { MOST_OVERDUE = 64, SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS };
 
 #define OVERDUE_AFTER (50 * MILLISECOND)
 #define FIRST_BUSY_PAUSE (10 * MILLISECOND)
-/* Some failed sends give no event at all; this long after the kernel's timeout we stop waiting for one. */
-#define BACKSTOP SECOND
 
 struct job {
 	struct job *next;
 	struct question question;
 	void (*done)(void *owner, void *subject, const struct mad_reply *reply);
 	void *owner, *subject;
-	bool optional, is_brief, is_recheck, is_single;
+	enum pace pace;
+	bool optional, is_recheck;
 };
 
 struct agent {
@@ -246,8 +245,7 @@ void engine_submit(struct engine *engine, const struct mad_request *request)
 		.subject = request->subject,
 		.optional = request->optional,
 		.is_recheck = request->is_recheck,
-		.is_brief = request->is_brief,
-		.is_single = request->is_single,
+		.pace = pace_of(request),
 	};
 
 	struct destination *destination = destination_of(engine, job->question.class, &request->target);
@@ -278,34 +276,7 @@ static void trace(struct engine *engine, const struct slot *slot, const char *ev
 
 static bool is_table(const struct slot *slot)
 {
-	return slot->job->question.method == METHOD_GET_TABLE;
-}
-
-static unsigned tries_of(const struct job *job)
-{
-	if (job->is_single)
-		return 1;
-	return job->is_brief ? BRIEF_TRIES : TRIES;
-}
-
-/* The kernel's timer has to cover a whole table, whose size we cannot know, and 2 s for each segment that is lost. */
-static int timeout_of(const struct engine *engine, const struct slot *slot)
-{
-	if (engine->settings.timeout_ms)
-		return engine->settings.timeout_ms;
-	if (slot->job->is_brief)
-		return BRIEF_TIMEOUT_MS;
-	return is_table(slot) ? TABLE_TIMEOUT_MS : DEFAULT_TIMEOUT_MS;
-}
-
-/* A table is asked for again after 1 s and 2 s more, in case the request was lost. The earlier tries stay open. */
-static int64_t patience_of(const struct engine *engine, const struct slot *slot)
-{
-	int timeout_ms = timeout_of(engine, slot);
-
-	if (is_table(slot) && !engine->settings.timeout_ms && slot->timeouts + 1 < TRIES)
-		return SECOND << slot->timeouts;
-	return timeout_ms * MILLISECOND + BACKSTOP;
+	return slot->job->pace == PACE_TABLE;
 }
 
 /* The slot has been this job's since its first try, so each of its transactions since then is too. */
@@ -330,12 +301,12 @@ static struct envelope envelope_of(struct engine *engine, const struct slot *slo
 static int send_try(struct engine *engine, struct slot *slot, struct error *error)
 {
 	struct envelope envelope = envelope_of(engine, slot);
-	int timeout_ms = timeout_of(engine, slot);
+	int timeout_ms = pace_timeout_ms(slot->job->pace, &engine->settings);
 	uint8_t mad[MAD_SIZE];
 
 	slot->transaction = ++engine->serial << SLOT_BITS | (uint32_t)(slot - engine->slots);
 	slot->first_transaction = slot->first_transaction ?: slot->transaction;
-	slot->deadline = engine->now + patience_of(engine, slot);
+	slot->deadline = engine->now + pace_patience(slot->job->pace, &engine->settings, slot->timeouts);
 	slot->pausing = false;
 	engine->next_timer = MIN(engine->next_timer, engine->now + OVERDUE_AFTER);
 	wire_encode(engine->source, &engine->settings, &slot->job->question, &slot->destination->key.target,
@@ -453,7 +424,7 @@ static int handle_timeout(struct engine *engine, struct slot *slot, struct error
 	/* Either the table is long or the SA is silent: find out before the longest wait. */
 	if (is_table(slot) && !slot->timeouts && !agent->silent)
 		engine_ping_sa(engine);
-	if (++slot->timeouts < tries_of(slot->job) && !agent->silent)
+	if (++slot->timeouts < pace_tries(slot->job->pace) && !agent->silent)
 		return send_try(engine, slot, error);
 	/* A node that answered something else meanwhile has lost a request, not fallen silent. A file knows each. */
 	if (!slot->job->optional && !engine->source->is_file && agent->last_answer <= slot->first_sent)

@@ -13,8 +13,11 @@ int snapshot_collect(struct fabric *fabric, struct engine *engine, struct error 
 int snapshot_collect_routes(struct route_survey **survey, struct fabric *fabric, struct engine *engine,
 			    struct error *error);
 
-/* Adds the compressed bytes to an out that collects in memory. The levels are those of a survey's lanes, or NULL. */
-void snapshot_write(struct out *packed, const struct fabric *fabric, uint8_t *const *levels);
+/*
+ * Adds the compressed bytes to an out that collects in memory, and gives their size once unpacked. The levels are
+ * those of a survey's lanes, or NULL.
+ */
+size_t snapshot_write(struct out *packed, const struct fabric *fabric, uint8_t *const *levels);
 
 #define ANY_READS UINT32_MAX
 

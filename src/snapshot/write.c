@@ -177,7 +177,7 @@ static void write_header(struct writer *writer)
 	end_line(writer);
 }
 
-void snapshot_write(struct out *packed, const struct fabric *fabric, uint8_t *const *levels)
+size_t snapshot_write(struct out *packed, const struct fabric *fabric, uint8_t *const *levels)
 {
 	struct writer writer = { .fabric = fabric, .levels = levels, .packed = packed };
 
@@ -190,6 +190,10 @@ void snapshot_write(struct out *packed, const struct fabric *fabric, uint8_t *co
 	json_put_bool(begin_line(&writer), "end", true);
 	end_line(&writer);
 	pack(&writer, Z_FINISH);
+
+	size_t size = writer.stream.total_in;
+
 	deflateEnd(&writer.stream);
 	out_cleanup(&writer.text);
+	return size;
 }

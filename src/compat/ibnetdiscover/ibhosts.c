@@ -58,13 +58,14 @@ static int run_ibnodes(struct context *context, const void *options, struct erro
 }
 
 #define NODE_LIST \
-	.family = REPLACED_DIAG, .operands = "[TOPOLOGY_FILE]", .max_operands = 1, .example = "", \
+	.family = REPLACED_DIAG, .operands = "[TOPOLOGY_FILE]", .max_operands = 1, \
 	OPTIONS(rows, struct listed_nodes_options), .without = "DGKLs", .usage_status = 255
 
-const struct command ibhosts_command = { "ibhosts", NODE_LIST, .summary = "list the adapters", .run = run_ibhosts };
-const struct command ibswitches_command = { "ibswitches", NODE_LIST, .summary = "list the switches",
+const struct command ibhosts_command = { "ibhosts", NODE_LIST, .summary = "list the adapters", .example = "",
+					 .run = run_ibhosts };
+const struct command ibswitches_command = { "ibswitches", NODE_LIST, .summary = "list the switches", .example = "",
 					    .run = run_ibswitches };
-const struct command ibrouters_command = { "ibrouters", NODE_LIST, .summary = "list the routers",
+const struct command ibrouters_command = { "ibrouters", NODE_LIST, .summary = "list the routers", .example = "--json",
 					   .run = run_ibrouters };
 const struct command ibnodes_command = { "ibnodes", NODE_LIST, .summary = "list the adapters, then the switches",
-					 .run = run_ibnodes };
+					 .example = "", .run = run_ibnodes };
