@@ -80,6 +80,23 @@ TEST(silent_adapters_do_not_cost_the_switches_their_values)
 				 node_is_switch(node) ? VALUE_READ : VALUE_TIMED_OUT);
 }
 
+TEST(a_node_that_falls_silent_keeps_no_old_values)
+{
+	struct image *image = tree_of(4, 2);
+	AUTO(swept) struct swept swept = sweep_image(image, READ_PHYSICAL);
+	const struct port *port = port_named(&swept, LEAF, 1);
+	struct error error;
+
+	for (unsigned round = 0; round < 2; round++) {
+		bool is_silent = image_port_named(image, LEAF, 0)->node->faults.vendor_silent = !round;
+
+		assert_int_equal(fabric_read_physical(swept.fabric, swept.engine, READ_PHYSICAL, &error), 0);
+		assert_int_equal(port_module(port).state, is_silent ? VALUE_TIMED_OUT : VALUE_READ);
+		assert_int_equal(measured(node_temperature(port->node).now), !is_silent);
+	}
+	assert_true(port_earlier_bit_errors(port).time < port_bit_errors(port).time);
+}
+
 TEST(only_what_a_device_offers_is_asked_for)
 {
 	struct image *image = tree_of(4, 2);
@@ -316,21 +333,29 @@ TEST(split_switches_have_a_label_for_each_half)
 {
 	static const struct {
 		unsigned device, ports, number;
-		const char *label;
+		const char *label, *name;
 	} cases[] = {
-		{ 54000, 41, 39, "39" },    { 54000, 41, 41, "" },   { 54000, 81, 4, "2/2" }, { 54002, 65, 39, "20/1" },
-		{ 54002, 129, 7, "2/2/1" }, { 54002, 129, 129, "" }, { 0xc738, 36, 1, "" },
+		{ 54000, 41, 39, "39" },
+		{ 54000, 41, 41, "" },
+		{ 54000, 81, 4, "2/2" },
+		{ 54002, 65, 39, "20/1" },
+		{ 54002, 129, 7, "2/2/1" },
+		{ 54002, 129, 129, "" },
+		{ 0xc738, 36, 1, "" },
+		{ 54000, 41, 1, "", "MF0;a:MCS8500/L10/U2" },
+		{ 54000, 41, 1, "1", "MF0;a:MQM8700/U1" },
 	};
 
 	for (size_t at = 0; at < COUNT_OF(cases); at++) {
 		struct image *image = image_new();
+		const char *name = cases[at].name ?: LEAF;
 
-		image->local = image_add_switch(image, 0x10, LEAF, cases[at].ports, SPEED_NDR)->ports;
+		image->local = image_add_switch(image, 0x10, name, cases[at].ports, SPEED_NDR)->ports;
 		image_put(image, image->local, &node_info.device_id, cases[at].device);
 
 		AUTO(swept) struct swept swept = sweep_image(image, 0);
 
-		assert_string_equal(port_label(port_named(&swept, LEAF, cases[at].number)).text, cases[at].label);
+		assert_string_equal(port_label(port_named(&swept, name, cases[at].number)).text, cases[at].label);
 	}
 }
 
@@ -339,6 +364,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_fabric_that_ignores_vendor_mads_costs_one_short_wait),
 		cmocka_unit_test(silent_adapters_do_not_cost_the_switches_their_values),
+		cmocka_unit_test(a_node_that_falls_silent_keeps_no_old_values),
 		cmocka_unit_test(only_what_a_device_offers_is_asked_for),
 		cmocka_unit_test(a_refused_or_dropped_register_costs_only_its_own_values),
 		cmocka_unit_test(each_port_gets_its_own_module_whatever_its_local_number),

@@ -75,6 +75,15 @@ static struct panel_label label_by_register(const struct port *port)
 			is_split ? field_get(&panel_map.split, map.bytes) + 1 : 0);
 }
 
+/* As in "MF0;name:MCS8500/L10/U2". Its board is wired to the front in a way of its own, or not at all. */
+static bool is_chip_of_director(const struct node *node)
+{
+	bool is_managed = node->description && strncmp(node->description, "MF0;", strlen("MF0;")) == 0;
+	const char *model = is_managed ? strchr(node->description, ':') : NULL;
+
+	return model && strchr(model, '/') != strrchr(model, '/');
+}
+
 struct panel_label port_label(const struct port *port)
 {
 	if (!node_is_switch(port->node) || !port->number || port_is_internal(port))
@@ -82,5 +91,7 @@ struct panel_label port_label(const struct port *port)
 
 	const struct panel *panel = panel_of(port->node);
 
+	if (panel && is_chip_of_director(port->node))
+		return (struct panel_label){ VALUE_UNSUPPORTED };
 	return panel ? label_by_model(port, panel) : label_by_register(port);
 }

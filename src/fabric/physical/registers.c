@@ -43,6 +43,9 @@ struct reading register_at(const struct port *port, const struct record *record)
 
 	if (record->scope == OF_PORT && (port_is_internal(port) || (record->only & ONLY_LINKS && port_is_down(port))))
 		return (struct reading){ record, .state = VALUE_UNSUPPORTED };
+	/* What a node gave before it fell silent is no longer so. */
+	if (record != &general_info.record && !node_has_registers(port->node))
+		reading = NULL;
 	return reading ? *reading : (struct reading){ record, .state = reason_for_lack(port, record) };
 }
 
