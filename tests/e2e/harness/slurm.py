@@ -20,7 +20,6 @@ MailProg=/bin/true
 SlurmdTimeout=0
 StateSaveLocation={folder}
 SlurmctldPidFile={folder}/pid
-NodeName=DEFAULT CPUs=1
 """
 
 # Slurm resolves no address unless the machine has one besides 127.0.0.1.
@@ -42,7 +41,12 @@ class Slurm(Place):
         super().__init__({"SLURM_CONF": str(folder / "slurm.conf")}, folder)
         if super().run(*UNSHARE, "sh", "-c", NETWORK).status:
             skip("only root may give slurmctld a network of its own")
-        lines = [SETTINGS.format(folder=folder), f"NodeName={nodes}", "PartitionName=all Nodes=ALL Default=YES"]
+        lines = [SETTINGS.format(folder=folder)]
+        (folder / "slurm.conf").write_text(lines[0])
+        # A node without an address costs a look-up that takes ten seconds to fail.
+        names = super().run("scontrol", "show", "hostnames", nodes).ok().stdout.split()
+        lines += [f"NodeName={name} NodeAddr=127.0.0.1" for name in names]
+        lines.append("PartitionName=all Nodes=ALL Default=YES")
         if topology:
             (folder / "topology.conf").write_text(topology)
             lines.append(f"TopologyPlugin=topology/{plugin}")
@@ -50,9 +54,13 @@ class Slurm(Place):
         with open(folder / "log", "w") as log:
             argv = [*UNSHARE, "sh", "-c", f'{NETWORK} && exec "$0" -D -c', program]
             self.process = subprocess.Popen(argv, env=self.env, cwd=folder, stdout=log, stderr=log)
-        wait_until(lambda: "Running as primary" in self.log() or self.process.poll() is not None, "slurmctld to start")
-        if self.process.poll() is not None:
-            raise AssertionError(f"slurmctld exited {self.process.returncode}: {self.log()}")
+        try:
+            wait_until(lambda: "Running as primary" in self.log() or self.process.poll() is not None, "slurmctld")
+            if self.process.poll() is not None:
+                raise AssertionError(f"slurmctld exited {self.process.returncode}: {self.log()}")
+        except BaseException:
+            self.close()
+            raise
 
     def run(self, *argv, **options):
         enter = ["nsenter", f"--target={self.process.pid}", "--net", "--uts"]
