@@ -4,6 +4,7 @@
 #include "check/accept.h"
 #include "context/command.h"
 #include "diagnose/host/rules.h"
+#include "host/processes.h"
 #include "render/findings.h"
 #include "render/host_json.h"
 #include "render/host_processes.h"
@@ -89,12 +90,18 @@ static struct host_resources *read_processes(struct context *context, const stru
 		return NULL;
 
 	AUTO(netlink) struct netlink *nldev = context_open_nldev(context, &error);
-	struct host_resources *resources = nldev ? host_resources_read(nldev, host, READ_HOLDERS, &error) : NULL;
+	struct host_resources *resources =
+		nldev ? host_resources_read(nldev, host, READ_HOLDERS | READ_QP_COUNTERS, &error) : NULL;
 
 	if (!resources) {
 		context_warn(context, "cannot list the processes: %s", error.message);
 		return NULL;
 	}
+
+	AUTO(sysfs) struct sysfs *sysfs = context_open_sysfs(context, &error);
+
+	if (sysfs)
+		host_processes_identify(resources, sysfs);
 	FOR_EACH(device, &resources->devices)
 		if (device->holders_state != VALUE_READ)
 			context_warn(context, "%s: some processes may be missing (%s)", device->name,

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <uthash.h>
 
+#include "host/counter_names.h"
 #include "nldev/owners.h"
 
 /* A pid, and then a kernel module's name. */
@@ -19,6 +20,7 @@ struct collector {
 	struct arena *arena;
 	struct device_resources *device;
 	struct holder_place *places;
+	struct nldev_listing qps; /* kept from the walk over the holders */
 };
 
 static enum value_state state_of(int code)
@@ -91,12 +93,13 @@ static void read_holders(struct collector *collector)
 		if (value_is(device->totals[kind], 0))
 			continue;
 
-		AUTO(nldev_listing) struct nldev_listing listing = { 0 };
-		enum value_state state = list(collector, kind, &listing);
+		AUTO(nldev_listing) struct nldev_listing others = { 0 };
+		struct nldev_listing *listing = kind == RESOURCE_QP ? &collector->qps : &others;
+		enum value_state state = list(collector, kind, listing);
 
 		if (state_is_gap(state))
 			device->holders_state = state;
-		FOR_EACH(listed, &listing.rows) {
+		FOR_EACH(listed, &listing->rows) {
 			struct attributes row;
 
 			attributes_index(&row, listed->attributes);
@@ -135,6 +138,50 @@ static void read_port_counters(struct collector *collector)
 	}
 }
 
+/* The kernel names the owner only of a set that was made for a pid. Any other is a process's if all its QPs are. */
+static struct owner owner_of_qps(struct collector *collector, uint32_t port, struct attribute_span qps)
+{
+	struct owner common = { 0 };
+
+	for (struct number_range range; qp_range_next(&qps, &range);) {
+		const struct listed *qp = nldev_listing_find(&collector->qps, qp_id(port, range.first));
+		struct attributes row;
+
+		if (!qp)
+			return (struct owner){ 0 };
+		attributes_index(&row, qp->attributes);
+
+		struct owner owner = owner_process(collector->owners, owner_of(collector->owners, &row));
+
+		if (!owner.thread || (common.thread && common.thread != owner.thread))
+			return (struct owner){ 0 };
+		common = owner;
+	}
+	return common;
+}
+
+static struct value sum_named(struct counter_values values, const char *key)
+{
+	const struct counter_names *names = driver_counter_with_key(key);
+	struct value sum = { VALUE_UNSUPPORTED };
+
+	for (size_t at = 0; at < values.count; at++)
+		if (is_name_of(names, values.items[at].name))
+			counter_add(&sum, value_of(values.items[at].number));
+	return sum;
+}
+
+static void add_traffic(struct device_resources *device, struct qp_counter *set)
+{
+	set->traffic = (struct traffic){ sum_named(set->values, "xmit_bytes"), sum_named(set->values, "rcv_bytes") };
+	FOR_EACH(holder, &device->holders) {
+		if (!set->pid || holder->pid != set->pid)
+			continue;
+		counter_add(&holder->traffic.sent, set->traffic.sent);
+		counter_add(&holder->traffic.received, set->traffic.received);
+	}
+}
+
 static void add_qp_counter(struct collector *collector, const struct listed *listed)
 {
 	const struct nldev_field *type_field = nldev_field(resource_facts[RESOURCE_QP_COUNTER].fields, "qp-type");
@@ -145,6 +192,10 @@ static void add_qp_counter(struct collector *collector, const struct listed *lis
 	struct owner owner = owner_process(collector->owners, owner_of(collector->owners, &row));
 	struct value type = attributes_number(&row, type_field->attribute);
 	struct attribute_span qps = attributes_nest(&row, ATTR(RES_QP));
+
+	if (!owner.thread && !owner.in_kernel)
+		owner = owner_of_qps(collector, listed->port, qps);
+
 	struct qp_counter counter = {
 		.port = listed->port,
 		.id = listed->id,
@@ -156,6 +207,7 @@ static void add_qp_counter(struct collector *collector, const struct listed *lis
 
 	while (span_next(&qps))
 		counter.qp_count++;
+	add_traffic(collector->device, &counter);
 	PUSH(&collector->device->qp_counters, counter);
 }
 
@@ -194,6 +246,7 @@ struct host_resources *host_resources_read(struct netlink *nldev, const struct h
 			read_port_counters(&collector);
 		if (parts & READ_QP_COUNTERS)
 			read_qp_counters(&collector);
+		nldev_listing_cleanup(&collector.qps);
 		PUSH(&resources->devices, read);
 	}
 	return resources;

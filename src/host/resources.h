@@ -7,6 +7,16 @@
 /* Totals are always read. Holders cost a walk over every resource, with a firmware query for each QP. */
 enum resource_parts { READ_HOLDERS = 1, READ_PORT_COUNTERS = 2, READ_QP_COUNTERS = 4 };
 
+/* Each is NULL where there is none, or it is not known. host/processes.h fills it in. */
+struct process_identity {
+	const char *user, *job, *pod;
+};
+
+/* In bytes. It is known only for QPs that are bound to counters, and only if those count bytes. */
+struct traffic {
+	struct value sent, received;
+};
+
 /* A process, a kernel module, or (with neither pid nor name) all those that cannot be seen from here. */
 struct resource_holder {
 	uint32_t pid;
@@ -14,6 +24,8 @@ struct resource_holder {
 	bool in_kernel;
 	uint64_t counts[RESOURCE_HELD_KINDS]; /* by enum resource_kind, named in resource_facts[] */
 	uint64_t registered_bytes;
+	struct process_identity identity;
+	struct traffic traffic; /* with READ_QP_COUNTERS */
 };
 
 struct counter_values {
@@ -34,6 +46,8 @@ struct qp_counter {
 	const char *name, *qp_type; /* NULL unless it belongs to one owner, or one type */
 	uint64_t qp_count;
 	struct counter_values values;
+	struct process_identity identity;
+	struct traffic traffic;
 };
 
 struct device_resources {

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "diagnose/absence/remember.h"
 #include "diagnose/host/rules.h"
+#include "host/processes.h"
 
 enum { HOST_READS = HOST_ADDRESSES | HOST_NETDEV | HOST_ROCE | HOST_COUNTERS };
 enum { FABRIC_READS = READ_ERRORS | READ_TRAFFIC | READ_FEC | READ_IDLE_PORTS | READ_MANAGERS };
@@ -85,6 +86,8 @@ static int read_host(struct monitor *monitor, struct error *error)
 
 	if (nldev)
 		monitor->resources = host_resources_read(nldev, monitor->host, monitor->resource_parts, error);
+	if (monitor->resources)
+		host_processes_identify(monitor->resources, monitor->collector.sysfs);
 	return 0;
 }
 

@@ -17,7 +17,35 @@ static void add_size(struct table *table, uint64_t bytes)
 	table_add_cellf(table, "%.*f %s", unit > 0, (double)bytes / (double)BIT(10 * unit), units[unit]);
 }
 
-static void add_process(struct table *table, const char *device, const struct resource_holder *holder)
+/* A column that no process has a value for is left out. */
+struct optional_columns {
+	bool job, pod, traffic;
+};
+
+static struct optional_columns columns_for(const struct host_resources *resources)
+{
+	struct optional_columns columns = { 0 };
+
+	FOR_EACH(device, &resources->devices) {
+		FOR_EACH(holder, &device->holders) {
+			columns.job |= holder->identity.job != NULL;
+			columns.pod |= holder->identity.pod != NULL;
+			columns.traffic |= value_known(holder->traffic.sent) || value_known(holder->traffic.received);
+		}
+	}
+	return columns;
+}
+
+static void add_bytes(struct table *table, struct value bytes)
+{
+	if (value_known(bytes))
+		add_size(table, bytes.number);
+	else
+		table_add_cell(table, NULL);
+}
+
+static void add_process(struct table *table, struct optional_columns columns, const char *device,
+			const struct resource_holder *holder)
 {
 	table_add_cell(table, device);
 	if (holder->pid)
@@ -28,11 +56,24 @@ static void add_process(struct table *table, const char *device, const struct re
 	for (size_t at = 0; at < COUNT_OF(shown_kinds); at++)
 		table_add_cellf(table, "%" PRIu64, holder->counts[shown_kinds[at].kind]);
 	add_size(table, holder->registered_bytes);
+	if (columns.traffic) {
+		add_bytes(table, holder->traffic.sent);
+		add_bytes(table, holder->traffic.received);
+	}
+	table_add_cell(table, holder->identity.user ?: "?");
+	if (columns.job)
+		table_add_cell(table, holder->identity.job);
+	if (columns.pod)
+		table_add_cell(table, holder->identity.pod);
 }
 
 void render_host_processes(struct out *out, const struct host *host, const struct host_resources *resources)
 {
+	if (!resources)
+		return;
+
 	AUTO(table) struct table table = { 0 };
+	struct optional_columns columns = columns_for(resources);
 
 	table_add_column(&table, "DEVICE", ALIGN_LEFT);
 	table_add_column(&table, "PID", ALIGN_RIGHT);
@@ -40,6 +81,15 @@ void render_host_processes(struct out *out, const struct host *host, const struc
 	for (size_t at = 0; at < COUNT_OF(shown_kinds); at++)
 		table_add_column(&table, shown_kinds[at].header, ALIGN_RIGHT);
 	table_add_column(&table, "REGISTERED", ALIGN_RIGHT);
+	if (columns.traffic) {
+		table_add_column(&table, "SENT", ALIGN_RIGHT);
+		table_add_column(&table, "RECEIVED", ALIGN_RIGHT);
+	}
+	table_add_column(&table, "USER", ALIGN_LEFT);
+	if (columns.job)
+		table_add_column(&table, "JOB", ALIGN_LEFT);
+	if (columns.pod)
+		table_add_column(&table, "POD", ALIGN_LEFT);
 	FOR_EACH(device, &host->devices) {
 		const struct device_resources *held = host_resources_of(resources, device->name);
 
@@ -47,7 +97,7 @@ void render_host_processes(struct out *out, const struct host *host, const struc
 			continue;
 		FOR_EACH(holder, &held->holders)
 			if (!holder->in_kernel)
-				add_process(&table, device->name, holder);
+				add_process(&table, columns, device->name, holder);
 	}
 	if (table.cell_count == table.columns.count)
 		return;
@@ -55,17 +105,27 @@ void render_host_processes(struct out *out, const struct host *host, const struc
 	table_print(&table, out);
 }
 
+static void put_if_known(struct json *json, const char *key, struct value value)
+{
+	if (value_known(value))
+		json_put_uint(json, key, value.number);
+	else
+		json_put_null(json, key);
+}
+
 static void put_process(struct json *json, const struct resource_holder *holder)
 {
 	json_begin_object(json, NULL);
-	if (holder->pid)
-		json_put_uint(json, "pid", holder->pid);
-	else
-		json_put_null(json, "pid");
+	put_if_known(json, "pid", holder->pid ? value_of(holder->pid) : (struct value){ 0 });
 	json_put_string(json, "name", holder->name);
+	json_put_string(json, "user", holder->identity.user);
+	json_put_string(json, "job", holder->identity.job);
+	json_put_string(json, "pod", holder->identity.pod);
 	for (int kind = 0; kind < RESOURCE_HELD_KINDS; kind++)
 		json_put_uint(json, resource_facts[kind].name, holder->counts[kind]);
 	json_put_uint(json, "registered_bytes", holder->registered_bytes);
+	put_if_known(json, "xmit_bytes", holder->traffic.sent);
+	put_if_known(json, "rcv_bytes", holder->traffic.received);
 	json_end_object(json);
 }
 

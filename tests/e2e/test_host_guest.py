@@ -13,6 +13,7 @@ class InGuest(harness.TestCase):
     def setUpClass(cls):
         cls.guest = cls.keep(Guest("newest"))
         cls.guest.run("cp", harness.OPTIMISED_PROGRAM, "/run/rdmascope").ok()  # where any user can reach it
+        cls.guest.run("cp", harness.built_rig("hold-qps"), "/run").ok()
 
     def change(self, script, undo):
         self.guest.shell(script).ok()
@@ -31,6 +32,37 @@ class InGuest(harness.TestCase):
         self.assertEqual([gid["address"] for gid in port["gids"] if gid["index"] == port["gid_index"]], ["192.0.2.1"])
         self.assertEqual((process["pid"], process["name"], process["qp"]), (pid, "hold-qps", 5))
         self.assertRegex(self.guest.ours("host").ok().stdout, rf"\nrxe0 +{pid} +hold-qps +5 ")
+
+    def test_user_job_and_pod(self):
+        pid = self.guest.start(*AS_NOBODY, "/run/hold-qps", 1)
+        self.addCleanup(self.guest.stop, pid)
+
+        def identity_in(cgroup, script="true"):
+            self.guest.shell(f"set -e; mkdir -p {cgroup}; echo {pid} >{cgroup}/cgroup.procs; {script}").ok()
+            (process,) = self.guest.run(*AS_NOBODY, "/run/rdmascope", "host", "--json").json()["devices"][0][
+                "processes"
+            ]
+            return process["user"], process["job"], process["pod"]
+
+        self.guest.shell("mount -t cgroup2 none /sys/fs/cgroup").ok()
+        self.guest.shell("mkdir /run/v1 && mount -t cgroup -o none,name=v1 none /run/v1").ok()
+        self.assertEqual(identity_in("/run/v1/slurm/uid_65534/job_41/step_0"), ("nobody", "41", None))
+        self.assertEqual(identity_in("/run/v1"), ("nobody", None, None))
+
+        steps = "/sys/fs/cgroup/system.slice/slurmstepd.scope"
+        self.assertEqual(identity_in(f"{steps}/job_42/step_0/user/task_0")[1], "42")
+        step = f"{steps}/s5K1KKYAYG5D00/step_0"
+        self.assertEqual(identity_in(f"{step}/user/task_0")[1], "s5K1KKYAYG5D00")
+        daemon = self.guest.start("bash", "-c", "exec -a 'slurmstepd: [43.0]' bash -c 'echo ready; read <> <(:)'")
+        self.addCleanup(self.guest.stop, daemon)
+        script = f"mkdir {step}/slurm; echo {daemon} >{step}/slurm/cgroup.procs"
+        self.assertEqual(identity_in(f"{step}/user/task_0", script)[1], "43")
+
+        uid, container = "6f1c2a34-90be-4d1f-8c55-0e7d3b9a4c21", "5e" * 32
+        pod = f"/sys/fs/cgroup/kubepods.slice/kubepods-pod{uid.replace('-', '_')}.slice/crio-{container}.scope"
+        self.assertEqual(identity_in(pod), ("nobody", None, uid))
+        self.assertEqual(identity_in(pod, f"mkdir -p /var/log/containers/a-0_ml_main-{container}.log")[2], "ml/a-0")
+        self.assertEqual(identity_in(pod, f"mkdir -p /var/log/pods/ml_b-0_{uid}")[2], "ml/b-0")
 
     def test_check_follows_the_address_and_the_link(self):
         self.assertEqual(self.rules(0), [])

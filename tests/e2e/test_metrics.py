@@ -108,6 +108,8 @@ class OfDemo(harness.TestCase):
         page = metrics(harness.HERE, "--demo", "--processes", "--skip", "link-slow")
         self.assertGreater(max(n for _, n in page.samples("infiniband_switch_port_fec_uncorrectable_blocks_total")), 0)
         self.assertEqual(page.value("rdma_process_resources", process="python3", kind="qp"), 17)
+        self.assertGreater(page.value("rdma_process_xmit_bytes_total", user="train", slurm_job="88213"), 0)
+        self.assertEqual(page.value("rdma_process_resources", pod="net/probe-0", kind="cq"), 1)
         self.assertEqual(
             [page.value("infiniband_findings", rule=f"link-{end}") for end in ("narrow", "slow")], [1, None]
         )

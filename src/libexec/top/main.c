@@ -22,7 +22,9 @@ struct top {
 
 static enum resource_parts parts_of(enum view view)
 {
-	return view == VIEW_PROCESSES ? READ_HOLDERS : view == VIEW_QPS ? READ_QP_COUNTERS : 0;
+	if (view == VIEW_PROCESSES)
+		return READ_HOLDERS | READ_QP_COUNTERS;
+	return view == VIEW_QPS ? READ_QP_COUNTERS : 0;
 }
 
 static void *take_sample(void *owner)

@@ -1,15 +1,20 @@
 /* The views of what RDMA netlink knows: processes, and the counters of QPs. */
 #include "libexec/top/sample.h"
 
-enum { DEVICE, PID, PROCESS, QPS };
-enum { CQS = QPS + 1, MRS, PDS, REGISTERED };
-enum { SET = QPS + 1, QP_TYPE, EVENTS, FASTEST };
+enum { DEVICE, PID, PROCESS, USER, JOB, POD, QPS, SENT, RECEIVED };
+enum { CQS = RECEIVED + 1, MRS, PDS, REGISTERED };
+enum { SET = RECEIVED + 1, QP_TYPE, EVENTS, FASTEST };
 
 /* clang-format off */
 #define OWNER_COLUMNS \
 	COLUMN(PID, "PID", "pid", REAL_PLAIN, "Process id"), \
 	COLUMN(PROCESS, "PROCESS", "process", TEXT, "Its name; a kernel module's is in brackets"), \
-	COLUMN(QPS, "QPS", "qps", REAL_PLAIN, "Queue pairs")
+	COLUMN(USER, "USER", "user", TEXT, "Its user", .rank = 2), \
+	COLUMN(JOB, "JOB", "job", TEXT, "Its Slurm job", .rank = 1), \
+	COLUMN(POD, "POD", "pod", TEXT, "Its Kubernetes pod", .rank = 1), \
+	COLUMN(QPS, "QPS", "qps", REAL_PLAIN, "Queue pairs"), \
+	COLUMN(SENT, "TX Gb/s", "tx_gbps", REAL_GBPS, "Data sent by the QPs that are counted", .rank = 1), \
+	COLUMN(RECEIVED, "RX Gb/s", "rx_gbps", REAL_GBPS, "Data received by them", .rank = 1)
 /* clang-format on */
 
 static const struct property process_columns[] = {
@@ -41,48 +46,11 @@ static void fill_owner(struct row *row, uint32_t pid, const char *name, uint64_t
 	row->cells[QPS].number = (double)qps;
 }
 
-static void add_holder(struct sample *sample, const struct device_resources *device,
-		       const struct resource_holder *holder)
+static void fill_identity(struct sample *sample, struct row *row, const struct process_identity *identity)
 {
-	const char *name = sample_text(sample, holder->in_kernel ? "[%s]" : "%s", holder->name ?: "(not visible)");
-	const char *id = sample_text(sample, "%s %s %.0u", device->name, name, holder->pid);
-	struct row *row = sample_add_row(sample, VIEW_PROCESSES, id, RESOURCE_HELD_KINDS);
-
-	fill_owner(row, holder->pid, name, holder->counts[RESOURCE_QP]);
-	row->cells[DEVICE].text = sample_text(sample, "%s", device->name);
-	row->cells[CQS].number = (double)holder->counts[RESOURCE_CQ];
-	row->cells[MRS].number = (double)holder->counts[RESOURCE_MR];
-	row->cells[PDS].number = (double)holder->counts[RESOURCE_PD];
-	row->cells[REGISTERED].number = (double)holder->registered_bytes;
-	for (enum resource_kind kind = 0; kind < RESOURCE_HELD_KINDS; kind++)
-		row->details[row->detail_count++] =
-			(struct detail){ resource_facts[kind].name, NULL, { value_of(holder->counts[kind]) }, { NAN } };
-}
-
-/* NULL if they were read. */
-static const char *why_unread(struct sample *sample, const struct monitor *monitor, enum resource_parts part)
-{
-	if (!sample->has_devices)
-		return why_no_host(sample, monitor);
-	if (!monitor->resources)
-		return "The kernel cannot be asked: there is no RDMA netlink here.";
-	return monitor->resource_parts & part ? NULL : "Reading...";
-}
-
-static void fill_processes(struct sample *sample, const struct monitor *monitor, UNUSED const struct history *history)
-{
-	const char **summary = &sample->views[VIEW_PROCESSES].summary;
-
-	*summary = why_unread(sample, monitor, READ_HOLDERS);
-	if (*summary)
-		return;
-	*summary = "Who holds each device's resources.";
-	FOR_EACH(device, &monitor->resources->devices) {
-		if (device->holders_state != VALUE_READ)
-			*summary = sample_text(sample, "Some processes of %s may be missing.", device->name);
-		FOR_EACH(holder, &device->holders)
-			add_holder(sample, device, holder);
-	}
+	row->cells[USER].text = identity->user ? sample_text(sample, "%s", identity->user) : NULL;
+	row->cells[JOB].text = identity->job ? sample_text(sample, "%s", identity->job) : NULL;
+	row->cells[POD].text = identity->pod ? sample_text(sample, "%s", identity->pod) : NULL;
 }
 
 /* The kernel gives the number of a set that has gone to the next. */
@@ -96,6 +64,76 @@ static const struct qp_counter *same_set(const struct device_resources *device, 
 	return NULL;
 }
 
+static int64_t interval_of(const struct monitor *monitor, const struct history *history)
+{
+	return history->host && monitor->host ? monitor->host->time - history->host->time : 0;
+}
+
+static void add_traffic(struct row *row, const struct qp_counter *set, const struct qp_counter *earlier,
+			int64_t interval)
+{
+	const double to_gigabits = 8 / 1e9;
+	double *sent = &row->cells[SENT].number, *received = &row->cells[RECEIVED].number;
+
+	if (!earlier)
+		return;
+	*sent = sum_of(*sent, to_gigabits * rate_between(earlier->traffic.sent, set->traffic.sent, interval));
+	*received = sum_of(*received,
+			   to_gigabits * rate_between(earlier->traffic.received, set->traffic.received, interval));
+}
+
+static struct row *add_holder(struct sample *sample, const struct device_resources *device,
+			      const struct resource_holder *holder)
+{
+	const char *name = sample_text(sample, holder->in_kernel ? "[%s]" : "%s", holder->name ?: "(not visible)");
+	const char *id = sample_text(sample, "%s %s %.0u", device->name, name, holder->pid);
+	struct row *row = sample_add_row(sample, VIEW_PROCESSES, id, RESOURCE_HELD_KINDS);
+
+	fill_owner(row, holder->pid, name, holder->counts[RESOURCE_QP]);
+	fill_identity(sample, row, &holder->identity);
+	row->cells[DEVICE].text = sample_text(sample, "%s", device->name);
+	row->cells[CQS].number = (double)holder->counts[RESOURCE_CQ];
+	row->cells[MRS].number = (double)holder->counts[RESOURCE_MR];
+	row->cells[PDS].number = (double)holder->counts[RESOURCE_PD];
+	row->cells[REGISTERED].number = (double)holder->registered_bytes;
+	for (enum resource_kind kind = 0; kind < RESOURCE_HELD_KINDS; kind++)
+		row->details[row->detail_count++] =
+			(struct detail){ resource_facts[kind].name, NULL, { value_of(holder->counts[kind]) }, { NAN } };
+	return row;
+}
+
+/* NULL if they were read. */
+static const char *why_unread(struct sample *sample, const struct monitor *monitor, enum resource_parts part)
+{
+	if (!sample->has_devices)
+		return why_no_host(sample, monitor);
+	if (!monitor->resources)
+		return "The kernel cannot be asked: there is no RDMA netlink here.";
+	return monitor->resource_parts & part ? NULL : "Reading...";
+}
+
+static void fill_processes(struct sample *sample, const struct monitor *monitor, const struct history *history)
+{
+	const char **summary = &sample->views[VIEW_PROCESSES].summary;
+
+	*summary = why_unread(sample, monitor, READ_HOLDERS);
+	if (*summary)
+		return;
+	*summary = "Who holds each device's resources.";
+	FOR_EACH(device, &monitor->resources->devices) {
+		if (device->holders_state != VALUE_READ)
+			*summary = sample_text(sample, "Some processes of %s may be missing.", device->name);
+		FOR_EACH(holder, &device->holders) {
+			const struct device_resources *before = host_resources_of(history->resources, device->name);
+			struct row *row = add_holder(sample, device, holder);
+
+			FOR_EACH(set, &device->qp_counters)
+				if (set->pid && set->pid == holder->pid)
+					add_traffic(row, set, same_set(before, set), interval_of(monitor, history));
+		}
+	}
+}
+
 static void add_set(struct sample *sample, const char *device, const struct qp_counter *set,
 		    const struct qp_counter *earlier, int64_t interval)
 {
@@ -105,6 +143,8 @@ static void add_set(struct sample *sample, const char *device, const struct qp_c
 	union stored_cell *cells = row->cells;
 
 	fill_owner(row, set->pid, set->name ? sample_text(sample, "%s", set->name) : NULL, set->qp_count);
+	fill_identity(sample, row, &set->identity);
+	add_traffic(row, set, earlier, interval);
 	cells[DEVICE].text = port;
 	cells[SET].number = set->id;
 	cells[QP_TYPE].text = set->qp_type ? sample_text(sample, "%s", set->qp_type) : NULL;
@@ -123,7 +163,7 @@ static void add_set(struct sample *sample, const char *device, const struct qp_c
 static void fill_qps(struct sample *sample, const struct monitor *monitor, const struct history *history)
 {
 	struct view_rows *shown = &sample->views[VIEW_QPS];
-	int64_t interval = history->host && monitor->host ? monitor->host->time - history->host->time : 0;
+	int64_t interval = interval_of(monitor, history);
 
 	shown->summary = why_unread(sample, monitor, READ_QP_COUNTERS);
 	if (shown->summary)

@@ -185,10 +185,17 @@ static void put_totals(struct metrics *metrics, const struct host_resources *res
 	}
 }
 
-static void add_owner(struct labels *labels, uint32_t pid, const char *name)
+/* Prometheus has a label "job" of its own. */
+static void add_owner(struct labels *labels, uint32_t pid, const char *name, const struct process_identity *identity)
 {
 	labels_add_number(labels, "pid", pid ? value_of(pid) : (struct value){ 0 });
 	labels_add(labels, "process", name);
+	if (identity->user)
+		labels_add(labels, "user", identity->user);
+	if (identity->job)
+		labels_add(labels, "slurm_job", identity->job);
+	if (identity->pod)
+		labels_add(labels, "pod", identity->pod);
 }
 
 static void put_holders(struct metrics *metrics, const struct host_resources *resources, bool of_memory)
@@ -200,7 +207,7 @@ static void put_holders(struct metrics *metrics, const struct host_resources *re
 		FOR_EACH(holder, &device->holders) {
 			AUTO(labels) struct labels labels = labels_of_device(metrics, device->name);
 
-			add_owner(&labels, holder->pid, holder->name);
+			add_owner(&labels, holder->pid, holder->name, &holder->identity);
 			if (of_memory)
 				metrics_put(metrics, &labels, value_of(holder->registered_bytes));
 			for (enum resource_kind kind = 0; !of_memory && kind < RESOURCE_HELD_KINDS; kind++)
@@ -215,10 +222,28 @@ static void put_qp_counter(struct metrics *metrics, const char *device, const st
 		AUTO(labels) struct labels labels = labels_of_port(metrics, device, set->port);
 
 		labels_add_number(&labels, "id", value_of(set->id));
-		add_owner(&labels, set->pid, set->name);
+		add_owner(&labels, set->pid, set->name, &set->identity);
 		labels_add(&labels, "qp_type", set->qp_type);
 		labels_add(&labels, "counter", set->values.items[at].name);
 		metrics_put(metrics, &labels, value_of(set->values.items[at].number));
+	}
+}
+
+/* For each set: a sum over a process's sets would fall when one ends, which Prometheus takes for a restart. */
+static void put_traffic(struct metrics *metrics, const struct host_resources *resources, bool is_sent)
+{
+	metrics_family(metrics, METRIC_COUNTER,
+		       is_sent ? "Data sent by a process's counted QPs" : "Data received by a process's counted QPs",
+		       "rdma_process_%s_bytes", is_sent ? "xmit" : "rcv");
+	FOR_EACH(device, &resources->devices) {
+		FOR_EACH(set, &device->qp_counters) {
+			AUTO(labels) struct labels labels = labels_of_port(metrics, device->name, set->port);
+
+			labels_add_number(&labels, "id", value_of(set->id));
+			add_owner(&labels, set->pid, set->name, &set->identity);
+			if (set->pid)
+				metrics_put(metrics, &labels, is_sent ? set->traffic.sent : set->traffic.received);
+		}
 	}
 }
 
@@ -234,6 +259,8 @@ void render_host_metrics(struct metrics *metrics, const struct host *host, const
 	put_totals(metrics, resources);
 	put_holders(metrics, resources, false);
 	put_holders(metrics, resources, true);
+	put_traffic(metrics, resources, true);
+	put_traffic(metrics, resources, false);
 	metrics_family(metrics, METRIC_COUNTER, "Counters of the QPs that are bound to one set", "rdma_qp_events");
 	FOR_EACH(device, &resources->devices)
 		FOR_EACH(set, &device->qp_counters)

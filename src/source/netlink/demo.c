@@ -33,6 +33,8 @@ static const struct image_hardware_counter hardware_counters[] = {
 	{ 0 },
 };
 
+enum { TRAFFIC_COUNTERS = 0xf << 15 }; /* a bit for each of the last four */
+
 static void add_pd(struct image_device *device, uint32_t id, const struct image_owner *owner, uint64_t users,
 		   uint32_t context)
 {
@@ -128,7 +130,7 @@ static void add_training_job(struct image_device *device, const struct image_own
 	add_process(device, job, 1, 4, 21, 17);
 	ADD(device, SRQ, 1, 0, job, { U8(RES_TYPE, SRQ_BASIC), U32(RES_PDN, 4) });
 	ADD(device, SRQ, 2, 0, job, { U8(RES_TYPE, SRQ_TAG_MATCHING), U32(RES_PDN, 4), U32(RES_CQN, 4) });
-	ADD(device, QP_COUNTER, 0, 1, job);
+	ADD(device, QP_COUNTER, 0, 1, job, .optional = TRAFFIC_COUNTERS);
 	for (uint32_t number = 178; number < 194; number++) {
 		struct image_resource *qp = add_connected_qp(device, number, job, 4);
 

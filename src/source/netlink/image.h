@@ -35,6 +35,7 @@ struct image_resource {
 	const struct named_number *statistics; /* of an MR; they end with a NULL name */
 	struct value srq, counter;	       /* those that a QP is attached to */
 	uint32_t auto_mask;		       /* of a counter that an auto mode made */
+	uint64_t optional;		       /* of a counter: those that it has, whatever its port has now */
 };
 
 struct image_hardware_counter {

@@ -224,7 +224,8 @@ void image_describe_resource(struct nlmsghdr *reply, const struct image_device *
 	if (kind == RESOURCE_QP_COUNTER) {
 		const struct image_device_port *port = &device->ports[resource->port];
 
-		put_hardware_counters(reply, device, port->auto_optional ? port->optional_enabled : 0,
+		put_hardware_counters(reply, device,
+				      resource->optional | (port->auto_optional ? port->optional_enabled : 0),
 				      resource->id + 2);
 	}
 	if (resource->driver)

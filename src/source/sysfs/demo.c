@@ -132,6 +132,12 @@ static const struct demo_file the_rest[] = {
 	{ "proc/900/comm", "slurmd" },
 	{ "proc/900/limits", "Max locked memory  unlimited  unlimited  bytes" },
 	{ "dev/kmsg", "6,1,5000000,-;mlx5_core 0000:18:00.0: firmware version: 28.39.1002" },
+	{ "proc/41207/status", "Name:\tpython3\nUid:\t2001" },
+	{ "proc/41207/cgroup", "0::/system.slice/slurmstepd.scope/job_88213/step_0/user/task_0" },
+	{ "proc/980/status", "Name:\tibv_rc_pingpong\nUid:\t0" },
+	{ "proc/2314/status", "Name:\trping\nUid:\t0" },
+	{ "proc/2314/cgroup", "0::/kubepods/burstable/pod6f1c2a34-90be-4d1f-8c55-0e7d3b9a4c21" },
+	{ "var/log/pods/net_probe-0_6f1c2a34-90be-4d1f-8c55-0e7d3b9a4c21", "" },
 	{ "dev/infiniband/uverbs0", "" },
 	{ "dev/infiniband/uverbs1", "" },
 	{ 0 },
@@ -233,6 +239,12 @@ static int demo_may_use(struct sysfs *sysfs, const char *path)
 	return file_at(sysfs, path) ? 0 : ENOENT;
 }
 
+static int demo_user_name(uint32_t uid, char name[SYSFS_TEXT_SIZE])
+{
+	snprintf(name, SYSFS_TEXT_SIZE, "%s", uid ? "train" : "root");
+	return 0;
+}
+
 static void demo_free(struct sysfs *sysfs)
 {
 	struct demo_sysfs *demo = (struct demo_sysfs *)sysfs;
@@ -247,8 +259,9 @@ struct sysfs *sysfs_open_demo(void)
 {
 	struct demo_sysfs *demo = NEW(struct demo_sysfs);
 
-	demo->sysfs = (struct sysfs){ demo_read, demo_read_link, demo_list,	  demo_may_use,
-				      demo_free, demo_read_link, demo_read_bytes, .network = network_demo_source() };
+	demo->sysfs = (struct sysfs){ demo_read,       demo_read_link, demo_list,
+				      demo_may_use,    demo_free,      demo_read_link,
+				      demo_read_bytes, demo_user_name, .network = network_demo_source() };
 	for (size_t at = 0; at < COUNT_OF(folders); at++)
 		for (const struct demo_file *file = folders[at].files; file->name; file++)
 			PUSH(&demo->entries,

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pwd.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -96,6 +97,18 @@ static int live_read_bytes(struct sysfs *sysfs, const char *path, unsigned offse
 	return cause == EAGAIN ? 0 : cause;
 }
 
+static int live_user_name(uint32_t uid, char name[SYSFS_TEXT_SIZE])
+{
+	struct passwd user, *found;
+	char room[4 * SYSFS_TEXT_SIZE];
+	int cause = getpwuid_r(uid, &user, room, sizeof(room), &found);
+
+	if (!found)
+		return cause ?: ENOENT;
+	snprintf(name, SYSFS_TEXT_SIZE, "%s", user.pw_name);
+	return 0;
+}
+
 static void live_free(struct sysfs *sysfs)
 {
 	free(sysfs);
@@ -112,8 +125,8 @@ struct sysfs *sysfs_open_live(const char *root, struct error *error)
 
 	struct live_sysfs *live = NEW(struct live_sysfs);
 
-	live->sysfs = (struct sysfs){ live_read, live_read_link, live_list,	  live_may_use,
-				      live_free, live_resolve,	 live_read_bytes, .has_root = root };
+	live->sysfs = (struct sysfs){ live_read,    live_read_link,  live_list,	     live_may_use,    live_free,
+				      live_resolve, live_read_bytes, live_user_name, .has_root = root };
 	live->sysfs.network = root ? NULL : network_live_source();
 	live->root = root;
 	return &live->sysfs;

@@ -21,6 +21,8 @@ struct sysfs {
 	/* Adds to *bytes, up to the limit: for binary files, and for the kernel's log. */
 	int (*read_bytes)(struct sysfs *sysfs, const char *path, unsigned offset, size_t limit, struct out *bytes);
 
+	int (*user_name)(uint32_t uid, char name[SYSFS_TEXT_SIZE]);
+
 	bool has_root; /* it is below --sysroot */
 
 	/* NULL for a tree below another root: an interface there is not this machine's of the same name. */
