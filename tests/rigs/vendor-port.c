@@ -99,8 +99,8 @@ static void put64(uint8_t *p, int at, uint64_t v)
 
 static void text(uint8_t *p, int size, int pad, const char *s)
 {
-	memset(p, pad, size);
-	memcpy(p, s, strlen(s));
+	for (int i = 0; i < size; i++)
+		p[i] = *s ? *s++ : pad;
 }
 
 static __thread int lid; /* of the node that is answering; a directed route leads to a switch with LID 0xffff */
@@ -132,7 +132,7 @@ static int has_module(int port)
 
 static int hw_id(void)
 {
-	return is_adapter() ? 0x218 : getenv("VENDOR_HW_ID") ? strtol(getenv("VENDOR_HW_ID"), NULL, 0) : 0x257;
+	return is_adapter() ? 0x218 : strtol(getenv("VENDOR_HW_ID") ?: "0x257", NULL, 0);
 }
 
 /* Port 0 is the node. */
@@ -166,7 +166,7 @@ static void module_page(uint8_t *p, int port, int microwatts)
 	put(p, 8, 24, 8, 60);
 	text(p + 0x14, 16, ' ', "NVIDIA");
 	text(p + 0x24, 16, ' ', "MMA4Z00-NS");
-	memcpy(p + 0x36, "A3", 2);
+	text(p + 0x36, 2, 0, "A3");
 	put(p, 0x38, 0, 32, 46 << 24 | 130 << 16 | 23);
 	text(p + 0x3c, 16, ' ', serial);
 	put16(p, 0x4c, (has("hot", port) ? 85 : 51) * 256), put16(p, 0x4e, 32700);
@@ -187,7 +187,7 @@ static void module_page(uint8_t *p, int port, int microwatts)
 	put(p, 0x98, 0, 10, 1 << 7);
 	put(p, 0x9c, 8, 8, 0x1f);
 	put(p, 0xa0, 0, 32, 0x44444444);
-	memcpy(p + 0xb0, "230115  ", 8);
+	text(p + 0xb0, 8, ' ', "230115");
 }
 
 static void diagnostics(uint8_t *r, int port)
@@ -203,7 +203,7 @@ static void diagnostics(uint8_t *r, int port)
 		break;
 	case 1:
 		put(p, 4, 0, 16, has("ber", port) ? 15 : 0);
-		strcpy((char *)p + 12, has("ber", port) ? "Bad signal integrity" : "No issue was observed");
+		text(p + 12, 32, 0, has("ber", port) ? "Bad signal integrity" : "No issue was observed");
 		break;
 	case 3:
 		if (has_module(port))
@@ -298,8 +298,6 @@ static int read_register(int id, uint8_t *r)
 		put(r, 0, 8, 4, 1), put(r, 0, 0, 4, has_module(2 * local + 1) ? 1 : 2);
 		break;
 	case SLTP:
-		put(r, 0, 24, 4, 4);
-		break;
 	case SLRG:
 		put(r, 0, 24, 4, 4);
 		break;
@@ -484,7 +482,8 @@ static int serve(uint8_t *mad)
 int umad_send(int port, int agent, void *umad, int length, int timeout, int retries)
 {
 	static typeof(umad_send) *send;
-	send = send ?: dlsym(RTLD_NEXT, "umad_send");
+	if (!send)
+		send = dlsym(RTLD_NEXT, "umad_send");
 	lid_of_tid[get(umad_get_mad(umad), 12, 0, 16)] = be16toh(((struct ib_user_mad *)umad)->addr.lid);
 	return send(port, agent, umad, length, timeout, retries);
 }
@@ -493,7 +492,8 @@ int umad_send(int port, int agent, void *umad, int length, int timeout, int retr
 int umad_recv(int port, void *umad, int *length, int timeout)
 {
 	static typeof(umad_recv) *recv;
-	recv = recv ?: dlsym(RTLD_NEXT, "umad_recv");
+	if (!recv)
+		recv = dlsym(RTLD_NEXT, "umad_recv");
 	int agent = recv(port, umad, length, timeout);
 	if (agent < 0)
 		return agent;

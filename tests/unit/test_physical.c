@@ -168,7 +168,7 @@ static struct swept saved_and_loaded(const struct swept *swept)
 	AUTO(file) struct file file = { "saved", (char *)out_string(&packed), packed.used };
 
 	assert_int_equal(file_unpack_text(&file, &error), 0);
-	return sweep_image(image_of_snapshot(&file, &error), READ_EVERYTHING_PHYSICAL);
+	return sweep_image(image_of_snapshot(&file, READ_EVERYTHING_PHYSICAL, &error), READ_EVERYTHING_PHYSICAL);
 }
 
 TEST(each_port_gets_its_own_module_whatever_its_local_number)
