@@ -108,6 +108,10 @@ def queries(at: Landmarks) -> list[Job]:
     ]
 
 
+# A discovery and a second sweep, which together give the first rates.
+TOP = "top --fabric --count 1 --interval 0"
+
+
 def natives(at: Landmarks) -> list[Job]:
     """These have no old tool of their own."""
     return [
@@ -117,6 +121,7 @@ def natives(at: Landmarks) -> list[Job]:
         ),
         *(Job(command, has_json=False) for command in ("snapshot now", "metrics", "report now.html")),
         Job("diff now"),
+        Job(TOP),
         Job("--demo ibping -f -c 100000 20"),  # ibsim has no server
         Job("topology --format dot", has_json=False),
     ]
@@ -129,6 +134,8 @@ def physical(at: Landmarks) -> list[Job]:
         Job("check --physical --window 0"),
         Job("links -o +module_serial,rx_power_dbm,raw_ber"),
         Job("snapshot --physical physical", has_json=False),
+        Job("diff physical"),
+        Job("metrics --fabric --physical"),
         replaced(f"vendstat -N {at.switch_lid}", answer=first_words),
     ]
 
@@ -143,6 +150,7 @@ GROWTH = [
     "check --window 0",
     "saquery NR",
     "metrics",
+    TOP,
     "snapshot now",
     "--from now check",
     "--from now ports --json",

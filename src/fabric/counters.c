@@ -123,6 +123,16 @@ struct rise port_counter_rise(const struct port *port, enum counter counter)
 	return rise_of(sample_of(port, port->earlier, counter), sample_of(port, port->readings, counter));
 }
 
+void port_all_counter_rises(const struct port *port, struct rise rises[COUNTER_COUNT])
+{
+	uint64_t capabilities = port_agent_capabilities(port);
+	const struct record *fec = port_fec_record(port);
+
+	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
+		rises[counter] = rise_of(sample_with(port, port->earlier, counter, capabilities, fec),
+					 sample_with(port, port->readings, counter, capabilities, fec));
+}
+
 struct rise counter_rise_between(const struct port *before, const struct port *after, enum counter counter)
 {
 	struct rise rise =

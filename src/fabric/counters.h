@@ -47,6 +47,7 @@ struct rise {
 };
 
 struct rise port_counter_rise(const struct port *port, enum counter counter); /* over the port's last two reads */
+void port_all_counter_rises(const struct port *port, struct rise rises[COUNTER_COUNT]);
 struct rise counter_rise_between(const struct port *before, const struct port *after, enum counter counter);
 
 /* The layout of the FEC counters that the port has now; NULL if it has none. */

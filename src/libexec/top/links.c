@@ -26,27 +26,28 @@ static const struct property columns[] = {
 	ID_COLUMN,
 };
 
-static double rate_at(const struct port *port, enum counter counter)
+/* The port is NULL for a far end that is not known. */
+static void fill_end(struct detail details[COUNTER_COUNT], unsigned end, const struct port *port)
 {
-	struct rise rise = port ? port_counter_rise(port, counter) : (struct rise){ 0 };
+	struct value totals[COUNTER_COUNT] = { 0 };
+	struct rise rises[COUNTER_COUNT] = { 0 };
 
-	if (rise.gain.state != VALUE_READ || rise.interval <= 0)
-		return NAN;
-	return (double)rise.gain.number * (counter_field(counter)->scale ?: 1) / in_seconds(rise.interval);
-}
+	if (port)
+		port_all_counters(port, totals);
+	if (port && port->earlier)
+		port_all_counter_rises(port, rises);
+	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++) {
+		const struct field *field = counter_field(counter);
+		struct detail *detail = &details[counter];
+		struct rise rise = rises[counter];
+		bool has_rate = rise.gain.state == VALUE_READ && rise.interval > 0;
+		unsigned scale = field->scale ?: 1;
 
-static struct detail detail_of(const struct port *const ends[2], enum counter counter)
-{
-	const struct field *field = counter_field(counter);
-	struct detail detail = { field->key, field->unit };
-
-	for (unsigned end = 0; end < 2; end++) {
-		detail.rates[end] = rate_at(ends[end], counter);
-		if (ends[end])
-			detail.totals[end] = port_counter(ends[end], counter);
-		detail.totals[end].number *= field->scale ?: 1;
+		detail->name = field->key;
+		detail->unit = field->unit;
+		detail->totals[end] = (struct value){ totals[counter].state, totals[counter].number * scale };
+		detail->rates[end] = has_rate ? (double)rise.gain.number * scale / in_seconds(rise.interval) : NAN;
 	}
-	return detail;
 }
 
 /* The far end's count serves for an end that was not read. */
@@ -81,9 +82,8 @@ static double error_rate(const struct detail *details)
 	return is_partial ? only_if_positive(sum) : sum;
 }
 
-static void fill_rates(struct row *row, const struct port *port)
+static void fill_rates(struct row *row, const struct port *port, const struct detail *details)
 {
-	const struct detail *details = row->details;
 	union stored_cell *cells = row->cells;
 
 	cells[SENT].number = gbps_from(details, 0);
@@ -120,7 +120,8 @@ static struct row *add_link(struct sample *sample, const struct port *port)
 {
 	const struct port *const ends[] = { port, port->peer };
 	const char *id = sample_text(sample, "0x%016" PRIx64 "/%u", port->node->guid, port->number);
-	struct row *row = sample_add_row(sample, VIEW_LINKS, id, COUNTER_COUNT);
+	struct row *row = sample_add_row(sample, VIEW_LINKS, id, sample->has_details ? COUNTER_COUNT : 0);
+	struct detail unkept[COUNTER_COUNT], *details = sample->has_details ? row->details : unkept;
 
 	for (unsigned end = 0; end < 2 && ends[end]; end++) {
 		const struct node *node = ends[end]->node;
@@ -131,15 +132,18 @@ static struct row *add_link(struct sample *sample, const struct port *port)
 			sample_text(sample, lid.number ? "0x%016" PRIx64 " LID %u" : "0x%016" PRIx64 "%.0u", node->guid,
 				    (unsigned)lid.number);
 	}
-	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
-		row->details[row->detail_count++] = detail_of(ends, counter);
+	fill_end(details, 0, port);
+	fill_end(details, 1, port->peer);
 	row->cells[FROM].text = row->ends[0];
 	row->cells[TO].text = row->ends[1];
 	row->cells[FAR_ADDRESS].text = row->addresses[1];
 	if (port_lanes(port) && port_speed(port))
 		row->cells[LINK].text = sample_text(sample, "%ux %s", port_lanes(port), speeds[port_speed(port)].name);
-	fill_rates(row, port);
-	add_facts(sample, &row->facts, ends);
+	fill_rates(row, port, details);
+	if (sample->has_details) {
+		row->detail_count = COUNTER_COUNT;
+		add_facts(sample, &row->facts, ends);
+	}
 	return row;
 }
 

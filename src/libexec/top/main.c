@@ -16,6 +16,7 @@ struct top {
 	struct monitor monitor; /* this and the next two are the sampler's thread's */
 	struct history history;
 	bool is_fresh; /* the monitor's last read has not been made a sample yet */
+	bool wants_screen;
 	struct sampler sampler;
 	atomic_int view; /* what only one view shows is read only for that view */
 };
@@ -36,7 +37,7 @@ static void *take_sample(void *owner)
 		history_advance(&top->history, &top->monitor);
 	}
 	top->is_fresh = false;
-	return sample_new(&top->monitor, &top->history);
+	return sample_new(&top->monitor, &top->history, top->wants_screen);
 }
 
 static void discard_sample(void *sample)
@@ -191,13 +192,13 @@ static int start(struct context *context, const struct watching_options *options
 static int run_top(struct context *context, const void *given, struct error *error)
 {
 	const struct watching_options *options = given;
-	struct top top = { 0 };
+	bool is_interactive = context->out->is_terminal && isatty(STDIN_FILENO);
+	struct top top = { .wants_screen = is_interactive && !context->global.json && !options->count.given };
 	struct screen screen = { 0 };
 	int result = start(context, options, &top, &screen, error);
 
 	if (!result) {
-		if (!context->global.json && !options->count.given && context->out->is_terminal &&
-		    isatty(STDIN_FILENO) && screen_open())
+		if (top.wants_screen && screen_open())
 			result = run_screen(&top, &screen, error);
 		else
 			print_samples(context, options, &top, &screen);

@@ -48,12 +48,13 @@ void history_cleanup(struct history *history)
 	host_cleanup(&history->host);
 }
 
-struct sample *sample_new(const struct monitor *monitor, const struct history *history)
+struct sample *sample_new(const struct monitor *monitor, const struct history *history, bool has_details)
 {
 	struct sample *sample = NEW(struct sample);
 
 	sample->time = clock_read(CLOCK_REALTIME);
 	sample->sweep_duration = monitor->host_part.duration + monitor->fabric_part.duration;
+	sample->has_details = has_details;
 	sample->has_fabric = monitor->watch.fabric;
 	sample->has_devices = monitor->host && monitor->host->devices.count;
 	for (enum view view = 0; view < VIEW_COUNT; view++)

@@ -75,6 +75,7 @@ struct sample {
 	struct view_rows views[VIEW_COUNT];
 	int64_t time, sweep_duration;
 	bool has_fabric, has_devices;
+	bool has_details; /* of its links: they take most of its memory, and only the screen shows them */
 };
 
 /* The host as it was at the sample before. */
@@ -88,7 +89,7 @@ struct history {
 void history_advance(struct history *history, struct monitor *monitor);
 void history_cleanup(struct history *history);
 
-struct sample *sample_new(const struct monitor *monitor, const struct history *history);
+struct sample *sample_new(const struct monitor *monitor, const struct history *history, bool has_details);
 void sample_free(struct sample *sample);
 DEFINE_AUTO(sample)
 

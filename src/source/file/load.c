@@ -17,13 +17,23 @@ static size_t size_limit(const char *text, size_t size)
 	return is_json(text, size) ? FILE_SIZE_LIMIT : DUMP_SIZE_LIMIT;
 }
 
-/* The time that parsing takes goes by this, and not by the size. */
+static inline uint8_t count_values_in(const char *text, size_t size)
+{
+	uint8_t count = 0;
+
+	for (size_t at = 0; at < size; at++)
+		count += (text[at] == ',') + (text[at] == '[') + (text[at] == '{');
+	return count;
+}
+
+/* The time that parsing takes goes by this, and not by the size. Compilers vectorise a block of fixed size. */
 static size_t count_json_values(const struct file *file)
 {
-	size_t count = 0;
+	enum { BLOCK = 128 };
+	size_t rest = file->size % BLOCK, count = count_values_in(file->data, rest);
 
-	for (const char *at = file->data; at < file->data + file->size; at++)
-		count += (*at == ',') + (*at == '[') + (*at == '{');
+	for (size_t at = rest; at < file->size; at += BLOCK)
+		count += count_values_in(file->data + at, BLOCK);
 	return count;
 }
 
