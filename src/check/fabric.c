@@ -7,6 +7,8 @@
 #include "base/clock.h"
 #include "check/accept.h"
 #include "check/history.h"
+#include "diagnose/physical/evidence.h"
+#include "fabric/physical/read.h"
 #include "fabric/utilisation.h"
 #include "fabric/watch.h"
 
@@ -22,6 +24,7 @@ const struct option_row fabric_check_options[] = {
 	{ "plan", 0, "FILE", OPTION(plans),
 	  .help = "Compare the cabling with this CSV, snapshot or dump; may be repeated" },
 	{ "routes", OPTION(routes), .help = "Read the forwarding tables, and follow every route between hosts" },
+	{ "physical", OPTION(physical), .help = "Read every module, chassis and error rate, and judge them" },
 	{ "skip", 0, "RULE[,RULE]", OPTION(skip), .help = "Leave out these rules" },
 	{ "accept", 0, "FILE", OPTION(accept), .help = "Leave out the findings that this file lists" },
 	{ "threshold", 0, "NAME=VALUE", OPTION(thresholds), .help = "Change a limit" },
@@ -53,10 +56,10 @@ static struct sweep_options sweep_for(const struct fabric_check *check, const st
 {
 	/* A check that reads once is meant to be quick, and partitions cost a request for each adapter. */
 	bool partitions = options->window > 0 || context->global.from;
+	unsigned reads = COUNTERS | READ_MANAGERS | (options->physical ? READ_PHYSICAL : READ_FIRMWARE);
 
-	return (struct sweep_options){ .reads = COUNTERS | READ_MANAGERS | (partitions ? READ_PARTITIONS : 0) |
-						(check->recorder ? READ_IDLE_PORTS : 0),
-				       .rechecks_silence = true };
+	reads |= (partitions ? READ_PARTITIONS : 0) | (check->recorder ? READ_IDLE_PORTS : 0);
+	return (struct sweep_options){ .reads = reads, .rechecks_silence = true };
 }
 
 /* The window opened as the sweep ended. The rules get the fabric as it is when the window closes. */
@@ -128,6 +131,26 @@ static int look(struct fabric_check *check, struct context *context, const struc
 	return options->routes ? survey_routes(check, context, error) : 0;
 }
 
+/* The hardware is asked only where there is something to explain. */
+static int read_evidence(struct fabric_check *check, struct context *context, struct error *error)
+{
+	struct engine *engine = context_engine(context, error);
+	AUTO(vector) evidence_ports ports = ports_with_findings(check->fabric, &check->findings);
+	AUTO(vector) evidence_ports adapters = slow_receivers(check->fabric, &check->findings);
+
+	if (!ports.count)
+		return 0;
+	context_progress(context, "Reading the modules of the links with findings");
+
+	bool failed =
+		fabric_read_physical_at(check->fabric, engine, READ_LABELS | READ_MODULES | READ_LINK_DOWNS,
+					ports.items, ports.count, error) ||
+		fabric_read_physical_at(check->fabric, engine, READ_CHASSIS, adapters.items, adapters.count, error);
+
+	context_progress(context, NULL);
+	return failed ? -1 : 0;
+}
+
 int fabric_check_run(struct fabric_check *check, struct context *context, const struct fabric_check_options *options,
 		     struct error *error)
 {
@@ -153,6 +176,7 @@ int fabric_check_run(struct fabric_check *check, struct context *context, const 
 		.fabric = check->fabric,
 		.findings = &check->findings,
 		.has_window = has_window,
+		.is_physical = options->physical,
 		.opening = check->opening,
 		.routes = check->routes,
 		.plan = options->plans.count ? &plan : NULL,
@@ -162,7 +186,11 @@ int fabric_check_run(struct fabric_check *check, struct context *context, const 
 
 	diagnose(&diagnosis);
 	check_note_span(check->span, &check->findings);
-	return check_accept_on_fabric(context, &acceptance, check->fabric, &check->findings, error);
+	if (check_accept_on_fabric(context, &acceptance, check->fabric, &check->findings, error) ||
+	    (!options->physical && read_evidence(check, context, error)))
+		return -1;
+	findings_add_evidence(&check->findings, check->fabric);
+	return 0;
 }
 
 void fabric_check_cleanup(struct fabric_check *check)

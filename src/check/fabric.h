@@ -8,7 +8,7 @@
 
 struct fabric_check_options {
 	double window;
-	bool all, routes;
+	bool all, routes, physical;
 	const char *since;
 	struct option_list plans, skip, accept, thresholds;
 };

@@ -2,7 +2,7 @@
  * A port waits when the buffer at its far end is full, and that is full when a port further on cannot keep up. So
  * waiting spreads upstream as a tree, and only its root is worth naming.
  */
-#include "diagnose/rules.h"
+#include "diagnose/physical/physical.h"
 #include "fabric/utilisation.h"
 
 enum { CONGESTION };
@@ -101,7 +101,14 @@ static void report(const struct jam *jam, const struct port *root, size_t size, 
 
 static void check_slow_receiver(struct jam *jam, const struct port *port)
 {
-	report(jam, port, explain(jam, port), "The receiver does not keep up", port,
+	const struct node *receiver = port->peer->node;
+	size_t size = explain(jam, port);
+
+	/* That is the cause, and has the finding of pcie-degraded. */
+	if (jam->diagnosis->is_physical && pcie_shortfall(jam->diagnosis->findings, receiver) &&
+	    pcie_holds_back(receiver))
+		return;
+	report(jam, port, size, "The receiver does not keep up", port,
 	       "Check its PCIe link and its load, with 'rdmascope host --check' there.");
 }
 

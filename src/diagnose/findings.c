@@ -57,6 +57,17 @@ void findings_not_run(struct findings *findings, const struct rule *rule, const 
 	PUSH(&findings->not_run, (struct rule_not_run){ rule->name, reason });
 }
 
+bool findings_take_back_not_run(struct findings *findings, const struct rule *rule)
+{
+	size_t kept = 0, before = findings->not_run.count;
+
+	FOR_EACH(entry, &findings->not_run)
+		if (entry->rule != rule->name)
+			findings->not_run.items[kept++] = *entry;
+	findings->not_run.count = kept;
+	return kept < before;
+}
+
 static int compare_findings(const void *left, const void *right)
 {
 	const struct finding *a = *(struct finding *const *)left, *b = *(struct finding *const *)right;

@@ -77,6 +77,9 @@ static inline size_t finding_subjects(const struct finding *finding)
 /* The reason completes "... could not run:". */
 void findings_not_run(struct findings *findings, const struct rule *rule, const char *reason);
 
+/* For a rule that has found another way to run. Gives whether it had such a note. */
+bool findings_take_back_not_run(struct findings *findings, const struct rule *rule);
+
 /* Worst first, and each rule's together. */
 void findings_sort(struct findings *findings);
 

@@ -11,7 +11,8 @@
 enum { LINK_FLAPPING, LINK_RESTARTED };
 
 static const struct rule rules[] = {
-	[LINK_FLAPPING] = { "link-flapping", SEVERITY_ERROR, "A link keeps going down (needs a history, or --since)" },
+	[LINK_FLAPPING] = { "link-flapping", SEVERITY_ERROR,
+			    "A link keeps going down (needs a history, --since or --physical)" },
 	[LINK_RESTARTED] = { "link-restarted", SEVERITY_INFO, "A link went down in the window, as in a reboot" },
 };
 
@@ -117,13 +118,8 @@ static void report_restarts(const struct diagnosis *diagnosis, const struct rule
 
 static void report_by_machine(const struct diagnosis *diagnosis, const struct rule *rule, restart_list *restarts)
 {
-	if (!restarts->count)
-		return;
-
-	AUTO(hosts) struct hosts hosts = hosts_of(diagnosis->fabric);
-
 	FOR_EACH(restart, restarts)
-		restart->host = host_of(&hosts, restart->end->node);
+		restart->host = host_of(diagnosis->hosts, restart->end->node);
 	SORT(restarts, compare_restarts);
 	for (size_t first = 0, end = 0; first < restarts->count; first = end) {
 		const struct restart *group = restarts->items + first;
@@ -134,8 +130,7 @@ static void report_by_machine(const struct diagnosis *diagnosis, const struct ru
 	}
 }
 
-/* Over several days, it takes so many that one of the days must have had its share. */
-static bool is_often(uint64_t downs, double in_a_day, int64_t interval)
+bool downs_are_many(uint64_t downs, double in_a_day, int64_t interval)
 {
 	int64_t days = howmany(interval, DAY);
 
@@ -149,13 +144,13 @@ static void check_flaps(const struct diagnosis *diagnosis, const struct port *ol
 	struct rise far = counter_rise_between(old->peer, port->peer, COUNTER_LINK_DOWNED);
 	uint64_t at_both = MIN(near.gain.number, far.gain.number), at_either = MAX(near.gain.number, far.gain.number);
 
-	if (is_often(at_both, diagnosis->thresholds->flaps, near.interval))
+	if (downs_are_many(at_both, diagnosis->thresholds->flaps, near.interval))
 		at_link(diagnosis, port,
 			findings_add(diagnosis->findings, &rules[LINK_FLAPPING], "Reseat or replace the cable.",
 				     "It went down %" PRIu64 " times in the last %s, with both ends running.", at_both,
 				     duration_text(diagnosis->findings, near.interval)))
 			->weight = at_both;
-	else if (at_either > at_both && is_often(at_either, diagnosis->thresholds->restarts, near.interval))
+	else if (at_either > at_both && downs_are_many(at_either, diagnosis->thresholds->restarts, near.interval))
 		PUSH(restarts,
 		     (struct restart){ near.gain.number == at_both ? port : port->peer, at_either, near.interval });
 }
@@ -174,7 +169,7 @@ static void check_lost_link(const struct diagnosis *diagnosis, const struct port
 	int64_t interval = diagnosis->fabric->started - diagnosis->since->started;
 
 	if (!node || old->number > node->port_count || node->ports[old->number].peer ||
-	    !is_often(at_both, diagnosis->thresholds->flaps, interval))
+	    !downs_are_many(at_both, diagnosis->thresholds->flaps, interval))
 		return;
 
 	struct finding *finding =

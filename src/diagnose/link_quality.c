@@ -1,8 +1,9 @@
 /* Links over a longer time than the window, and links whose ends disagree. */
+#include "diagnose/link_quality.h"
+
 #include <inttypes.h>
 
 #include "base/clock.h"
-#include "diagnose/error_rates.h"
 #include "diagnose/since.h"
 
 enum { BIT_ERROR_RATE, FEC_STRAINED, LINK_MISMATCH };
@@ -23,25 +24,44 @@ static bool can_judge_rate(const struct diagnosis *diagnosis, const struct port 
 	       !diagnosis->has_link_error[port->index];
 }
 
-static void check_rate_after_fec(const struct diagnosis *diagnosis, const struct port *old, const struct port *port)
+bool report_error_rate(const struct diagnosis *diagnosis, const struct port *receiver, struct error_rate rate)
 {
-	struct error_rate near = rate_after_fec(diagnosis->thresholds, old, port);
-	struct error_rate far = rate_after_fec(diagnosis->thresholds, old->peer, port->peer);
-	bool far_is_worse = rate_is_worse(far, near);
-	struct error_rate worse = far_is_worse ? far : near;
-	const struct port *receiver = far_is_worse ? port->peer : port;
-
-	if (worse.verdict == SEVERITY_INFO)
-		return;
+	if (rate.verdict == SEVERITY_INFO)
+		return false;
 
 	struct finding *finding = findings_add(
 		diagnosis->findings, &rules[BIT_ERROR_RATE], "Clean and reseat the cable, or replace it.",
 		"%" PRIu64 " errors after FEC in %s at %s: a bit error rate of %.1e, where the limit is %.0e.",
-		worse.errors, duration_text(diagnosis->findings, worse.interval), receiver->node->name, worse.rate,
-		worse.limit);
+		rate.errors, duration_text(diagnosis->findings, rate.interval), receiver->node->name, rate.rate,
+		rate.limit);
 
-	finding->severity = worse.verdict;
-	at_link(diagnosis, receiver, finding)->weight = worse.rate;
+	finding->severity = rate.verdict;
+	at_link(diagnosis, receiver, finding)->weight = rate.rate;
+	return true;
+}
+
+static void check_rate_after_fec(const struct diagnosis *diagnosis, const struct port *old, const struct port *port)
+{
+	struct error_rate near = rate_after_fec(diagnosis->thresholds, old, port);
+	struct error_rate far = rate_after_fec(diagnosis->thresholds, old->peer, port->peer);
+
+	if (rate_is_worse(far, near))
+		report_error_rate(diagnosis, port->peer, far);
+	else
+		report_error_rate(diagnosis, port, near);
+}
+
+bool report_strain(const struct diagnosis *diagnosis, const struct port *receiver, struct error_rate raw)
+{
+	if (!(raw.rate > raw.limit))
+		return false;
+	at_link(diagnosis, receiver,
+		findings_add(diagnosis->findings, &rules[FEC_STRAINED],
+			     "FEC still mends them. Clean the connectors at the next chance.",
+			     "A bit error rate of %s%.1e before FEC at %s, over %.0e.",
+			     raw.is_saturated ? "at least " : "", raw.rate, receiver->node->name, raw.limit))
+		->weight = raw.rate;
+	return true;
 }
 
 /* Gives whether the port could not be judged, as its counter is stuck. At a rate of 1e-7, that takes NDR a day. */
@@ -49,15 +69,7 @@ static bool check_rate_before_fec(const struct diagnosis *diagnosis, const struc
 {
 	struct error_rate raw = rate_before_fec(diagnosis->thresholds, diagnosis->has_window ? NULL : old, port);
 
-	if (!(raw.rate > raw.limit))
-		return raw.is_saturated;
-	at_link(diagnosis, port,
-		findings_add(diagnosis->findings, &rules[FEC_STRAINED],
-			     "FEC still mends them. Clean the connectors at the next chance.",
-			     "A bit error rate of %s%.1e before FEC at %s, over %.0e.",
-			     raw.is_saturated ? "at least " : "", raw.rate, port->node->name, raw.limit))
-		->weight = raw.rate;
-	return false;
+	return !report_strain(diagnosis, port, raw) && raw.is_saturated;
 }
 
 static void check_agreement(const struct diagnosis *diagnosis, const struct port *port)

@@ -9,6 +9,7 @@ struct diagnosis {
 	const struct fabric *fabric;
 	struct findings *findings;
 	bool has_window;		     /* error counters were read twice */
+	bool is_physical;		     /* modules, chassis and error rates were read everywhere */
 	const struct route_survey *routes;   /* NULL unless routes are checked */
 	const struct plan *plan;	     /* bound to the fabric, or NULL */
 	const struct fabric *since;	     /* an older snapshot, or NULL */
@@ -45,6 +46,7 @@ bool fabric_has_silent_peer(const struct fabric *fabric);
 /* Reasons why a rule could not run. */
 #define NOT_IN_FILE "not in the file"
 #define NO_COUNTERS(diagnosis) ((diagnosis)->fabric->is_file ? NOT_IN_FILE : "no counters could be read")
+#define NOT_PHYSICAL "give --physical"
 #define NO_WINDOW "the window is 0"
 
 /* Whether counters were read twice; if not, notes that the rule could not run. */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/escape.h"
+#include "base/parse.h"
 #include "base/times.h"
 #include "diagnose/repair.h"
 
@@ -47,6 +48,13 @@ static void print_paragraph(struct out *out, struct out *paragraph, size_t inden
 	paragraph->used = 0;
 }
 
+static bool has_other_label(const struct finding_port *port)
+{
+	uint64_t number;
+
+	return port->label && !(is_uint(port->label, 10, &number) && number == port->number);
+}
+
 static void describe_place(struct out *text, const struct finding *finding)
 {
 	size_t named = MIN(finding_subjects(finding), PORTS_NAMED);
@@ -62,6 +70,8 @@ static void describe_place(struct out *text, const struct finding *finding)
 		}
 		if (port->number)
 			out_printf(text, " port %u", port->number);
+		if (has_other_label(port))
+			out_printf(text, " (cage %s)", port->label);
 	}
 	if (finding_subjects(finding) > named)
 		out_printf(text, " and %zu more", finding_subjects(finding) - named);
@@ -208,16 +218,25 @@ void findings_print_text(struct out *out, const struct findings *findings, bool 
 	out_bytes(out, trial.data, trial.used);
 }
 
-void json_put_port(struct json *json, const char *key, uint64_t guid, unsigned number, const char *name)
+static void put_port(struct json *json, const char *key, const struct finding_port *port)
 {
 	json_begin_object(json, key);
-	if (guid)
-		json_put_guid(json, "guid", guid);
+	if (port->guid)
+		json_put_guid(json, "guid", port->guid);
 	else
 		json_put_null(json, "guid");
-	json_put_uint(json, "port", number);
-	json_put_string(json, "name", name);
+	json_put_uint(json, "port", port->number);
+	json_put_string(json, "name", port->name);
+	if (port->label)
+		json_put_string(json, "label", port->label);
+	if (port->module_serial)
+		json_put_string(json, "module_serial", port->module_serial);
 	json_end_object(json);
+}
+
+void json_put_port(struct json *json, const char *key, uint64_t guid, unsigned number, const char *name)
+{
+	put_port(json, key, &(struct finding_port){ guid, name, number });
 }
 
 void json_put_fabric_port(struct json *json, const char *key, const struct port *port)
@@ -286,7 +305,7 @@ static void put_finding(struct json *json, const struct finding *finding)
 		put_plan_row(json, finding->plan_row);
 	json_begin_array(json, "ports");
 	FOR_EACH(port, &finding->ports)
-		json_put_port(json, NULL, port->guid, port->number, port->name);
+		put_port(json, NULL, port);
 	json_end_array(json);
 	json_end_object(json);
 }

@@ -37,7 +37,7 @@ static void count_registers(struct physical_coverage *coverage, const struct nod
 	coverage->registers_not_in_file += lacks_any && !has_any;
 }
 
-static void count_node(struct physical_coverage *coverage, const struct node *node)
+void physical_coverage_add(struct physical_coverage *coverage, const struct node *node)
 {
 	struct reading info = register_at(node->ports, &general_info.record);
 
@@ -64,7 +64,7 @@ struct physical_coverage fabric_physical_coverage(const struct fabric *fabric)
 
 	FOR_EACH_NODE(node, fabric)
 		if (node->kind != NODE_AGGREGATION)
-			count_node(&coverage, node);
+			physical_coverage_add(&coverage, node);
 	return coverage;
 }
 

@@ -30,6 +30,7 @@ struct physical_coverage {
 };
 
 struct physical_coverage fabric_physical_coverage(const struct fabric *fabric);
+void physical_coverage_add(struct physical_coverage *coverage, const struct node *node);
 
 /* The nodes that could have told more. */
 static inline unsigned physical_coverage_unread(const struct physical_coverage *coverage)
