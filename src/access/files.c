@@ -77,16 +77,28 @@ int context_open_cabling(struct context *context, const char *path, struct fabri
 	return path && !*fabric ? -1 : 0;
 }
 
+/* .xlsx and .ods are ZIP archives, and .xls is a compound file. */
+static bool is_workbook(const struct file *file)
+{
+	return strncmp(file->data, "PK\3\4", 4) == 0 || strncmp(file->data, "\xd0\xcf\x11\xe0", 4) == 0;
+}
+
 int context_read_plan(struct context *context, struct plan *plan, const char *path, struct error *error)
 {
 	AUTO(file) struct file file;
 
-	if (file_read(&file, path, error) || file_unpack_text(&file, error))
+	if (file_read(&file, path, error))
+		return -1;
+	if (is_workbook(&file))
+		return fail(error, "%s is a workbook: save its sheet as CSV, and give that", path);
+	if (file_unpack_text(&file, error))
 		return -1;
 
 	bool is_snapshot = file_is_snapshot(&file);
-	int result = is_snapshot ? 1 : plan_add_csv(plan, &file, error);
+	int result = is_snapshot ? 1 : plan_add_topo(plan, &file, error);
 
+	if (result > 0 && !is_snapshot)
+		result = plan_add_csv(plan, &file, error);
 	if (result <= 0)
 		return result;
 
@@ -94,8 +106,9 @@ int context_read_plan(struct context *context, struct plan *plan, const char *pa
 
 	if (!source && !is_snapshot)
 		return fail(error,
-			    "%s is no plan: a CSV needs the header node,port,peer,peer_port or UFM's; "
-			    "a snapshot or the output of ibnetdiscover will do too",
+			    "%s is no plan: a CSV needs the header node,port,peer,peer_port, or another that names a "
+			    "node and a port for each end; "
+			    "a .topo file, a snapshot or the output of ibnetdiscover will do too",
 			    path);
 
 	AUTO(fabric) struct fabric *fabric = source ? sweep_file(context, source, path, 0, error) : NULL;

@@ -92,7 +92,7 @@ static void learn(struct draft_node *node, const struct draft_end *end, const st
 		end_port->lid = end->lid;
 	if (value_known(end->lmc))
 		end_port->lmc = end->lmc;
-	if (link->lanes && (is_own || !port->link.lanes))
+	if ((link->lanes || link->state) && (is_own || !port->link.lanes))
 		port->link = is_own ? *link : (struct link_facts){ .lanes = link->lanes, .speed = link->speed };
 }
 
@@ -174,7 +174,18 @@ static void make_node_info(struct image *image, const struct draft_node *node)
 static void put_link(struct image *image, struct image_port *port, struct part info, const struct link_facts *link)
 {
 	/* The dump's own packets crossed the link, which they do in any logical state. */
-	put(info, &port_info.physical_state, value_of(PHYSICAL_LINK_UP));
+	put(info, &port_info.physical_state, value_of(link->physical_state ?: PHYSICAL_LINK_UP));
+	put(info, &port_info.state, known_if(link->state, link->state));
+	if (link->better_lanes) {
+		link_put_widths(info.bytes, LINK_ENABLED, BIT(link->lanes) | BIT(link->better_lanes));
+		hold(info, &port_info.width_enabled);
+	}
+	if (link->better_speed) {
+		link_put_speeds(info.bytes, LINK_ENABLED, BIT(link->speed) | BIT(link->better_speed));
+		hold(info, &port_info.speed_enabled);
+		hold(info, &port_info.speed_ext_enabled);
+		hold(info, &port_info.speed_ext2_enabled);
+	}
 	if (link->lanes) {
 		link_put_widths(info.bytes, LINK_ACTIVE, BIT(link->lanes));
 		hold(info, &port_info.width_active);
@@ -213,16 +224,16 @@ static void make_ports(struct image *image, const struct draft_node *node)
 		struct image_port *made = &node->made->ports[number];
 
 		made->guid = is_switch ? node->ports[0].guid : port->guid;
-		if (!port->peer)
+		if (!port->peer && !(port->link.is_without_peer && port->link.physical_state))
 			continue;
 
 		struct part info = add_part(image, made, &port_info.record);
 
-		made->peer = &port->peer->made->ports[port->peer_number];
+		made->peer = port->peer ? &port->peer->made->ports[port->peer_number] : NULL;
 		put_link(image, made, info, &port->link);
-		speeds_in_use |= BIT(port->link.speed);
+		speeds_in_use |= BIT(port->link.speed) | BIT(port->link.better_speed);
 		if (!is_switch)
-			put_end_port(info, port, BIT(port->link.speed));
+			put_end_port(info, port, BIT(port->link.speed) | BIT(port->link.better_speed));
 	}
 	if (!is_switch)
 		return;

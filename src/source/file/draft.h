@@ -10,6 +10,10 @@
 struct link_facts {
 	struct value speed_code, vl_capacity; /* from ibnetdiscover -f */
 	uint8_t lanes, speed;		      /* 0 if unknown */
+
+	/* From iblinkinfo, and else 0. The last two are what both ends have enabled, where that is more. */
+	uint8_t state, physical_state, better_lanes, better_speed;
+	bool is_without_peer; /* it is down, or its far end was silent */
 };
 
 struct draft_port {

@@ -7,12 +7,8 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "base/escape.h"
-#include "base/parse.h"
-#include "source/file/draft.h"
-#include "source/file/load.h"
-
-enum { GUID_DIGITS = 16 };
+#include "source/file/link_list.h"
+#include "source/file/scan.h"
 
 struct reader {
 	struct draft draft;
@@ -23,69 +19,6 @@ struct reader {
 	unsigned unfinished;	 /* the line at which a record began that has not named its node yet */
 	bool has_brief_lines;
 };
-
-static void skip_space(char **at)
-{
-	while (isspace((unsigned char)**at))
-		++*at;
-}
-
-static bool take(char **at, const char *word)
-{
-	size_t length = strlen(word);
-
-	skip_space(at);
-	if (strncmp(*at, word, length) != 0)
-		return false;
-	*at += length;
-	return true;
-}
-
-static bool take_number(char **at, int base, uint64_t maximum, uint64_t *number)
-{
-	skip_space(at);
-	return scan_uint((const char **)at, base, number) && *number <= maximum;
-}
-
-/* What a dump that was made from another file has in place of what that one lacked. */
-static bool take_unknown(char **at)
-{
-	bool is_unknown = take(at, "?");
-
-	*at += is_unknown ? strspn(*at, "?") : 0;
-	return is_unknown;
-}
-
-static bool take_value(char **at, const char *label, int base, const struct field *field, struct value *value)
-{
-	uint64_t number;
-
-	if (!take(at, label))
-		return false;
-	if (take_unknown(at))
-		return true;
-	if (!take_number(at, base, field_maximum(field), &number))
-		return false;
-	*value = value_of(number);
-	return true;
-}
-
-static bool take_port_number(char **at, unsigned *number)
-{
-	uint64_t wide;
-
-	if (!take_number(at, 10, UINT16_MAX, &wide))
-		return false;
-	*number = wide;
-	return true;
-}
-
-static bool take_whole_guid(char **at, uint64_t *guid)
-{
-	const char *start = *at;
-
-	return take_number(at, 16, UINT64_MAX, guid) && *at - start == GUID_DIGITS;
-}
 
 /* The words are those for an adapter, a switch and a router. */
 static bool take_type(char **at, const char *const words[3], enum node_type *type)
@@ -113,20 +46,6 @@ static bool take_port(char **at, struct draft_end *end)
 	if (take(at, "[ext") && !(take_port_number(at, &external) && take(at, "]")))
 		return false;
 	return !take(at, "(") || (take_number(at, 16, UINT64_MAX, &end->port_guid) && take(at, ")"));
-}
-
-/* A name may hold anything, but nothing after it holds its quote. */
-static bool take_name(char **at, const char *quote, const char **name)
-{
-	char *end = take(at, quote) ? strrchr(*at, *quote) : NULL;
-
-	if (!end)
-		return false;
-	*name = *at;
-	*end = '\0';
-	unescape_text(*at);
-	*at = end + 1;
-	return true;
 }
 
 /* 4xHDR, where either half may be question marks */
@@ -439,10 +358,15 @@ static void read_line(struct reader *reader, char *line)
 
 struct image *image_of_dump(struct file *file, struct error *error)
 {
+	if (file_blank_prefixes(file, error))
+		return NULL;
+
 	struct reader reader = { .draft = { .file = file, .image = image_new() } };
 	struct image *image = NULL;
 
 	reader.draft.image->is_file = true;
+	if (is_link_list(file))
+		draft_link_list(&reader.draft);
 	for (char *line; reader.draft.port_total <= FILE_PORT_LIMIT && (line = file_next_line(file));) {
 		skip_space(&line);
 		read_line(&reader, line);
@@ -457,7 +381,8 @@ struct image *image_of_dump(struct file *file, struct error *error)
 		error_set(error, ERROR_FAILURE, "%s, and no node could be read", reader.draft.image->damage.items[0]);
 	else
 		error_set(error, ERROR_FAILURE, "%s %s", file->path,
-			  file->size ? "holds no fabric: it is neither a snapshot nor the output of ibnetdiscover"
+			  file->size ? "holds no fabric: it is neither a snapshot nor the output of ibnetdiscover or "
+				       "iblinkinfo"
 				     : "is empty");
 	draft_cleanup(&reader.draft);
 	return image;

@@ -13,5 +13,8 @@ enum { DUMP_SIZE_LIMIT = 128 << 20 };
 /* From the bytes as they were read to UTF-8. */
 int file_unpack_text(struct file *file, struct error *error);
 
-/* The output of ibnetdiscover. It changes the text. What is wrong in a dump that loads is its damage. */
+/* Turns what pdsh or a log put before each line into spaces. Fails if the lines are of several hosts. */
+int file_blank_prefixes(struct file *file, struct error *error);
+
+/* The output of ibnetdiscover or iblinkinfo. It changes the text. What is wrong in a dump that loads is its damage. */
 struct image *image_of_dump(struct file *file, struct error *error);
