@@ -22,7 +22,7 @@ const struct option_row fabric_check_options[] = {
 	{ "since", 0, "SNAPSHOT|TIME", OPTION(since),
 	  .help = "Judge flaps, error rates and losses since then (default: 24h, if there is a history)" },
 	{ "plan", 0, "FILE", OPTION(plans),
-	  .help = "Compare the cabling with this CSV, snapshot or dump; may be repeated" },
+	  .help = "Compare the cabling with this CSV, .topo, snapshot or dump; may be repeated" },
 	{ "routes", OPTION(routes), .help = "Read the forwarding tables, and follow every route between hosts" },
 	{ "physical", OPTION(physical), .help = "Read every module, chassis and error rate, and judge them" },
 	{ "skip", 0, "RULE[,RULE]", OPTION(skip), .help = "Leave out these rules" },
@@ -171,6 +171,7 @@ int fabric_check_run(struct fabric_check *check, struct context *context, const 
 	    (options->plans.count && plan_bind(&plan, check->fabric, error)) ||
 	    (check->recorder && record(check, context, error)))
 		return -1;
+	plan_name_switches(&plan, check->fabric);
 
 	const struct diagnosis diagnosis = {
 		.fabric = check->fabric,

@@ -2,26 +2,29 @@
 
 #include <strings.h>
 
+#include "access/files.h"
 #include "access/sweep.h"
 #include "base/json.h"
 #include "base/parse.h"
 #include "context/command.h"
 #include "render/topology/slurm_tree.h"
 
-enum format { FORMAT_SLURM, FORMAT_SLURM_BLOCK, FORMAT_DOT, FORMAT_PLAN, FORMAT_COUNT };
+enum format { FORMAT_SLURM, FORMAT_SLURM_BLOCK, FORMAT_DOT, FORMAT_PLAN, FORMAT_NAME_MAP, FORMAT_COUNT };
 
-static const char *const format_names[FORMAT_COUNT] = { "slurm", "slurm-block", "dot", "plan" };
+static const char *const format_names[FORMAT_COUNT] = { "slurm", "slurm-block", "dot", "plan", "name-map" };
 
 struct topology_options {
 	const char *format, *adapters;
-	struct option_list hosts;
+	struct option_list hosts, plans;
 };
 
 #define TOPOLOGY(member) INTO(struct topology_options, member)
 
 static const struct option_row topology_options[] = {
-	{ "format", 'f', "slurm|slurm-block|dot|plan", TOPOLOGY(format),
-	  .help = "Write topology.conf as a tree or as blocks, Graphviz or CSV" },
+	{ "format", 'f', "slurm|slurm-block|dot|plan|name-map", TOPOLOGY(format),
+	  .help = "Write topology.conf as a tree or as blocks, Graphviz, CSV, or a node name map" },
+	{ "plan", 0, "FILE", TOPOLOGY(plans),
+	  .help = "For name-map: name the switches as this plan does, by their cables" },
 	{ "hosts", 0, "HOSTLIST", TOPOLOGY(hosts), .help = "Keep only these hosts, such as gpu[01-64], spelt as here" },
 	{ "adapters", 0, "PATTERN", TOPOLOGY(adapters),
 	  .help = "Keep only adapters whose names match this regular expression" },
@@ -101,6 +104,42 @@ static int print_format(struct context *context, struct out *out, enum format fo
 	return 0;
 }
 
+static void print_document(struct context *context, enum format format, const char *text, bool is_complete)
+{
+	struct json json = json_begin_document(context->out);
+
+	json_put_bool(&json, "complete", is_complete);
+	json_put_string(&json, "format", format_names[format]);
+	json_put_string(&json, "text", text);
+	json_end_document(&json);
+}
+
+static int export_names(struct context *context, const struct option_list *paths, struct error *error)
+{
+	AUTO(plan) struct plan plan = { 0 };
+	AUTO(out) struct out text = { 0 };
+
+	FOR_EACH(path, paths)
+		if (context_read_plan(context, &plan, *path, error))
+			return -1;
+
+	AUTO(fabric) struct fabric *fabric = context_sweep(context, (struct sweep_options){ 0 }, error);
+
+	if (!fabric || plan_bind(&plan, fabric, error))
+		return -1;
+	plan_name_switches(&plan, fabric);
+
+	bool is_complete = !context_warn_gaps(context, fabric) && !fabric->damage_count;
+	size_t unnamed = topology_print_name_map(context->global.json ? &text : context->out, fabric);
+
+	out_flush(context->out);
+	if (unnamed)
+		context_warn(context, "switches left out, as their cables do not tell which they are: %zu", unnamed);
+	if (context->global.json)
+		print_document(context, FORMAT_NAME_MAP, out_string(&text), is_complete && !unnamed);
+	return 0;
+}
+
 static int export_fabric(struct context *context, enum format format, const regex_t *adapters,
 			 const struct hostlist *hosts, struct error *error)
 {
@@ -115,14 +154,8 @@ static int export_fabric(struct context *context, enum format format, const rege
 
 	if (print_format(context, context->global.json ? &text : context->out, format, &export, error))
 		return -1;
-	if (context->global.json) {
-		struct json json = json_begin_document(context->out);
-
-		json_put_bool(&json, "complete", is_complete && !export.not_found.count);
-		json_put_string(&json, "format", format_names[format]);
-		json_put_string(&json, "text", out_string(&text));
-		json_end_document(&json);
-	}
+	if (context->global.json)
+		print_document(context, format, out_string(&text), is_complete && !export.not_found.count);
 	return 0;
 }
 
@@ -136,9 +169,14 @@ static int run_topology(struct context *context, const void *given, struct error
 	while (format < FORMAT_COUNT && strcasecmp(format_names[format], options->format ?: "") != 0)
 		format++;
 	if (format == FORMAT_COUNT && options->format)
-		return fail_usage(error, "--format is slurm, slurm-block, dot or plan, and not '%s'", options->format);
+		return fail_usage(error, "--format is slurm, slurm-block, dot, plan or name-map, and not '%s'",
+				  options->format);
 	if (format == FORMAT_COUNT)
-		return fail_usage(error, "choose --format slurm, slurm-block, dot or plan");
+		return fail_usage(error, "choose --format slurm, slurm-block, dot, plan or name-map");
+	if ((format == FORMAT_NAME_MAP) != (options->plans.count > 0))
+		return fail_usage(error, "--format name-map and --plan go together");
+	if (format == FORMAT_NAME_MAP)
+		return export_names(context, &options->plans, error);
 	FOR_EACH(text, &options->hosts)
 		if (hostlist_parse(&hosts, *text, error))
 			return fail_within(error, "--hosts");

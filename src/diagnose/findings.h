@@ -35,7 +35,7 @@ struct finding {
 	size_t order;
 
 	/* For the work list (diagnose/repair.h). Each may be NULL. */
-	const char *is, *should_be, *rack;
+	const char *action, *is, *should_be, *rack;
 	const struct plan_row *plan_row;
 	const struct repair *repair;
 };

@@ -158,6 +158,14 @@ static bool joins_class(const struct diagnosis *diagnosis, const struct quality 
 	return true;
 }
 
+static struct finding *below(struct findings *findings, const struct quality *quality, unsigned grade, unsigned better,
+			     struct finding *finding)
+{
+	finding->is = quality->name(findings, grade);
+	finding->should_be = quality->name(findings, better);
+	return finding;
+}
+
 /* Models are also sold a step or two slower, so it takes a quarter of their rate, or less. NULL if it has more. */
 static struct finding *judge_by_models(struct findings *findings, const struct quality *quality,
 				       const struct port *port)
@@ -168,10 +176,11 @@ static struct finding *judge_by_models(struct findings *findings, const struct q
 		best = MIN(quality->of_model(port->node), quality->of_model(port->peer->node));
 	if (!quality->of_model || !best || 4 * quality->worth(grade) > quality->worth(best))
 		return NULL;
-	return findings_add(findings, quality->rule,
-			    best_of_both(quality, port, LINK_ENABLED) ? ENABLE_THE_REST : quality->advice,
-			    "It runs at %s, though both ends are made for %s.", quality->name(findings, grade),
-			    quality->name(findings, best));
+	return below(findings, quality, grade, best,
+		     findings_add(findings, quality->rule,
+				  best_of_both(quality, port, LINK_ENABLED) ? ENABLE_THE_REST : quality->advice,
+				  "It runs at %s, though both ends are made for %s.", quality->name(findings, grade),
+				  quality->name(findings, best)));
 }
 
 /* NULL if the link is as it should be, seen from this end. */
@@ -184,18 +193,20 @@ static struct finding *judge(const struct diagnosis *diagnosis, const struct qua
 	if (!grade)
 		return NULL;
 	if (grade < allowed)
-		return findings_add(findings, quality->rule, quality->advice,
-				    "It runs at %s, though both ends have %s enabled.", quality->name(findings, grade),
-				    quality->name(findings, allowed));
+		return below(findings, quality, grade, allowed,
+			     findings_add(findings, quality->rule, quality->advice,
+					  "It runs at %s, though both ends have %s enabled.",
+					  quality->name(findings, grade), quality->name(findings, allowed)));
 
 	const struct custom *custom = custom_for(customs, port);
 
 	if (!is_odd_one_out(quality, port, custom))
 		return judge_by_models(findings, quality, port);
-	return findings_add(findings, quality->rule, allowed ? ENABLE_THE_REST : quality->advice,
-			    "It runs at %s, while %u of the %u like links of %s run at %s.",
-			    quality->name(findings, grade), custom->with_grade[custom->usual], custom->links,
-			    label_of(diagnosis, port->node), quality->name(findings, custom->usual));
+	return below(findings, quality, grade, custom->usual,
+		     findings_add(findings, quality->rule, allowed ? ENABLE_THE_REST : quality->advice,
+				  "It runs at %s, while %u of the %u like links of %s run at %s.",
+				  quality->name(findings, grade), custom->with_grade[custom->usual], custom->links,
+				  label_of(diagnosis, port->node), quality->name(findings, custom->usual)));
 }
 
 static void check_quality(const struct diagnosis *diagnosis, const struct quality *quality)

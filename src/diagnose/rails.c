@@ -122,6 +122,7 @@ static void report_swap(const struct diagnosis *diagnosis, const struct port *on
 
 	at_port(diagnosis, other, at_port(diagnosis, one, finding))->subjects = 2;
 	at_port(diagnosis, other->peer, at_port(diagnosis, one->peer, finding));
+	finding->action = "swap";
 }
 
 static void report_stray(const struct rails *rails, const struct port *stray, const struct node *home)

@@ -111,7 +111,7 @@ static void add_other(struct builder *builder, const struct finding *finding)
 	if (join_tasks(builder, finding))
 		return;
 	add_reason(builder,
-		   add_task(builder, (struct task){ "check",
+		   add_task(builder, (struct task){ finding->action ?: "check",
 						    finding->advice,
 						    finding->rack,
 						    { subjects ? ports : NULL, subjects == 2 ? ports + 1 : NULL } }),

@@ -10,13 +10,6 @@ static void set_nodes(struct plan_end *end, const node_list *nodes)
 	end->node_count = nodes ? nodes->count : 0;
 }
 
-static const node_list *host_adapters(const struct hosts *hosts, const char *name)
-{
-	const struct fabric_host *host = host_named(hosts, name);
-
-	return host ? &host->adapters : NULL;
-}
-
 /* The plan and the host may differ on whether its name has a domain. */
 static const node_list *find_named(const struct plan *plan, const struct hosts *hosts, const char *name)
 {
@@ -113,8 +106,7 @@ static int find_foreign_adapters(struct plan *plan, const struct hosts *hosts, s
 				continue;
 
 			const char *device = strchrnul(end->name, ' ');
-			const node_list *nodes =
-				host_adapters(hosts, end->host) ?: node_index_named(&plan->index, end->host);
+			const node_list *nodes = find_named(plan, hosts, end->host);
 
 			device += *device == ' ';
 			if (nodes && node_is_switch(nodes->items[0]))

@@ -36,6 +36,9 @@ typedef VECTOR(const struct plan_link *) plan_link_list;
 /* Reports each switch or host that is wholly absent, and takes its links out of the list. */
 void plan_report_absent_nodes(const struct comparison *comparison, const struct rule *rule, plan_link_list *missing);
 
+/* Takes out what other rules have guessed to be missing, where the plan names the same links. */
+void plan_drop_guesses(const struct comparison *comparison);
+
 /* Gives the finding of each unmet link its repair and its advice. Carried out in any order, they meet the plan. */
 void plan_repairs(const struct comparison *comparison);
 

@@ -75,10 +75,12 @@ const struct port *planned_port(const struct plan_end *end)
 
 void plan_name_switches(const struct plan *plan, struct fabric *fabric)
 {
-	FOR_EACH(known, &plan->recognised)
-		if (known->was_unnamed && node_is_switch(known->node))
-			known->node->name =
-				arena_text(&fabric->arena, known->planned_name, strlen(known->planned_name));
+	FOR_EACH(known, &plan->recognised) {
+		if (!known->was_unnamed || !node_is_switch(known->node))
+			continue;
+		known->node->name = arena_text(&fabric->arena, known->planned_name, strlen(known->planned_name));
+		known->node->is_nameless = false;
+	}
 }
 
 void plan_cleanup(struct plan *plan)

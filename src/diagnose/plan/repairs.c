@@ -144,12 +144,15 @@ void plan_repairs(const struct comparison *comparison)
 	FOR_EACH(link, &plan->links)
 		if (needs_repair(comparison, link) && !(present_peer(&link->ends[0]) && present_peer(&link->ends[1])))
 			follow_chain(comparison, link, !present_peer(&link->ends[0]));
-	FOR_EACH(link, &plan->links)
-		for (size_t side = 0; side < 2; side++)
-			if (needs_repair(comparison, link) && is_left_over(comparison, &link->ends[side]))
-				follow_chain(comparison, link, !side);
+	FOR_EACH(link, &plan->links) {
+		bool is_first_left = is_left_over(comparison, &link->ends[0]),
+		     is_second_left = is_left_over(comparison, &link->ends[1]);
 
-	/* In a ring, the plugs move at the switches, which are nearer to each other than the hosts. */
+		if (needs_repair(comparison, link) && is_first_left != is_second_left)
+			follow_chain(comparison, link, is_first_left);
+	}
+
+	/* Where either way will do, the plugs move at the switches, which are nearer to each other than the hosts. */
 	FOR_EACH(link, &plan->links)
 		if (needs_repair(comparison, link) && !plan_swap(comparison, link))
 			follow_chain(comparison, link, node_is_switch(link->ends[0].nodes[0]));

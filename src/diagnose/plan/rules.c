@@ -319,6 +319,7 @@ static void run(const struct diagnosis *diagnosis)
 		mark(&comparison, link, false);
 	FOR_EACH(link, &plan->links)
 		mark(&comparison, link, true);
+	plan_drop_guesses(&comparison);
 	check_links(&comparison);
 	plan_repairs(&comparison);
 	check_rates(diagnosis);

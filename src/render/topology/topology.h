@@ -36,3 +36,6 @@ static inline bool link_is_exported(const struct export *export, const struct po
 
 void topology_print_dot(struct out *out, const struct export *export);
 void topology_print_plan(struct out *out, const struct export *export);
+
+/* The nodes whose names are not their own, as --node-name-map reads them. Counts the switches that have none. */
+size_t topology_print_name_map(struct out *out, const struct fabric *fabric);

@@ -1,0 +1,63 @@
+/* Without a plan, rules guess from a node's like what it lacks. Where the plan says the same, it says it better. */
+#include "diagnose/plan/comparison.h"
+#include "fabric/hosts.h"
+
+static bool *hosts_short_of_plan(const struct comparison *comparison)
+{
+	const struct hosts *hosts = comparison->diagnosis->hosts;
+	bool *is_short = allocate(hosts->list.count, sizeof(*is_short));
+
+	FOR_EACH(link, &comparison->diagnosis->plan->links) {
+		FOR_EACH_END(end, link) {
+			if (end->node_count == 1 || planned_cable(link))
+				continue;
+
+			AUTO(memory) char *name = format_text("%.*s", (int)strcspn(end->name, " "), end->name);
+			const struct fabric_host *host = host_named(hosts, name);
+
+			if (host)
+				is_short[host->index] = true;
+		}
+	}
+	return is_short;
+}
+
+static bool is_explained(const struct comparison *comparison, const bool *is_host_short, const struct finding *finding)
+{
+	const struct diagnosis *diagnosis = comparison->diagnosis;
+	size_t explained = 0;
+
+	FOR_EACH(port, &finding->ports) {
+		const struct node *node = fabric_node_of_guid(diagnosis->fabric, port->guid);
+		const struct fabric_host *host = node ? host_of(diagnosis->hosts, node) : NULL;
+
+		if (!node || (!host && !port->number) || port->number > node->port_count)
+			continue;
+
+		const struct plan_link *link = comparison->planned[node->ports[port->number].index];
+
+		if (host ? !is_host_short[host->index] : !link || planned_cable(link))
+			return false;
+		explained++;
+	}
+	return explained;
+}
+
+void plan_drop_guesses(const struct comparison *comparison)
+{
+	const struct rule *adapter = rule_named("adapter-missing", OF_FABRIC),
+			  *uplink = rule_named("uplink-missing", OF_FABRIC);
+	AUTO(memory) bool *is_host_short = hosts_short_of_plan(comparison);
+	struct findings *findings = comparison->diagnosis->findings;
+	size_t kept = 0;
+
+	FOR_EACH(finding, &findings->list) {
+		bool is_guess = (*finding)->rule == adapter || (*finding)->rule == uplink;
+
+		if (is_guess && is_explained(comparison, is_host_short, *finding))
+			free((*finding)->ports.items);
+		else
+			findings->list.items[kept++] = *finding;
+	}
+	findings->list.count = kept;
+}
