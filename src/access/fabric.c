@@ -111,6 +111,16 @@ const struct name_map *context_name_map(struct context *context, struct error *e
 	return opened->names;
 }
 
+char *context_fabric_title(const struct context *context, const struct fabric *fabric)
+{
+	const char *from = context->global.from;
+
+	if (from)
+		return format_text("%s", strcmp(from, "-") == 0 ? "Standard input" : basename(from));
+	return context->global.demo ? format_text("Demo fabric")
+				    : format_text("Fabric of %s", fabric->origin->node->name);
+}
+
 void context_close(struct context *context)
 {
 	struct fabric_access *opened = context->access;

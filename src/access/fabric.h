@@ -2,6 +2,7 @@
 #pragma once
 
 #include "context/config.h"
+#include "fabric/fabric.h"
 #include "fabric/name_map.h"
 #include "mad/engine.h"
 
@@ -13,3 +14,6 @@ const struct config *context_config(struct context *context, struct error *error
 const struct name_map *context_name_map(struct context *context, struct error *error);
 
 void context_close(struct context *context);
+
+/* For a report. The caller frees it. */
+char *context_fabric_title(const struct context *context, const struct fabric *fabric);

@@ -70,9 +70,13 @@ bool names_a_time(const char *text)
 	return is_time(text) && access(text, F_OK) != 0;
 }
 
-int context_record(struct context *context, struct recorder *recorder, const struct fabric *fabric,
+int context_record(struct context *context, struct recorder *recorder, struct fabric *fabric, bool is_discovery,
 		   struct recording *recording, struct error *error)
 {
+	struct engine *engine = context_engine(context, error);
+
+	if (!engine || (is_discovery && recorder_read_hardware(recorder, fabric, engine, error)))
+		return -1;
 	*recording = (struct recording){ fabric, context_name_map(context, error), clocks_now() };
 	if (!recording->names)
 		return -1;
@@ -80,7 +84,7 @@ int context_record(struct context *context, struct recorder *recorder, const str
 	if (fabric->is_file && fabric->started)
 		recording->clocks = (struct clocks){ fabric->started };
 	else if (!fabric->is_file && !context->global.demo)
-		recording->age = engine_now(context_engine(context, error)) - fabric->started;
+		recording->age = engine_now(engine) - fabric->started;
 	if (recorder_add_sweep(recorder, recording, error))
 		return -1;
 	if (recording->clock_step && !recording->is_overtaken) {

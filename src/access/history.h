@@ -18,7 +18,7 @@ struct source *context_history_source(struct context *context, const char *subje
 bool names_a_time(const char *text);
 
 /* A sweep of the context's fabric that has just ended. */
-int context_record(struct context *context, struct recorder *recorder, const struct fabric *fabric,
+int context_record(struct context *context, struct recorder *recorder, struct fabric *fabric, bool is_discovery,
 		   struct recording *recording, struct error *error);
 
 /* For --keep, which may not have been given. */

@@ -110,7 +110,7 @@ static int open_past(struct fabric_check *check, struct context *context, const 
 
 static int record(struct fabric_check *check, struct context *context, struct error *error)
 {
-	if (context_record(context, check->recorder, check->fabric, check->recording, error))
+	if (context_record(context, check->recorder, check->fabric, true, check->recording, error))
 		return -1;
 	return check->recording->is_overtaken ? 0
 					      : check_span_of(check->span, context, check->recorder->history, 0, error);
@@ -186,7 +186,7 @@ int fabric_check_run(struct fabric_check *check, struct context *context, const 
 	};
 
 	diagnose(&diagnosis);
-	check_note_span(check->span, &check->findings);
+	check_finish_span(check->span, context, options->since, &check->findings);
 	if (check_accept_on_fabric(context, &acceptance, check->fabric, &check->findings, error) ||
 	    (!options->physical && read_evidence(check, context, error)))
 		return -1;

@@ -5,6 +5,7 @@
 #include "access/fabric.h"
 #include "access/history.h"
 #include "base/times.h"
+#include "history/verdict.h"
 
 /* As if the sweep that is to be judged ended now. */
 int check_span_of(struct span *span, struct context *context, struct history *history, int64_t since,
@@ -73,11 +74,10 @@ int check_match_span(struct span *span, const struct context *context, const cha
 	return 0;
 }
 
-void check_note_span(const struct span *span, struct findings *findings)
+void check_finish_span(const struct span *span, const struct context *context, bool has_since,
+		       struct findings *findings)
 {
-	if (!span->baseline)
-		return;
-	findings->summary.history = findings_text(findings, "%s", span->name);
-	findings->summary.history_since = span->first.time;
-	findings->summary.history_until = span->last.time;
+	span_note(span, findings);
+	if (span->baseline && context->global.at)
+		span_add_recorded_findings(span, has_since ? span->first.time : span->last.time, findings);
 }

@@ -19,5 +19,6 @@ int check_match_span(struct span *span, const struct context *context, const cha
 int check_span_of(struct span *span, struct context *context, struct history *history, int64_t since,
 		  struct error *error);
 
-/* Says in the summary that it was used, if it was. */
-void check_note_span(const struct span *span, struct findings *findings);
+/* After the rules. With --at, what was found then counts too: at that moment, or with --since over the whole span. */
+void check_finish_span(const struct span *span, const struct context *context, bool has_since,
+		       struct findings *findings);

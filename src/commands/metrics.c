@@ -30,6 +30,7 @@ static int run_metrics(struct context *context, const void *given, struct error 
 	const struct watching_options *options = given;
 	const char *path = context->operand_count ? context->operands[0] : NULL;
 	AUTO(monitor) struct monitor monitor = { 0 };
+	AUTO(findings) struct findings findings = { 0 };
 	AUTO(out) struct out text = { 0 };
 
 	if (context_may_write(context, path, &metrics_file, error) ||
@@ -41,7 +42,9 @@ static int run_metrics(struct context *context, const void *given, struct error 
 
 	struct metrics metrics = metrics_begin(path ? &text : context->out, context->global.json);
 
-	monitor_put_metrics(&monitor, &metrics);
+	if (monitor.watch.fabric)
+		monitor_check_fabric(&monitor, &findings);
+	monitor_put_metrics(&monitor, &findings, &metrics);
 	metrics_end(&metrics);
 	if (path && (file_replace(path, &metrics_file, text.data, text.used, error) ||
 		     monitor_require_anything(&monitor, error)))

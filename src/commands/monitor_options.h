@@ -7,7 +7,7 @@
 struct watching_options {
 	struct monitor_options monitor;
 	double interval_seconds;
-	const char *listen;		  /* of serve */
+	const char *listen, *keep;	  /* of serve */
 	const char *view, *sort, *filter; /* this and the rest of top */
 	struct option_number count, limit;
 };

@@ -1,21 +1,12 @@
 #include "render/report.h"
 
+#include "access/fabric.h"
 #include "check/fabric.h"
 #include "context/command.h"
 #include "context/output.h"
 #include "render/findings.h"
 
 static const struct file_kind report_file = { "a report", "^<!DOCTYPE html>.*<title>rdmascope report</title>" };
-
-static char *title_of(const struct context *context, const struct fabric *fabric)
-{
-	const char *from = context->global.from;
-
-	if (from)
-		return format_text("%s", strcmp(from, "-") == 0 ? "Standard input" : basename(from));
-	return context->global.demo ? format_text("Demo fabric")
-				    : format_text("Fabric of %s", fabric->origin->node->name);
-}
 
 static void announce(struct context *context, const struct findings *findings, size_t size)
 {
@@ -43,7 +34,7 @@ static int run_report(struct context *context, const void *given, struct error *
 	if (context_may_save(context, path, &report_file, error) || fabric_check_run(&check, context, options, error))
 		return -1;
 
-	AUTO(memory) char *title = title_of(context, check.fabric);
+	AUTO(memory) char *title = context_fabric_title(context, check.fabric);
 	AUTO(out) struct out page = { 0 };
 
 	report_print_html(&page, &(struct report){ title, check.fabric, &check.findings, check.routes, options->all });

@@ -129,7 +129,8 @@ static int recall_returned(const struct comparison *comparison, struct image_cho
 static int compare_fabrics(struct telling *telling, struct error *error)
 {
 	const struct comparison *comparison = telling->comparison;
-	struct image_choice choice = { comparison->state->moment.time, .bridges_gaps = true };
+	struct image_choice choice = { comparison->state->moment.time, .bridges_gaps = true,
+				       .reads = diff_reads(NULL) };
 	AUTO(fabric) struct fabric *old = state_fabric(comparison->state, choice, comparison->names, error);
 	AUTO(fabric) struct fabric *returned = NULL;
 

@@ -3,6 +3,8 @@
 #include "diagnose/rules.h"
 #include "fabric/sweep.h"
 #include "fabric/utilisation.h"
+#include "fields/vendor.h"
+#include "history/hardware.h"
 #include "history/recorder.h"
 #include "source/image/builder.h"
 #include "source/image/demo.h"
@@ -42,6 +44,17 @@ static void stop_counting(struct image_port *port, const char *key)
 			*counter = (struct image_counter){ counter->next, key };
 }
 
+/* Its two ports share it. */
+static void put_old_module(struct image_port *first)
+{
+	for (struct image_port *port = first; port <= first + 1; port++) {
+		const struct reading *info = readings_find_field(port->readings, &module_info.serial);
+
+		memcpy((uint8_t *)field_bytes(&module_info.serial, info->bytes), "MT2241FT00077   ",
+		       module_info.serial.width / 8);
+	}
+}
+
 static struct image *image_of(const struct scene *scene, int64_t now)
 {
 	struct image *image = demo_image();
@@ -52,6 +65,8 @@ static struct image *image_of(const struct scene *scene, int64_t now)
 	image_count(image, flapper, "link_downed", scene->flaps, 0);
 	image_count(image, flapper->peer, "link_downed", scene->flaps, 0);
 	image_count(image, flapper, "symbol_errors", UINT64_C(32) * scene->flaps, 0);
+	if (scene->has_old_module)
+		put_old_module(&node_named(image, "leaf03")->ports[21]);
 	if (scene->flapper_is_down)
 		image_unplug(image, flapper);
 	for (unsigned number = 1; scene->spine_is_off && number <= spine->port_count; number++)
@@ -68,7 +83,9 @@ static int record_scene(struct recorder *recorder, const struct scene *scene, in
 {
 	AUTO(source) struct source *source = image_source(image_of(scene, now), false);
 	AUTO(engine) struct engine *engine = engine_new(source, &(struct engine_settings){ 0 });
-	AUTO(fabric) struct fabric *fabric = fabric_discover(engine, &(struct sweep_options){ READ_EVERYTHING }, error);
+	AUTO(fabric)
+	struct fabric *fabric =
+		fabric_discover(engine, &(struct sweep_options){ READ_EVERYTHING | HARDWARE_READS }, error);
 	AUTO(findings) struct findings findings = { 0 };
 
 	if (!fabric ||

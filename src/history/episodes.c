@@ -3,6 +3,10 @@
 #include <stdio.h>
 
 #include "history/allowance.h"
+#include "history/hardware.h"
+
+/* A finding of the whole fabric may name every port. */
+enum { MOST_PORTS = 256 };
 
 /* A finding is known by its rule and by its link, or else its first port: the ports that suffer from it may vary. */
 struct episode_key {
@@ -137,8 +141,10 @@ static struct event *event_of_finding(struct events *events, const struct findin
 	event->rule = finding->rule->name;
 	event->severity = severity_name(finding->severity);
 	event->message = finding->message;
+	event->advice = finding->advice;
 	event->is_link = finding->is_link && finding->ports.count == 2;
-	FOR_EACH(port, &finding->ports)
+	for (const struct finding_port *port = finding->ports.items;
+	     event->ports.count < MIN(finding->ports.count, MOST_PORTS); port++)
 		PUSH(&event->ports, (struct event_port){ port->guid, port->number, port->name });
 	return event;
 }
@@ -150,10 +156,12 @@ static void set_end(struct history *history, struct episode *episode, int64_t un
 		SQL_NUMBER(episode->id));
 }
 
-static void go_on(struct history *history, struct episode *episode, struct event *event)
+static void go_on(struct history *history, const struct state *state, struct episode *episode, struct events *events,
+		  struct event *event)
 {
 	episode->seen = event->sweep;
 	if (episode->until != STILL_OPEN && allowance_take(&episode->allowance, event->sweep)) {
+		hardware_describe(state, events, event);
 		event_store(history, event);
 		note_event(episode, event);
 	}
@@ -175,9 +183,10 @@ static bool could_not_look(const struct findings *findings, bool has_window, con
 }
 
 void episodes_add_findings(struct episodes *episodes, struct history *history, const struct findings *findings,
-			   bool has_window, struct moment now)
+			   bool has_window, const struct state *state)
 {
 	AUTO(events) struct events events = { 0 };
+	struct moment now = state->moment;
 
 	FOR_EACH(finding, &findings->list) {
 		if (is_retold(*finding))
@@ -185,7 +194,7 @@ void episodes_add_findings(struct episodes *episodes, struct history *history, c
 
 		struct event *event = event_of_finding(&events, *finding, now);
 
-		go_on(history, episode_of(episodes, event), event);
+		go_on(history, state, episode_of(episodes, event), &events, event);
 	}
 	for (struct episode *episode = episodes->by_key; episode; episode = episode->hh.next)
 		if (episode->until == STILL_OPEN && episode->seen != now.id &&

@@ -3,6 +3,7 @@
 
 #include "diagnose/findings.h"
 #include "history/event.h"
+#include "history/state.h"
 
 /* Zeroed, there are none. */
 struct episodes {
@@ -19,4 +20,4 @@ void episodes_add_errors(struct episodes *episodes, struct history *history, str
 
 /* Starts those that are new, and ends those that are gone. */
 void episodes_add_findings(struct episodes *episodes, struct history *history, const struct findings *findings,
-			   bool has_window, struct moment now);
+			   bool has_window, const struct state *state);

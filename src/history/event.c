@@ -149,12 +149,12 @@ void event_store(struct history *history, struct event *event)
 {
 	struct database *database = history->database;
 
-	event->id =
-		EXECUTE(database, "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-			SQL_NUMBER(event->sweep), SQL_TIME(event->time), SQL_TIME(event->until), SQL_TEXT(event->name),
-			SQL_TEXT(event->rule), SQL_TEXT(event->severity), SQL_TEXT(event->message),
-			parameter_of(event->old), parameter_of(event->new), SQL_TEXT(event->reason),
-			SQL_NUMBER(event->is_link), event->continues ? SQL_NUMBER(event->continues) : SQL_NULL);
+	event->id = EXECUTE(database, "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+			    SQL_NUMBER(event->sweep), SQL_TIME(event->time), SQL_TIME(event->until),
+			    SQL_TEXT(event->name), SQL_TEXT(event->rule), SQL_TEXT(event->severity),
+			    SQL_TEXT(event->message), SQL_TEXT(event->advice), parameter_of(event->old),
+			    parameter_of(event->new), SQL_TEXT(event->reason), SQL_NUMBER(event->is_link),
+			    event->continues ? SQL_NUMBER(event->continues) : SQL_NULL);
 	store_ports(database, event, ROLE_OF_PORTS, &event->ports);
 	store_ports(database, event, ROLE_OF_OLD_PORTS, &event->old_ports);
 	store_ports(database, event, ROLE_OF_LINKS, &event->links);
@@ -260,7 +260,8 @@ void events_load(struct events *events, struct history *history, const char *nam
 	struct loader loader = { events, history->database };
 	struct rows rows = QUERY(
 		history->database,
-		"SELECT id, sweep, time, until, event, rule, severity, message, reason, old, new, is_link, continues"
+		"SELECT id, sweep, time, until, event, rule, severity, message, reason, old, new, is_link, continues,"
+		" advice"
 		" FROM events WHERE id IN (SELECT id FROM events INDEXED BY events_by_end WHERE until >= ?2)"
 		" AND time <= ?3 AND (?1 IS NULL OR event = ?1) ORDER BY id",
 		SQL_TEXT(name), SQL_TIME(since), SQL_TIME(until));
@@ -280,7 +281,8 @@ void events_load(struct events *events, struct history *history, const char *nam
 					 .old = value_in(events, &rows, 9),
 					 .new = value_in(events, &rows, 10),
 					 .is_link = row_number(&rows, 11),
-					 .continues = row_number(&rows, 12) };
+					 .continues = row_number(&rows, 12),
+					 .advice = keep_text(events, row_text(&rows, 13)) };
 		load_ports(&loader, event);
 		load_gains(&loader, event);
 	}

@@ -41,9 +41,9 @@ struct event {
 	int64_t id, sweep;
 	int64_t time, until; /* the same, unless it lasted */
 	const char *name;
-	const char *rule, *severity; /* of a finding */
-	const char *message;	     /* what the other members do not say, or NULL */
-	const char *reason;	     /* why the link fell, if a device said so */
+	const char *rule, *severity, *advice; /* of a finding */
+	const char *message;		      /* what the other members do not say, or NULL */
+	const char *reason;		      /* why the link fell, if a device said so */
 	struct event_value old, new;
 	bool is_link;		      /* its two ports are the ends of one cable */
 	int64_t continues;	      /* the first event of a run of errors, or the departure that this return ends */

@@ -1,6 +1,7 @@
 /* What the error counters gained since each was last read, which may be several sweeps ago. */
 #include "fabric/hosts.h"
 #include "history/changes.h"
+#include "history/hardware.h"
 
 /* With fewer links, a node has restarted only if it did not count their fall itself. */
 enum { LINKS_THAT_NEVER_FALL_TOGETHER = 4 };
@@ -42,6 +43,8 @@ static void add_gains(const struct telling *telling, const struct port *port, co
 			gain = (struct event_gain){ claim->end, gain.counter, downs_to_credit(claim, rise) };
 		if (gain.gain)
 			event_add_gain(claim->event, gain);
+		if (gain.gain && counter == COUNTER_LINK_DOWNED && claim->event->is_link && !claim->was_away)
+			claim->event->reason = claim->event->reason ?: hardware_down_reason(port);
 	}
 }
 

@@ -87,8 +87,8 @@ struct fabric *state_fabric(const struct state *state, struct image_choice choic
 {
 	AUTO(source) struct source *source = image_source(state_image(state, choice), false);
 	AUTO(engine) struct engine *engine = engine_new(source, &(struct engine_settings){ 0 });
-	struct fabric *fabric =
-		fabric_discover(engine, &(struct sweep_options){ .reads = READ_EVERYTHING, .names = names }, error);
+	struct fabric *fabric = fabric_discover(
+		engine, &(struct sweep_options){ .reads = READ_EVERYTHING | choice.reads, .names = names }, error);
 
 	if (fabric)
 		fabric_detach(fabric);

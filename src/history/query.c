@@ -37,8 +37,6 @@ static bool has_port(const struct event *event, port_test *passes, const void *o
 	return false;
 }
 
-typedef VECTOR(const char *) name_list;
-
 /* Without their domains, and whatever follows a space. */
 static int compare_hosts(const void *left, const void *right)
 {
@@ -48,12 +46,26 @@ static int compare_hosts(const void *left, const void *right)
 	return COMPARE(a_length, b_length) ?: strncasecmp(a, b, a_length);
 }
 
-static bool is_of_hosts(const struct event_port *port, const void *owner)
+struct host_set host_set_of(const struct hostlist *hosts)
 {
-	const name_list *sorted = owner;
-	const char *name = node_short_name(&(struct node){ .name = port->name }).text;
+	struct host_set set = { 0 };
 
-	return bsearch(&name, sorted->items, sorted->count, sizeof(name), compare_hosts);
+	FOR_EACH(name, &hosts->names)
+		PUSH(&set, *name);
+	SORT(&set, compare_hosts);
+	return set;
+}
+
+bool host_set_has(const struct host_set *set, const char *node_name)
+{
+	const char *name = node_short_name(&(struct node){ .name = node_name }).text;
+
+	return set->count && bsearch(&name, set->items, set->count, sizeof(name), compare_hosts);
+}
+
+static bool is_of_hosts(const struct event_port *port, const void *set)
+{
+	return host_set_has(set, port->name);
 }
 
 static bool concerns_hosts(const struct event *event, const void *sorted)
@@ -65,11 +77,8 @@ static bool concerns_hosts(const struct event *event, const void *sorted)
 
 void events_keep_of_hosts(struct events *events, const struct hostlist *hosts)
 {
-	AUTO(vector) name_list sorted = { 0 };
+	AUTO(vector) struct host_set sorted = host_set_of(hosts);
 
-	FOR_EACH(name, &hosts->names)
-		PUSH(&sorted, *name);
-	SORT(&sorted, compare_hosts);
 	if (sorted.count)
 		events_keep(events, concerns_hosts, &sorted);
 }

@@ -10,7 +10,16 @@ int events_read(struct events *events, struct history *history, int64_t since, i
 typedef bool event_test(const struct event *event, const void *owner);
 void events_keep(struct events *events, event_test *passes, const void *owner);
 
-/* By short or full name. What concerns the whole fabric, such as a time when nobody watched, is kept too. */
+/* Host names, to look the names of nodes up in. The caller frees the items, which point into the list. */
+struct host_set {
+	const char **items;
+	size_t count, capacity;
+};
+
+struct host_set host_set_of(const struct hostlist *hosts);
+bool host_set_has(const struct host_set *set, const char *node_name); /* by short or full name */
+
+/* An empty list keeps all. What concerns the whole fabric, such as a time when nobody watched, is kept too. */
 void events_keep_of_hosts(struct events *events, const struct hostlist *hosts);
 void events_keep_of_module(struct events *events, const char *serial);
 

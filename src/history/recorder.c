@@ -1,6 +1,7 @@
 #include "history/recorder.h"
 
 #include "history/changes.h"
+#include "history/hardware.h"
 #include "history/prune.h"
 
 /* The time from the last sweep in the file to this one. */
@@ -95,11 +96,25 @@ static int add_changes(struct recorder *recorder, struct recording *recording, c
 						      .time = now.time - pause->length,
 						      .until = now.time,
 						      .name = EVENT_UNWATCHED });
-	store_events(recorder, &events, has_gap ? (struct moment){ 0 } : pause->last, now);
+	/* A port that has lost its module is named with the one that it had. */
+	FOR_EACH(event, &events.list)
+		hardware_describe(&recorder->state, &events, *event);
 	update_store(&update, &recorder->state, history, now);
+	FOR_EACH(event, &events.list)
+		if (!update.is_of_counters_only && !event_is(*event, "link-removed"))
+			hardware_describe(&recorder->state, &events, *event);
+	store_events(recorder, &events, has_gap ? (struct moment){ 0 } : pause->last, now);
 	recording->events = events.list.count;
-	recording->is_of_counters_only = update.is_of_counters_only;
 	return 0;
+}
+
+static void catch_up(struct recorder *recorder, struct moment last)
+{
+	if (recorder->is_in_step && recorder->state.moment.id == last.id)
+		return;
+	state_load(&recorder->state, recorder->history, last);
+	episodes_load(&recorder->episodes, recorder->history, last);
+	recorder->is_in_step = true;
 }
 
 static int add_sweep(struct recorder *recorder, struct recording *recording, struct error *error)
@@ -118,10 +133,7 @@ static int add_sweep(struct recorder *recorder, struct recording *recording, str
 		pause.last.id != recorder->last_own && pause.is_certain && pause.length <= recording->age;
 	if (recording->is_overtaken)
 		return 0;
-	if (!recorder->is_in_step || recorder->state.moment.id != pause.last.id) {
-		state_load(&recorder->state, history, pause.last);
-		episodes_load(&recorder->episodes, history, pause.last);
-	}
+	catch_up(recorder, pause.last);
 	if (database_check(history->database, error) || add_changes(recorder, recording, &pause, error))
 		return -1;
 	leave_word(recorder, recording, &pause);
@@ -136,6 +148,17 @@ static int commit(struct recorder *recorder, struct error *error)
 		return 0;
 	recorder->is_in_step = false;
 	return -1;
+}
+
+int recorder_read_hardware(struct recorder *recorder, struct fabric *fabric, struct engine *engine, struct error *error)
+{
+	database_begin(recorder->history->database, false);
+	catch_up(recorder, history_last(recorder->history));
+	if (commit(recorder, error))
+		return -1;
+	return state_is_of(&recorder->state, fabric)
+		       ? hardware_read_where_changed(&recorder->state, fabric, engine, error)
+		       : 0;
 }
 
 int recorder_add_sweep(struct recorder *recorder, struct recording *recording, struct error *error)
@@ -161,7 +184,7 @@ int recorder_add_findings(struct recorder *recorder, const struct findings *find
 
 	database_begin(history->database, true);
 	if (history_last(history).id == recorder->last_own)
-		episodes_add_findings(&recorder->episodes, history, findings, has_window, recorder->state.moment);
+		episodes_add_findings(&recorder->episodes, history, findings, has_window, &recorder->state);
 	return commit(recorder, error);
 }
 

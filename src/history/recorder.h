@@ -5,6 +5,7 @@
 #include "history/clocks.h"
 #include "history/episodes.h"
 #include "history/state.h"
+#include "mad/engine.h"
 
 #define DEFAULT_KEEP (90 * DAY)
 
@@ -31,10 +32,14 @@ struct recording {
 	bool is_overtaken;  /* another writer has added something newer than that, so the sweep is left out */
 	bool other_goes_on; /* another writer is a server, and is taken to be running */
 	struct moment moment;
-	bool is_first, is_of_counters_only;
+	bool is_first;
 	int64_t clock_step; /* by which the machine's clock has stepped since the sweep before */
 	size_t events;
 };
+
+/* After a discovery: asks for modules, firmware and reasons where a link has changed (history/hardware.h). */
+int recorder_read_hardware(struct recorder *recorder, struct fabric *fabric, struct engine *engine,
+			   struct error *error);
 
 int recorder_add_sweep(struct recorder *recorder, struct recording *recording, struct error *error);
 

@@ -2,6 +2,7 @@
 
 #include "fabric/counters.h"
 #include "history/clocks.h"
+#include "history/hardware.h"
 #include "history/moment.h"
 
 typedef VECTOR(struct known_node *) known_nodes;
@@ -113,8 +114,8 @@ static struct moment first_of(const struct span *span, struct history *history, 
 	return !first.id ? history_first(history) : first.id > span->last.id ? span->last : first;
 }
 
-static int read_span(struct span *span, struct events *events, int64_t *start, struct history *history,
-		     const struct span_request *request, struct error *error)
+static int read_span(struct span *span, int64_t *start, struct history *history, const struct span_request *request,
+		     struct error *error)
 {
 	if (history_find_moment(history, request->until, &span->last, error))
 		return -1;
@@ -126,27 +127,35 @@ static int read_span(struct span *span, struct events *events, int64_t *start, s
 	span->first = first_of(span, history, request->since, last_time);
 	*start = last_time - (span->last.id - span->first.id) * MILLISECOND;
 	state_load(&span->state, history, span->last);
+	if (database_check(history->database, error))
+		return -1;
+	if (request->wants_last) {
+		span->at_last = state_fabric(&span->state, (struct image_choice){ last_time, .reads = HARDWARE_READS },
+					     request->names, error);
+		if (!span->at_last)
+			return fail_within(error, "%s", history->name);
+	}
 	bring_back_what_was_lost(span, history);
-	events_load(events, history, NULL, MIN(span->first.time, request->since), STILL_OPEN);
+	if (!request->cabling_only)
+		events_load(&span->events, history, NULL, MIN(span->first.time, request->since), STILL_OPEN);
 	return 0;
 }
 
 int span_load(struct span *span, struct history *history, const struct span_request *request, struct error *error)
 {
-	AUTO(events) struct events events = { 0 };
 	struct image_choice choice = { .bridges_gaps = true };
 
 	span_cleanup(span);
 	span->name = copy_text(history->name);
 	database_begin(history->database, false);
-	if (read_span(span, &events, &choice.time, history, request, error))
+	if (read_span(span, &choice.time, history, request, error))
 		database_fail(history->database, error);
 	if (database_end(history->database, error))
 		return -1;
 	span->baseline = state_fabric(&span->state, choice, request->names, error);
 	if (!span->baseline)
 		return fail_within(error, "%s", history->name);
-	FOR_EACH(event, &events.list)
+	FOR_EACH(event, &span->events.list)
 		carry_gains(span, *event);
 	return 0;
 }
@@ -154,6 +163,8 @@ int span_load(struct span *span, struct history *history, const struct span_requ
 void span_cleanup(struct span *span)
 {
 	fabric_cleanup(&span->baseline);
+	fabric_cleanup(&span->at_last);
+	events_cleanup(&span->events);
 	state_cleanup(&span->state);
 	free(span->name);
 	*span = (struct span){ 0 };

@@ -12,12 +12,14 @@ struct span {
 	char *name;		   /* the history's */
 	struct moment first, last; /* its sweeps. The first is the last one before its start, if there is one */
 	struct state state;
+	struct events events; /* those that touch it, and later ones */
 
 	/*
 	 * Each link that was there at any time in the span, where it last was. Its counters are those of the last
 	 * sweep, dated at the first, and each port carries what it gained in between: so clearing them hides nothing.
 	 */
 	struct fabric *baseline;
+	struct fabric *at_last; /* the fabric at its last sweep, if that was asked for */
 };
 
 struct span_request {
@@ -25,6 +27,8 @@ struct span_request {
 	int64_t until; /* STILL_OPEN reaches to the last sweep, whatever the clock has done */
 	int64_t now;   /* in that case: the time by the clock of the sweep that is to be judged */
 	const struct name_map *names;
+	bool cabling_only; /* no events are read, and nothing is carried */
+	bool wants_last;
 };
 
 int span_load(struct span *span, struct history *history, const struct span_request *request, struct error *error);

@@ -58,6 +58,8 @@ struct known_node *state_add_node(struct state *state, int64_t id, struct known_
 		node->ports[number] = (struct known_port){ .node = node, .number = number };
 	PUSH(&state->nodes, node);
 	HASH_ADD(hh, state->by_key, key, sizeof(key), node);
+	if (!key.twin)
+		HASH_ADD(by_guid, state->by_guid, key.guid, sizeof(key.guid), node);
 	return node;
 }
 
@@ -282,6 +284,7 @@ void state_roll_back(struct state *state, struct history *history, struct known_
 void state_cleanup(struct state *state)
 {
 	HASH_CLEAR(hh, state->by_key);
+	HASH_CLEAR(by_guid, state->by_guid);
 	free(state->nodes.items);
 	free(state->attributes.items);
 	free(state->masks.items);

@@ -50,7 +50,7 @@ struct known_node {
 	uint32_t index; /* in the state's nodes */
 	bool is_present;
 	struct known_port *ports; /* from 0 */
-	UT_hash_handle hh;
+	UT_hash_handle hh, by_guid;
 };
 
 /* Zeroed, it is empty. AUTO(state) frees a local one. */
@@ -61,7 +61,7 @@ struct state {
 	VECTOR(struct known_node *) nodes; /* in the order of their ids, as the next two */
 	VECTOR(struct attribute *) attributes;
 	VECTOR(struct mask *) masks;
-	struct known_node *by_key;
+	struct known_node *by_key, *by_guid; /* the second has no twins */
 };
 
 #define FOR_EACH_FACT(fact_, port) \

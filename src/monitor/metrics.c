@@ -42,30 +42,27 @@ static void put_physical_read(const struct fabric_watch *watch, struct metrics *
 			  physical_coverage_unread(&coverage));
 }
 
-static void put_fabric(struct monitor *monitor, struct metrics *metrics)
+static void put_fabric(struct monitor *monitor, const struct findings *findings, struct metrics *metrics)
 {
-	AUTO(findings) struct findings findings = { 0 };
-
 	render_fabric_metrics(metrics, monitor->watch.fabric,
 			      monitor->watch.options.reads | monitor->watch.physical_reads);
 	put_physical_read(&monitor->watch, metrics);
 	render_link_metrics(metrics, monitor->watch.fabric);
-	monitor_check_fabric(monitor, &findings);
-	render_findings_metrics(metrics, FABRIC_METRICS, &findings);
-	recent_findings_add(&monitor->recent, &findings, clock_read(CLOCK_MONOTONIC));
+	render_findings_metrics(metrics, FABRIC_METRICS, findings);
+	recent_findings_add(&monitor->recent, findings, clock_read(CLOCK_MONOTONIC));
 	render_recent_findings_metrics(metrics, FABRIC_METRICS, &monitor->recent.findings);
 	metrics_family(metrics, METRIC_COUNTER, "Sweeps that found the cabling anew", FABRIC_METRICS "_discoveries");
 	metrics_put(metrics, NULL, value_of(monitor->watch.discoveries));
 }
 
-void monitor_put_metrics(struct monitor *monitor, struct metrics *metrics)
+void monitor_put_metrics(struct monitor *monitor, const struct findings *of_fabric, struct metrics *metrics)
 {
 	put_part(metrics, HOST_METRICS, &monitor->host_part);
 	if (monitor->host)
 		put_host(monitor, metrics);
 	put_part(metrics, FABRIC_METRICS, &monitor->fabric_part);
 	if (monitor->watch.fabric)
-		put_fabric(monitor, metrics);
+		put_fabric(monitor, of_fabric, metrics);
 }
 
 void monitor_put_age(struct metrics *metrics, const char *prefix, int64_t finished)

@@ -1,6 +1,7 @@
 #include "monitor/monitor.h"
 
 #include "access/fabric.h"
+#include "access/files.h"
 #include "access/netlink.h"
 #include "access/sweep.h"
 #include "base/clock.h"
@@ -40,6 +41,33 @@ static int configure_sweeps(struct monitor *monitor, struct error *error)
 	return context_configure_sweep(monitor->context, &monitor->watch.options, error);
 }
 
+static int read_plans(struct monitor *monitor, struct error *error)
+{
+	struct standing_plan *plan = &monitor->plan;
+
+	FOR_EACH(path, &monitor->options->check.plans)
+		if (context_read_plan(monitor->context, &plan->bound, *path, error))
+			return -1;
+	FOR_EACH(link, &plan->bound.links)
+		PUSH(&plan->as_read, *link);
+	return 0;
+}
+
+/* A plan that no longer fits the fabric's names must not stop the metrics. */
+static void bind_plan(struct monitor *monitor)
+{
+	struct standing_plan *plan = &monitor->plan;
+	struct error before = plan->error;
+
+	node_index_cleanup(&plan->bound.index);
+	plan->bound.links.count = 0;
+	FOR_EACH(link, &plan->as_read)
+		PUSH(&plan->bound.links, *link);
+	plan->is_bound = !plan_bind(&plan->bound, monitor->watch.fabric, &plan->error);
+	if (!plan->is_bound && strcmp(before.message, plan->error.message) != 0)
+		context_warn(monitor->context, "the plan is not checked: %s", plan->error.message);
+}
+
 int monitor_open(struct monitor *monitor, struct context *context, const struct monitor_options *options,
 		 struct error *error)
 {
@@ -60,7 +88,7 @@ int monitor_open(struct monitor *monitor, struct context *context, const struct 
 		return -1;
 	if (!monitor->fabric_part.is_watched)
 		return 0;
-	if (configure_sweeps(monitor, error))
+	if (configure_sweeps(monitor, error) || read_plans(monitor, error))
 		return -1;
 	return global->from && !context_engine(context, error) ? -1 : 0;
 }
@@ -120,6 +148,8 @@ static int sweep_fabric(struct monitor *monitor, struct error *error)
 		return fail(error, "%s port %u is down", monitor->local.device, monitor->local.number);
 	if (monitor->watch.discoveries != discoveries && !monitor->watch.fabric->is_file)
 		remember(monitor);
+	if (monitor->watch.discoveries != discoveries && monitor->options->check.plans.count)
+		bind_plan(monitor);
 	return 0;
 }
 
@@ -191,8 +221,11 @@ void monitor_check_fabric(const struct monitor *monitor, struct findings *findin
 	diagnose(&(struct diagnosis){ .fabric = watch->fabric,
 				      .findings = findings,
 				      .has_window = watch->has_window,
+				      .plan = monitor->plan.is_bound ? &monitor->plan.bound : NULL,
+				      .since = monitor->since,
 				      .remembered = monitor->remembered,
 				      .thresholds = &monitor->thresholds });
+	findings->incomplete |= monitor->options->check.plans.count && !monitor->plan.is_bound;
 	acceptance_apply(&monitor->acceptance, OF_FABRIC, findings);
 }
 
@@ -201,6 +234,8 @@ void monitor_cleanup(struct monitor *monitor)
 	forget_host(monitor);
 	fabric_watch_cleanup(&monitor->watch);
 	fabric_cleanup(&monitor->remembered);
+	plan_cleanup(&monitor->plan.bound);
+	free(monitor->plan.as_read.items);
 	host_collector_cleanup(&monitor->collector);
 	recent_findings_cleanup(&monitor->recent);
 	acceptance_cleanup(&monitor->acceptance);

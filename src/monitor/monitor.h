@@ -4,6 +4,7 @@
 #include "access/host.h"
 #include "check/fabric.h"
 #include "diagnose/host/expect.h"
+#include "diagnose/plan/plan.h"
 #include "diagnose/recent.h"
 #include "fabric/watch.h"
 #include "host/resources.h"
@@ -14,7 +15,7 @@ struct monitor_options {
 	bool processes, error_details, physical;
 	struct option_list exclude, expect;
 	double rediscover_seconds;
-	struct fabric_check_options check; /* only its site rules */
+	struct fabric_check_options check; /* only its site rules and plans */
 };
 
 /* How the last read of the host or of the fabric went. */
@@ -23,6 +24,14 @@ struct monitor_part {
 	struct error error;
 	uint64_t sweeps;
 	int64_t duration, finished; /* the second since the epoch */
+};
+
+/* The plans of the options, bound anew to each discovery. */
+struct standing_plan {
+	struct plan bound;
+	VECTOR(struct plan_link) as_read;
+	bool is_bound;
+	struct error error; /* why it is not */
 };
 
 /* AUTO(monitor) frees a local one, if it started zeroed. */
@@ -38,7 +47,9 @@ struct monitor {
 	struct host_resources *resources;
 
 	struct fabric_watch watch;
-	struct fabric *remembered; /* its cabling, with all that earlier sweeps had and it has lost */
+	struct fabric *remembered;  /* its cabling, with all that earlier sweeps had and it has lost */
+	const struct fabric *since; /* its owner may set this, as in struct diagnosis */
+	struct standing_plan plan;
 	struct recent_findings recent;
 	struct thresholds thresholds;
 	struct acceptance acceptance;
@@ -58,8 +69,8 @@ int monitor_require_anything(const struct monitor *monitor, struct error *error)
 void monitor_check_host(const struct monitor *monitor, struct findings *findings);
 void monitor_check_fabric(const struct monitor *monitor, struct findings *findings);
 
-/* All that was last read, and what the checks find in it, which is remembered as recent. */
-void monitor_put_metrics(struct monitor *monitor, struct metrics *metrics);
+/* All that was last read. The findings are monitor_check_fabric()'s, and are remembered as recent. */
+void monitor_put_metrics(struct monitor *monitor, const struct findings *of_fabric, struct metrics *metrics);
 
 #define HOST_METRICS "rdma"
 #define FABRIC_METRICS "infiniband"

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 
 enum { MOST_CLIENTS = 128, MOST_PAGES = 4, LONGEST_REQUEST = 8192, LARGEST_WRITE = 1 << 20 };
+enum { MOST_WAITING = 32, MOST_OWN_BYTES = 64 << 20 };
 enum { SECONDS_TO_ASK = 10, SECONDS_TO_READ = 60 };
 
 struct client {
@@ -16,12 +17,22 @@ struct client {
 	struct evhttp_connection *connection;
 	struct event *deadline;
 	uint64_t sweep; /* 0 until it is answered */
+	size_t own_bytes;
+	struct evhttp_request *request; /* while it waits for the history */
+	void *question;
 };
 
 static void forget(UNUSED struct evhttp_connection *connection, void *argument)
 {
 	struct client *client = argument;
 
+	/* evhttp leaves us an unanswered request whose client has hung up. */
+	if (client->request && !evhttp_request_get_connection(client->request))
+		evhttp_request_free(client->request);
+	if (client->question)
+		client->clients->free_question(client->question);
+	if (client->clients->in_turn == client)
+		client->clients->in_turn = NULL;
 	DL_DELETE(client->clients->oldest, client);
 	client->clients->count--;
 	event_free(client->deadline);
@@ -107,13 +118,78 @@ void clients_limit(struct clients *clients, struct event_base *base, struct evht
 	evhttp_set_max_body_size(http, 0);
 }
 
-void clients_note_answer(struct clients *clients, struct evhttp_request *request, uint64_t sweep)
+static struct client *client_of(const struct clients *clients, struct evhttp_request *request)
 {
 	struct client *client;
 
 	DL_SEARCH_SCALAR(clients->oldest, client, connection, evhttp_request_get_connection(request));
+	return client;
+}
+
+/* Those that have been slowest to take their answers give way. */
+static void limit_own_bytes(struct clients *clients, size_t wanted)
+{
+	struct client *client, *next;
+
+	DL_FOREACH(clients->oldest, client)
+		wanted += client->own_bytes;
+	DL_FOREACH_SAFE(clients->oldest, client, next) {
+		if (wanted <= MOST_OWN_BYTES || !client->own_bytes)
+			continue;
+		wanted -= client->own_bytes;
+		drop(client);
+	}
+}
+
+bool clients_wait(struct clients *clients, struct evhttp_request *request, void *question)
+{
+	struct client *client = client_of(clients, request), *other;
+	size_t waiting = 0;
+
+	DL_FOREACH(clients->oldest, other)
+		waiting += other->request != NULL;
+	if (!client || waiting == MOST_WAITING)
+		return false;
+	client->request = request;
+	client->question = question;
+	evtimer_add(client->deadline, &(struct timeval){ SECONDS_TO_READ });
+	return true;
+}
+
+void *clients_next_question(struct clients *clients)
+{
+	struct client *client = clients->oldest;
+
+	while (client && !client->question)
+		client = client->next;
+	if (!client)
+		return NULL;
+
+	void *question = client->question;
+
+	client->question = NULL;
+	clients->in_turn = client;
+	return question;
+}
+
+struct evhttp_request *clients_end_wait(struct clients *clients)
+{
+	struct evhttp_request *request = clients->in_turn ? clients->in_turn->request : NULL;
+
+	if (request)
+		clients->in_turn->request = NULL;
+	clients->in_turn = NULL;
+	return request;
+}
+
+void clients_note_answer(struct clients *clients, struct evhttp_request *request, uint64_t sweep, size_t own_bytes)
+{
+	struct client *client = client_of(clients, request);
+
 	if (!client)
 		return;
+	limit_own_bytes(clients, own_bytes);
+	client->own_bytes = own_bytes;
 	client->sweep = sweep;
 	evtimer_add(client->deadline, &(struct timeval){ SECONDS_TO_READ });
 	DL_DELETE(clients->oldest, client);

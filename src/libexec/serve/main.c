@@ -1,36 +1,32 @@
-/* The exporter. The sampler's thread sweeps and writes pages; this one only hands them out. */
+/* The server. The sampler's thread sweeps, records and writes pages; this one hands them out. */
 #include <event2/event.h>
 #include <signal.h>
-#include <stdatomic.h>
 
-#include "base/clock.h"
-#include "base/file.h"
+#include "access/history.h"
 #include "cli/dispatch.h"
 #include "commands/monitor_options.h"
 #include "libexec/sampler.h"
-#include "libexec/serve/clients.h"
+#include "libexec/serve/answers.h"
+#include "libexec/serve/keeper.h"
 #include "libexec/serve/listen.h"
-#include "libexec/serve/page.h"
 
 struct server {
-	struct monitor monitor; /* this and the next two are the sampler's thread's */
-	struct error host_trouble, fabric_trouble;
+	struct monitor monitor; /* this and the next three are the sampler's thread's */
+	struct keeper keeper;
+	struct error host_trouble, fabric_trouble, history_trouble;
 	struct sampler sampler;
-	atomic_bool wants_gzip; /* pages are packed once any client has asked for it */
 
-	struct clients clients;
-	struct page *page;
-	uint64_t sweep;
+	struct answers answers;
 };
 
 /* Logs a failure when it starts and when it ends, not at each sweep. */
-static void log_trouble(struct context *context, const char *subject, const struct monitor_part *part,
+static void log_trouble(struct context *context, const char *start, const char *end, const struct monitor_part *part,
 			struct error *last)
 {
 	if (part->has_failed && strcmp(part->error.message, last->message) != 0)
-		context_warn(context, "no metrics of the %s: %s", subject, part->error.message);
+		context_warn(context, "%s: %s", start, part->error.message);
 	else if (!part->has_failed && *last->message)
-		context_warn(context, "the %s can be read again", subject);
+		context_warn(context, "%s", end);
 	*last = part->has_failed ? part->error : (struct error){ 0 };
 }
 
@@ -38,11 +34,20 @@ static void *sweep(void *owner)
 {
 	struct server *server = owner;
 	struct monitor *monitor = &server->monitor;
+	struct context *context = monitor->context;
 
 	monitor_read(monitor);
-	log_trouble(monitor->context, "host", &monitor->host_part, &server->host_trouble);
-	log_trouble(monitor->context, "fabric", &monitor->fabric_part, &server->fabric_trouble);
-	return page_new(monitor, server->wants_gzip);
+	keeper_add_sweep(&server->keeper);
+
+	struct page *page = page_new(monitor, &server->keeper, server->answers.wants_gzip);
+
+	log_trouble(context, "no metrics of the host", "the host can be read again", &monitor->host_part,
+		    &server->host_trouble);
+	log_trouble(context, "no metrics of the fabric", "the fabric can be read again", &monitor->fabric_part,
+		    &server->fabric_trouble);
+	log_trouble(context, "nothing is recorded", "the history is written again", &server->keeper.part,
+		    &server->history_trouble);
+	return page;
 }
 
 static void publish(UNUSED evutil_socket_t fd, UNUSED short events, void *owner)
@@ -50,65 +55,13 @@ static void publish(UNUSED evutil_socket_t fd, UNUSED short events, void *owner)
 	struct server *server = owner;
 	struct page *page = sampler_collect(&server->sampler);
 
-	if (!page)
-		return;
-	page_release(server->page);
-	server->page = page;
-	server->sweep++;
-	clients_limit_pages(&server->clients);
+	if (page)
+		answers_publish(&server->answers, page);
 }
 
-static bool accepts_gzip(struct evhttp_request *request)
+static void collect_answer(UNUSED evutil_socket_t fd, UNUSED short events, void *answers)
 {
-	const char *header = evhttp_find_header(evhttp_request_get_input_headers(request), "Accept-Encoding");
-	AUTO(memory) char *copy = copy_text(header ?: "");
-
-	for (char *rest = copy, *item; (item = strsep(&rest, ","));) {
-		const char *name = trim(strsep(&item, ";")), *weight = item ? strchr(item, '=') : NULL;
-
-		if (strcasecmp(name, "gzip") == 0)
-			return !weight || strtod(weight + 1, NULL) > 0;
-	}
-	return false;
-}
-
-/* A connection carries one request, so that no client can queue up answers. */
-static void reply(struct evhttp_request *request, int status, const char *text)
-{
-	struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
-	struct evbuffer *body = evhttp_request_get_output_buffer(request);
-
-	evhttp_add_header(headers, "Content-Type", "text/plain; version=0.0.4; charset=utf-8");
-	evhttp_add_header(headers, "Connection", "close");
-	evbuffer_add(body, text, strlen(text));
-	if (evhttp_request_get_command(request) == EVHTTP_REQ_HEAD)
-		evbuffer_drain(body, evbuffer_get_length(body));
-	evhttp_send_reply(request, status, NULL, NULL);
-}
-
-static void answer_scrape(struct evhttp_request *request, void *owner)
-{
-	struct server *server = owner;
-	bool is_packed = accepts_gzip(request);
-
-	if (is_packed)
-		server->wants_gzip = true;
-	if (!server->page) {
-		reply(request, HTTP_SERVUNAVAIL, "The first sweep has not ended yet.\n");
-		return;
-	}
-	is_packed &= server->page->packed.used > 0;
-	if (is_packed)
-		evhttp_add_header(evhttp_request_get_output_headers(request), "Content-Encoding", "gzip");
-	page_add_to(server->page, evhttp_request_get_output_buffer(request), is_packed);
-	clients_note_answer(&server->clients, request, server->sweep);
-	reply(request, HTTP_OK, "");
-}
-
-static void answer_other(struct evhttp_request *request, UNUSED void *owner)
-{
-	reply(request, strcmp(evhttp_request_get_uri(request), "/") == 0 ? HTTP_OK : HTTP_NOTFOUND,
-	      "This is rdmascope " RDMASCOPE_VERSION ". The metrics are at /metrics.\n");
+	answers_collect(answers);
 }
 
 static void stop(UNUSED evutil_socket_t number, UNUSED short events, void *base)
@@ -119,6 +72,8 @@ static void stop(UNUSED evutil_socket_t number, UNUSED short events, void *base)
 static void run_until_stopped(struct server *server, struct event_base *base)
 {
 	struct event *events[] = { event_new(base, server->sampler.ready_fd, EV_READ | EV_PERSIST, publish, server),
+				   event_new(base, server->answers.worker.done_fd, EV_READ | EV_PERSIST, collect_answer,
+					     &server->answers),
 				   evsignal_new(base, SIGTERM, stop, base), evsignal_new(base, SIGINT, stop, base) };
 
 	for (size_t at = 0; at < COUNT_OF(events); at++)
@@ -140,13 +95,12 @@ static int serve_on(struct server *server, struct event_base *base, const char *
 	int result = sampler_start(&server->sampler, error);
 
 	evhttp_bind_listener(http, listener);
-	evhttp_set_allowed_methods(http, EVHTTP_REQ_GET | EVHTTP_REQ_HEAD);
-	evhttp_set_cb(http, "/metrics", answer_scrape, server);
-	evhttp_set_gencb(http, answer_other, NULL);
-	clients_limit(&server->clients, base, http);
+	answers_route(&server->answers, http);
+	clients_limit(&server->answers.clients, base, http);
 	if (!result)
 		run_until_stopped(server, base);
-	clients_cleanup(&server->clients);
+	clients_cleanup(&server->answers.clients);
+	answers_collect(&server->answers);
 	evhttp_free(http);
 	return result;
 }
@@ -159,11 +113,30 @@ static int serve(struct server *server, const char *address, struct error *error
 		return fail(error, "cannot start libevent");
 	signal(SIGPIPE, SIG_IGN);
 
-	int result = serve_on(server, base, address, error);
+	int result = worker_open(&server->answers.worker, error) ?: serve_on(server, base, address, error);
 
+	worker_close(&server->answers.worker);
 	event_base_free(base);
-	page_release(server->page);
+	page_release(server->answers.page);
 	return result;
+}
+
+static int open_history(struct server *server, const struct watching_options *options, struct error *error)
+{
+	struct context *context = server->monitor.context;
+	struct keeper *keeper = &server->keeper;
+
+	if (options->keep && !context->global.history)
+		return fail_usage(error, "--keep is the age of the history: give --history FILE too");
+	if (context->global.history && !server->monitor.fabric_part.is_watched)
+		return fail_usage(error, "a history is of the fabric: give --fabric too");
+	keeper->monitor = &server->monitor;
+	keeper->part.is_watched = context->global.history && !context->global.at;
+	keeper->recorder.interval = MAX(server->sampler.interval, MILLISECOND);
+	server->answers.archive = (struct archive){ *context, &server->monitor };
+	server->answers.archive.context.access = NULL;
+	server->answers.worker = (struct worker){ question_answer_from, &server->answers.archive };
+	return parse_keep(options->keep, &keeper->recorder.keep, error);
 }
 
 static int run_serve(struct context *context, const void *given, struct error *error)
@@ -175,11 +148,13 @@ static int run_serve(struct context *context, const void *given, struct error *e
 	if (context->global.json)
 		return fail_usage(error, "serve speaks Prometheus's format: for JSON, run 'rdmascope metrics --json'");
 
-	int result = monitor_open(&server.monitor, context, &options->monitor, error)
-			     ?: serve(&server, options->listen, error);
+	bool has_failed = monitor_open(&server.monitor, context, &options->monitor, error) ||
+			  open_history(&server, options, error) || serve(&server, options->listen, error);
 
+	archive_cleanup(&server.answers.archive);
+	keeper_cleanup(&server.keeper);
 	monitor_cleanup(&server.monitor);
-	return result;
+	return has_failed ? -1 : 0;
 }
 
 int main(int argc, char **argv)

@@ -3,6 +3,9 @@
 #include <endian.h>
 #include <zlib.h>
 
+#include "access/fabric.h"
+#include "render/report.h"
+
 enum { GZIP_FRAMING = 16, MEMORY_LEVEL = 8, PIECE_SIZE = 1 << 18 };
 
 /* The stream is left open at a byte boundary, for each scrape to end it. */
@@ -22,7 +25,18 @@ static void pack_text(struct page *page)
 	deflateEnd(&stream);
 }
 
-struct page *page_new(struct monitor *monitor, bool pack)
+static void check_fabric(struct page *page, struct monitor *monitor, struct keeper *keeper)
+{
+	const struct fabric *fabric = monitor->watch.fabric;
+	AUTO(memory) char *title = context_fabric_title(monitor->context, fabric);
+
+	page->last_success = monitor->fabric_part.finished;
+	monitor_check_fabric(monitor, &page->findings);
+	keeper_add_findings(keeper, &page->findings);
+	report_print_html(&page->report, &(struct report){ title, fabric, &page->findings });
+}
+
+struct page *page_new(struct monitor *monitor, struct keeper *keeper, bool pack)
 {
 	struct page *page = NEW(struct page);
 	struct metrics metrics = metrics_begin(&page->text, false);
@@ -30,7 +44,12 @@ struct page *page_new(struct monitor *monitor, bool pack)
 	page->references = 1;
 	page->host_finished = monitor->host_part.finished;
 	page->fabric_finished = monitor->fabric_part.finished;
-	monitor_put_metrics(monitor, &metrics);
+	page->watches_fabric = monitor->fabric_part.is_watched;
+	page->failure = monitor->fabric_part.error;
+	if (monitor->watch.fabric)
+		check_fabric(page, monitor, keeper);
+	monitor_put_metrics(monitor, &page->findings, &metrics);
+	keeper_put_metrics(keeper, &metrics);
 	metrics_end(&metrics);
 	if (pack)
 		pack_text(page);
@@ -45,6 +64,8 @@ void page_release(void *pointer)
 		return;
 	out_cleanup(&page->text);
 	out_cleanup(&page->packed);
+	out_cleanup(&page->report);
+	findings_cleanup(&page->findings);
 	free(page);
 }
 
@@ -65,17 +86,26 @@ static void end_stream(const struct page *page, struct evbuffer *body, const str
 	evbuffer_add(body, trailer, sizeof(trailer));
 }
 
-void page_add_to(struct page *page, struct evbuffer *body, bool packed)
+static void share(struct page *page, struct evbuffer *body, const struct out *shared)
 {
-	const struct out *shared = packed ? &page->packed : &page->text;
+	if (evbuffer_add_reference(body, shared->data, shared->used, release_when_sent, page) == 0)
+		page->references++;
+}
+
+void page_add_report(struct page *page, struct evbuffer *body)
+{
+	share(page, body, &page->report);
+}
+
+void page_add_metrics(struct page *page, struct evbuffer *body, bool packed)
+{
 	AUTO(out) struct out tail = { 0 };
 	struct metrics metrics = metrics_begin(&tail, false);
 
 	monitor_put_age(&metrics, HOST_METRICS, page->host_finished);
 	monitor_put_age(&metrics, FABRIC_METRICS, page->fabric_finished);
 	metrics_end(&metrics);
-	if (evbuffer_add_reference(body, shared->data, shared->used, release_when_sent, page) == 0)
-		page->references++;
+	share(page, body, packed ? &page->packed : &page->text);
 	if (packed)
 		end_stream(page, body, &tail);
 	else

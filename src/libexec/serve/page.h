@@ -1,9 +1,9 @@
-/* The metrics of one sweep, which all its scrapes share. Only the sweep's age is written anew for each. */
+/* The metrics, findings and report of one sweep, which all its clients share. Only its age is written anew. */
 #pragma once
 
 #include <event2/buffer.h>
 
-#include "monitor/monitor.h"
+#include "libexec/serve/keeper.h"
 
 /* Once it is made, only one thread may use it. */
 struct page {
@@ -12,10 +12,17 @@ struct page {
 	struct out packed; /* the start of a gzip stream; empty unless it was asked for */
 	uint32_t checksum;
 	int64_t host_finished, fabric_finished;
+
+	bool watches_fabric;
+	struct out report; /* empty if the fabric could not be read: then there is a failure, and no findings */
+	struct findings findings;
+	struct error failure;
+	int64_t last_success;
 };
 
-struct page *page_new(struct monitor *monitor, bool pack);
+struct page *page_new(struct monitor *monitor, struct keeper *keeper, bool pack);
 void page_release(void *pointer);
 
 /* The body keeps the page for as long as it needs it. */
-void page_add_to(struct page *page, struct evbuffer *body, bool packed);
+void page_add_metrics(struct page *page, struct evbuffer *body, bool packed);
+void page_add_report(struct page *page, struct evbuffer *body);

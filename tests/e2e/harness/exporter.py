@@ -63,6 +63,11 @@ class Daemon:
     def log(self):
         return self._log.read_text(errors="replace")
 
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self._folder.cleanup()
+
     def close(self):
         """It must end well, which under a sanitizer means without leaks too."""
         self.process.terminate()

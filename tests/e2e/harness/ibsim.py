@@ -55,6 +55,7 @@ class Fabric(Place):
         built_rig("mad-meter.so")
         self.topology = topology.read_text() if isinstance(topology, Path) else topology
         self._ids = {name: id for id, name in re.findall(r'^\w+\s+\d+ "(.+?)"\s+# "(.*)"', self.topology, re.M)}
+        self._sm = None
         self._marks = itertools.count()
         self._folder = tempfile.TemporaryDirectory(prefix="rdmascope-")
         folder = Path(self._folder.name)
@@ -82,6 +83,9 @@ class Fabric(Place):
         return dict(os.fsdecode(entry).split("=", 1) for entry in said.split(b"\0")[:-1])
 
     def close(self):
+        if self._sm:
+            self._sm.kill()
+            self._sm.wait()
         self._rig.communicate()
         self._folder.cleanup()
 
@@ -131,6 +135,13 @@ class Fabric(Place):
     def signal_sm(self, number):
         """SIGSTOP keeps OpenSM from mending a fault."""
         os.kill(int(self.env["OPENSM_PID"]), number)
+
+    def start_sm(self):
+        """Starts OpenSM anew, once the first has ended, and returns when it has swept."""
+        sweeps, argv = self._log("opensm.log").count("SUBNET UP"), ["opensm", "-d2", "-s", "0", "-f", "opensm.log"]
+        self._sm = subprocess.Popen(argv, cwd=self.env["FABRIC_DIR"], env=self.env, stdout=subprocess.DEVNULL)
+        self.env["OPENSM_PID"] = str(self._sm.pid)
+        wait_until(lambda: self._log("opensm.log").count("SUBNET UP") > sweeps, "OpenSM's start")
 
     def resweep(self):
         """Returns when OpenSM has swept the fabric as it is now."""

@@ -1,0 +1,132 @@
+#include "history/verdict.h"
+
+#include "base/times.h"
+#include "diagnose/registry.h"
+#include "diagnose/rules.h"
+#include "history/moment.h"
+
+struct place {
+	struct place_key {
+		const struct rule *rule;
+		uint64_t guid, number;
+	} key;
+	UT_hash_handle hh;
+};
+
+struct places {
+	struct arena arena;
+	struct place *table;
+};
+
+/* Gives whether it is new. */
+static bool add_place(struct places *places, const struct rule *rule, uint64_t guid, unsigned number)
+{
+	struct place_key key = { rule, guid, number };
+	struct place *place;
+
+	HASH_FIND(hh, places->table, &key, sizeof(key), place);
+	if (place)
+		return false;
+	place = arena_allocate(&places->arena, sizeof(*place));
+	place->key = key;
+	HASH_ADD(hh, places->table, key, sizeof(key), place);
+	return true;
+}
+
+static void add_places_of(struct places *places, const struct finding *finding)
+{
+	add_place(places, finding->rule, 0, 0);
+	for (size_t at = 0; at < MIN(finding->ports.count, 2); at++)
+		add_place(places, finding->rule, finding->ports.items[at].guid, finding->ports.items[at].number);
+}
+
+/* These were found over another span than the one that is asked about. */
+static bool looks_back(const struct rule *rule)
+{
+	return strcmp(rule->name, "link-flapping") == 0 || strcmp(rule->name, "bit-error-rate") == 0;
+}
+
+static struct finding *add_finding(struct findings *findings, const struct rule *rule, const struct event *event,
+				   int64_t until)
+{
+	AUTO(out) struct out when = { 0 };
+
+	out_local_time(&when, event->time);
+	if (event->until <= until) {
+		out_str(&when, ", for ");
+		out_span(&when, event->until - event->time);
+	}
+
+	struct finding *finding =
+		findings_add(findings, rule, findings_text(findings, "%s", event->advice ?: ""), "%s %s: %s",
+			     event->until <= until ? "From" : "Since", out_string(&when), event->message ?: "");
+
+	for (enum severity severity = SEVERITY_INFO; severity <= SEVERITY_ERROR; severity++)
+		if (strcmp(severity_name(severity), event->severity ?: "") == 0)
+			finding->severity = severity;
+	finding->is_link = event->is_link;
+	FOR_EACH(port, &event->ports)
+		finding_add_port(findings, finding, port->guid, port->name, port->number);
+	return finding;
+}
+
+static void drop_from_not_run(struct findings *findings, const struct rule *rule)
+{
+	size_t kept = 0;
+
+	FOR_EACH(entry, &findings->not_run)
+		if (strcmp(entry->rule, rule->name) != 0)
+			findings->not_run.items[kept++] = *entry;
+	findings->not_run.count = kept;
+}
+
+void span_add_recorded_findings(const struct span *span, int64_t since, struct findings *findings)
+{
+	struct places places = { 0 };
+
+	FOR_EACH(finding, &findings->list)
+		add_places_of(&places, *finding);
+	for (size_t at = span->events.list.count; at--;) {
+		const struct event *event = span->events.list.items[at];
+		const struct rule *rule = event->rule ? rule_named(event->rule, OF_FABRIC) : NULL;
+		struct event_port first = event->ports.count ? event->ports.items[0] : (struct event_port){ 0 };
+		bool is_in_span = event->sweep <= span->last.id && event->until > MIN(since, span->last.time);
+
+		if (!rule || !is_in_span || looks_back(rule) || !add_place(&places, rule, first.guid, first.number))
+			continue;
+		add_places_of(&places, add_finding(findings, rule, event, span->last.time));
+		drop_from_not_run(findings, rule);
+	}
+	findings_sort(findings);
+	HASH_CLEAR(hh, places.table);
+	arena_cleanup(&places.arena);
+}
+
+void span_note(const struct span *span, struct findings *findings)
+{
+	if (!span->baseline)
+		return;
+	findings->summary.history = findings_text(findings, "%s", span->name);
+	findings->summary.history_since = span->first.time;
+	findings->summary.history_until = span->last.time;
+}
+
+struct fabric *history_judge(struct history *history, const struct span_request *request,
+			     const struct thresholds *thresholds, struct findings *findings, struct error *error)
+{
+	AUTO(span) struct span span = { 0 };
+	struct span_request with_end = *request;
+
+	with_end.now = 0;
+	with_end.wants_last = true;
+	if (span_load(&span, history, &with_end, error))
+		return NULL;
+
+	struct fabric *fabric = span.at_last;
+
+	span.at_last = NULL;
+	diagnose(&(struct diagnosis){ fabric, findings, .since = span.baseline, .thresholds = thresholds });
+	span_add_recorded_findings(&span, request->since, findings);
+	span_note(&span, findings);
+	return fabric;
+}

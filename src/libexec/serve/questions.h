@@ -1,0 +1,38 @@
+/* /check.json and /events.json: what a client asks, and the documents that answer it. */
+#pragma once
+
+#include <event2/http.h>
+
+#include "base/hostlist.h"
+#include "history/store.h"
+#include "monitor/monitor.h"
+
+enum subject { ABOUT_CHECK, ABOUT_EVENTS };
+
+struct question {
+	enum subject subject;
+	struct hostlist hosts;
+	bool has_since;
+	int64_t since, until;
+	int64_t sweep_finished; /* of the server's last; 0 if there is none */
+
+	int status;
+	struct out answer;
+};
+
+/* One that is wrong has its answer at once. */
+struct question *question_of(enum subject subject, struct evhttp_request *request);
+void question_free(void *question);
+
+void question_refuse(struct question *question, int status, const char *message);
+void question_answer_check(struct question *question, const struct findings *findings);
+
+/* What the thread that reads the history has to itself. The monitor's settings, which never change, are shared. */
+struct archive {
+	struct context context;
+	const struct monitor *monitor;
+	struct history *demo;
+};
+
+void question_answer_from(void *archive, void *question);
+void archive_cleanup(struct archive *archive);
