@@ -1,7 +1,6 @@
 /* Reads a snapshot: a line of JSON for the header, for each node, for each of its ports, and for the end. */
 #include <ctype.h>
 #include <inttypes.h>
-#include <json-c/json.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -9,6 +8,7 @@
 #include "fabric/counters.h"
 #include "snapshot/format.h"
 #include "snapshot/snapshot.h"
+#include "snapshot/values.h"
 #include "source/file/load.h"
 
 enum { LONGEST_KEY_SHOWN = 64 };
@@ -40,66 +40,13 @@ struct reader {
 	struct cable origin;
 	VECTOR(struct cable) cables;
 	VECTOR(struct attribute) masks;
+	reading_entries entries; /* of the line that is being read */
 	bool has_ended;
 };
 
 static int damaged(struct reader *reader, const char *what)
 {
 	return fail_at_line(reader->error, reader->file, "the snapshot is damaged: bad %s", what);
-}
-
-static struct json_object *member(struct json_object *object, const char *key)
-{
-	struct json_object *found = NULL;
-
-	json_object_object_get_ex(object, key, &found);
-	return found;
-}
-
-static size_t length_of(struct json_object *array)
-{
-	return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
-}
-
-static struct json_object *item(struct json_object *array, size_t index)
-{
-	return index < length_of(array) ? json_object_array_get_idx(array, index) : NULL;
-}
-
-static const char *text_of(struct json_object *value)
-{
-	return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : "";
-}
-
-static bool is_within(struct json_object *value, int64_t minimum, int64_t maximum, int64_t *number)
-{
-	*number = json_object_get_int64(value);
-	return json_object_is_type(value, json_type_int) && *number >= minimum && *number <= maximum;
-}
-
-static int hex_digit(char digit)
-{
-	if (digit >= '0' && digit <= '9')
-		return digit - '0';
-	return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10 : -1;
-}
-
-/* Into zeroed bytes: the zeros at the end are not written out. */
-static bool decode_hex(struct json_object *value, uint8_t *bytes, size_t size)
-{
-	size_t length = json_object_get_string_len(value);
-	const char *text = text_of(value);
-
-	if (!json_object_is_type(value, json_type_string) || length % 2 || length > 2 * size)
-		return false;
-	for (size_t at = 0; at < length; at += 2) {
-		int high = hex_digit(text[at]), low = hex_digit(text[at + 1]);
-
-		if (high < 0 || low < 0)
-			return false;
-		bytes[at / 2] = high << 4 | low;
-	}
-	return true;
 }
 
 static bool decode_failure(struct json_object *value, struct reading *reading)
@@ -174,18 +121,15 @@ static int pass_over(struct reader *reader, const char *key)
 	return 0;
 }
 
-/* [attribute, index, time, bytes or failure, mask] */
-static int read_reading(struct reader *reader, struct image_port *port, struct json_object *entry)
+static int read_reading(struct reader *reader, struct image_port *port, const struct reading_entry *entry)
 {
 	struct image *image = reader->image;
-	const struct attribute *attribute = attribute_named(reader, text_of(item(entry, 0)));
-	struct json_object *content = item(entry, 3), *mask = item(entry, 4);
-	int64_t index, time;
+	const struct attribute *attribute = attribute_named(reader, entry->key);
+	int64_t index = entry->index, time = entry->time;
 
 	if (!attribute)
-		return pass_over(reader, text_of(item(entry, 0)));
-	if (!is_within(item(entry, 1), 0, UINT32_MAX, &index) ||
-	    !is_within(item(entry, 2), -LATEST_MICROSECOND, LATEST_MICROSECOND, &time))
+		return pass_over(reader, entry->key);
+	if (index < 0 || index > UINT32_MAX || time < -LATEST_MICROSECOND || time > LATEST_MICROSECOND)
 		return damaged(reader, "index or time");
 
 	struct reading reading = { .record = attribute->record,
@@ -195,19 +139,19 @@ static int read_reading(struct reader *reader, struct image_port *port, struct j
 				   .state = VALUE_READ };
 	size_t size = reading.record->size;
 
-	if (json_object_is_type(content, json_type_object) && !decode_failure(content, &reading))
+	if (entry->failure && !decode_failure(entry->failure, &reading))
 		return damaged(reader, "state");
-	if (mask) {
+	if (entry->mask) {
 		uint8_t *held = arena_allocate(&image->arena, size);
 
-		if (!decode_hex(mask, held, size))
+		if (!decode_hex(entry->mask, held, size))
 			return damaged(reader, "mask");
 		reading.held = held;
 	}
 
 	uint8_t bytes[MAD_SIZE] = { 0 };
 
-	if (reading_ok(&reading) && !decode_hex(content, bytes, size))
+	if (reading_ok(&reading) && !decode_hex_text(entry->hex, entry->hex_length, bytes, size))
 		return damaged(reader, "bytes");
 	reading.bytes = bytes;
 	reading.held = reading.held ?: attribute->errors;
@@ -257,10 +201,13 @@ static int read_port(struct reader *reader, struct json_object *line)
 		PUSH(&reader->cables, cable);
 	if (levels && !decode_levels(reader->image, port, levels))
 		return damaged(reader, "list of service levels");
-	if (!json_object_is_type(readings, json_type_array) || length_of(readings) > READINGS_LIMIT)
+	if (!json_object_is_type(readings, json_type_array) ||
+	    length_of(readings) + reader->entries.count > READINGS_LIMIT)
 		return damaged(reader, "list of readings");
 	for (size_t at = 0; at < length_of(readings); at++)
-		if (read_reading(reader, port, item(readings, at)))
+		PUSH(&reader->entries, reading_entry_of(item(readings, at)));
+	FOR_EACH(entry, &reader->entries)
+		if (read_reading(reader, port, entry))
 			return -1;
 	return 0;
 }
@@ -397,9 +344,9 @@ static int read_object(struct reader *reader, struct json_object *line)
 	return member(line, "end") ? read_end(reader) : damaged(reader, "kind of line");
 }
 
-static int read_line(struct reader *reader, const char *text)
+static int read_line(struct reader *reader, char *text)
 {
-	size_t length = strlen(text);
+	size_t length = take_plain_readings(text, &reader->entries);
 
 	json_tokener_reset(reader->tokener);
 
@@ -433,6 +380,7 @@ struct image *image_of_snapshot(struct file *file, unsigned reads, struct error 
 	json_tokener_free(reader.tokener);
 	free(reader.cables.items);
 	free(reader.masks.items);
+	free(reader.entries.items);
 	if (!result)
 		return reader.image;
 	image_free(reader.image);

@@ -102,6 +102,15 @@ class Page(harness.TestCase):
         page.settle()
         self.assertEqual(page.texts("#details h2"), ["leaf07 port 39 ↔ spine02 port 27"])
 
+    def test_details_have_the_physical_layer(self):
+        page = self.open("--demo", "--physical")
+        page.type("/leaf07" + ENTER)
+        self.assertEqual(self.table()["Firmware"], ["31.2012.1068"])
+        page.click(".finding", "symbol errors")
+        table = self.table()
+        self.assertEqual((table["On the panel"], table["Light in, dBm"][0]), (["20/1", "14/1"], "-10.0"))
+        self.assertRegex("|".join(table["Module serial"]), r"^MT\w+\|MT\w+$")
+
     def test_on_ibsim_a_saturated_counter_is_at_least_so_much(self):
         fabric = self.use(harness.Fabric(TREE))
         fabric.set_counter("pod1-leaf03", 1, "PortCounters.SymbolErrorCounter", 65535)

@@ -41,6 +41,21 @@ class Files(harness.TestCase):
     def on(self, content):
         return harness.ours("--from", self.file(content), "nodes")
 
+    def test_the_spelling_of_its_json_changes_nothing(self):
+        def copy_of(content):
+            path = self.folder() / "copy"
+            harness.ours("--from", self.file(content), "snapshot", path).ok()
+            return gzip.decompress(path.read_bytes())
+
+        path = self.folder() / "snapshot"
+        harness.ours("--demo", "snapshot", "--physical", path).ok()
+        text = gzip.decompress(path.read_bytes()).decode()
+        spaced = "".join(json.dumps(json.loads(line)) + "\n" for line in text.splitlines())
+        self.assertNotIn(',"readings":[', spaced)
+        self.assertEqual(copy_of(text), copy_of(spaced))
+        for bad in "4294967296", "99999999999999999999", "-1", "0.5":
+            self.assert_fails(self.on(text.replace('"node_info",0,', f'"node_info",{bad},', 1)), "bad index", status=3)
+
     def test_format_1_opens_whole(self):
         def table(*arguments):
             return harness.ours("--from", FORMAT_1, *arguments, "--csv", "-n").ok().stdout.splitlines()
