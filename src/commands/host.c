@@ -1,19 +1,21 @@
 #include "access/host.h"
 
+#include "access/expectations.h"
 #include "access/netlink.h"
 #include "check/accept.h"
 #include "context/command.h"
 #include "diagnose/host/rules.h"
 #include "host/processes.h"
+#include "render/brief.h"
 #include "render/findings.h"
 #include "render/host_json.h"
 #include "render/host_processes.h"
 #include "render/host_text.h"
 
 struct host_options {
-	bool check, gids, counters;
+	bool check, brief, gids, counters;
 	struct option_list exclude, expect, skip, accept;
-	const char *state;
+	const char *state, *expect_like;
 	struct option_number quiet_seconds;
 };
 
@@ -25,7 +27,9 @@ static const struct option_row option_rows[] = {
 	{ "exclude", 0, "PATTERN", OPTION(exclude), .help = "Do not read these devices: 'mlx5_[45],irdma*'" },
 	{ "check", OPTION(check), .help = "Say what is wrong; exit 0 healthy, 1 warnings, 2 errors, 3 could not look" },
 	{ "expect", 0, "PORTS", OPTION(expect),
-	  .help = "Check for these too: 8x400, or ports=8,rate=400,link-layer=ib,device=PATTERN" },
+	  .help = "Check for these too: 8x400, or terms such as ports=8,link-layer=roce,mtu=9000" },
+	{ "expect-like", 0, "FILE", OPTION(expect_like), .help = "Expect what a good node's 'host --json' has" },
+	{ "brief", OPTION(brief), .help = "Print the check as one line, for a drain reason" },
 	{ "skip", 0, "RULE[,RULE]", OPTION(skip), .help = "Leave out these rules" },
 	{ "ignore", 0, "RULE[,RULE]", OPTION(skip), .help = "The same as --skip" },
 	{ "accept", 0, "FILE", OPTION(accept), .help = "Leave out the findings that this file lists" },
@@ -37,7 +41,11 @@ static const struct option_row option_rows[] = {
 
 static void describe_rules(struct out *out)
 {
-	out_str(out, "Rules of --check:\n");
+	out_str(out, "Terms of --expect: ports, link-layer, device");
+	for (const struct host_setting *setting = host_settings; setting->label; setting++)
+		if (setting->term)
+			out_printf(out, ", %s", setting->term);
+	out_str(out, ".\n\nRules of --check:\n");
 	rules_print_text(out, OF_HOST);
 }
 
@@ -45,13 +53,13 @@ static int find_faults(struct context *context, const struct host *host, const s
 		       struct findings *findings, struct error *error)
 {
 	AUTO(acceptance) struct acceptance acceptance = { OF_HOST };
-	AUTO(vector) expectation_list expectations = { 0 };
+	AUTO(expectations) struct expectations expectations = { 0 };
 	AUTO(host_state) struct host_state state = { 0 };
 
 	if (acceptance_read(&acceptance, &options->skip, &options->accept, error) ||
-	    expectations_parse(&options->expect, &expectations, error))
+	    expectations_read(&expectations, &options->expect, options->expect_like, error))
 		return -1;
-	if (!host->devices.count && !expectations.count)
+	if (!host->devices.count && !expectations.list.count)
 		return fail(error, "%s", host_why_no_devices(host));
 	if (options->state && host_state_load(&state, options->state, options->quiet_seconds.value, error))
 		return -1;
@@ -75,6 +83,8 @@ static int check_host(struct context *context, const struct host_options *option
 		findings_put_json(&json, &findings);
 		render_host_gaps_json(&json, host);
 		json_end_document(&json);
+	} else if (options->brief) {
+		findings_print_brief(context->out, &findings);
 	} else {
 		findings_print_text(context->out, &findings, true);
 	}
@@ -148,8 +158,8 @@ static void print_host(struct context *context, const struct host_options *optio
 
 static bool is_check(const struct host_options *options)
 {
-	return options->check || options->expect.count || options->skip.count || options->accept.count ||
-	       options->state || options->quiet_seconds.given;
+	return options->check || options->brief || options->expect_like || options->expect.count ||
+	       options->skip.count || options->accept.count || options->state || options->quiet_seconds.given;
 }
 
 static unsigned parts_for(const struct context *context, const struct host_options *options)
@@ -165,6 +175,8 @@ static int run_host(struct context *context, const void *given, struct error *er
 {
 	const struct host_options *options = given;
 
+	if (options->brief && context->global.json)
+		return fail_usage(error, "--brief is text, and does not go with --json");
 	if (is_check(options) && (options->gids || options->counters))
 		return fail_usage(error, "--gids and --counters are listings, and do not go with a check");
 

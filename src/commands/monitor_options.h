@@ -28,6 +28,7 @@ enum { DAY_SECONDS = 86400, REDISCOVER_SECONDS = 300 };
 
 #define EXPORT_ROWS \
 	{ "expect", 0, "PORTS", WATCHING(monitor.expect), .help = "Check the host for these too, as 'host --expect' does" }, \
+	{ "expect-like", 0, "FILE", WATCHING(monitor.expect_like), .help = "And for what this saved 'host --json' has" }, \
 	{ "processes", WATCHING(monitor.processes), .help = "Export each process's resources, and QP counters" }, \
 	{ "error-details", WATCHING(monitor.error_details), .help = "Export PortRcvErrorDetails, at one more request a port" }
 

@@ -79,9 +79,10 @@ static bool has_line(const struct acceptance *acceptance, const struct rule *rul
 static bool accepts_port(const struct acceptance *acceptance, const struct rule *rule, const struct finding_port *port)
 {
 	AUTO(arena) struct arena arena = { 0 };
+	AUTO(memory) char *name = format_text("%s %s", port->host ?: "", port->name);
 	const char *aliases[ALIASES];
 
-	list_aliases(&arena, port->name, port->guid, aliases);
+	list_aliases(&arena, name, port->guid, aliases);
 	for (size_t at = 0; at < ALIASES; at++)
 		if (has_line(acceptance, rule, aliases[at], ANY_PORT) ||
 		    has_line(acceptance, rule, aliases[at], (int)port->number))

@@ -20,6 +20,7 @@ struct finding_port {
 	unsigned number;    /* 0 is the whole node */
 	bool is_name_vague; /* so that text shows the GUID too */
 	bool is_switch;
+	const char *host;		   /* among many hosts; the message then names them */
 	const char *label, *module_serial; /* NULL unless they are known; the label is as on the panel */
 };
 

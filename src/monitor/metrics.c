@@ -22,7 +22,7 @@ static void put_host(const struct monitor *monitor, struct metrics *metrics)
 	AUTO(findings) struct findings findings = { 0 };
 
 	render_host_metrics(metrics, monitor->host, monitor->resources);
-	if (!monitor->host->devices.count && !monitor->expectations.count)
+	if (!monitor->host->devices.count && !monitor->expectations.list.count)
 		return;
 	monitor_check_host(monitor, &findings);
 	render_findings_metrics(metrics, HOST_METRICS, &findings);

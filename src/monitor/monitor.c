@@ -1,5 +1,6 @@
 #include "monitor/monitor.h"
 
+#include "access/expectations.h"
 #include "access/fabric.h"
 #include "access/files.h"
 #include "access/netlink.h"
@@ -19,7 +20,7 @@ static int open_host(struct monitor *monitor, struct error *error)
 	/* Whether the monitor itself may open a device says nothing about the jobs. */
 	unsigned parts = (host_parts_to_check(false) & ~HOST_ACCESS) | HOST_READS;
 
-	if (expectations_parse(&options->expect, &monitor->expectations, error))
+	if (expectations_read(&monitor->expectations, &options->expect, options->expect_like, error))
 		return -1;
 	monitor->resource_parts = options->processes ? READ_HOLDERS | READ_QP_COUNTERS : 0;
 	monitor->collector = (struct host_collector){ .sysfs = context_open_sysfs(monitor->context, error),
@@ -198,7 +199,8 @@ void monitor_read(struct monitor *monitor)
 
 int monitor_require_anything(const struct monitor *monitor, struct error *error)
 {
-	if (monitor->watch.fabric || (monitor->host && (monitor->host->devices.count || monitor->expectations.count)))
+	if (monitor->watch.fabric ||
+	    (monitor->host && (monitor->host->devices.count || monitor->expectations.list.count)))
 		return 0;
 	if (monitor->fabric_part.has_failed || monitor->host_part.has_failed)
 		return fail(
@@ -239,5 +241,5 @@ void monitor_cleanup(struct monitor *monitor)
 	host_collector_cleanup(&monitor->collector);
 	recent_findings_cleanup(&monitor->recent);
 	acceptance_cleanup(&monitor->acceptance);
-	free(monitor->expectations.items);
+	expectations_cleanup(&monitor->expectations);
 }

@@ -14,6 +14,7 @@ struct monitor_options {
 	bool host, fabric; /* with neither, whatever there is */
 	bool processes, error_details, physical;
 	struct option_list exclude, expect;
+	const char *expect_like;
 	double rediscover_seconds;
 	struct fabric_check_options check; /* only its site rules and plans */
 };
@@ -41,7 +42,7 @@ struct monitor {
 	struct monitor_part host_part, fabric_part;
 
 	struct host_collector collector;
-	expectation_list expectations;
+	struct expectations expectations;
 	enum resource_parts resource_parts; /* may be changed between reads */
 	struct host *host;		    /* this and the next are NULL unless they were read */
 	struct host_resources *resources;

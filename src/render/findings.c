@@ -55,10 +55,17 @@ static bool has_other_label(const struct finding_port *port)
 	return port->label && !(is_uint(port->label, 10, &number) && number == port->number);
 }
 
+static bool has_place(const struct finding *finding)
+{
+	return finding->ports.count && !finding->ports.items->host;
+}
+
 static void describe_place(struct out *text, const struct finding *finding)
 {
 	size_t named = MIN(finding_subjects(finding), PORTS_NAMED);
 
+	if (!has_place(finding))
+		return;
 	for (size_t at = 0; at < named; at++) {
 		const struct finding_port *port = &finding->ports.items[at];
 
@@ -120,7 +127,7 @@ static void print_group(struct out *out, struct finding *const *group, size_t co
 
 		out_str(&text, "- ");
 		describe_place(&text, group[at]);
-		out_printf(&text, "%s%s", group[at]->ports.count ? ": " : "", group[at]->message);
+		out_printf(&text, "%s%s", has_place(group[at]) ? ": " : "", group[at]->message);
 		describe_plan_row(&text, group[at]->plan_row);
 		print_paragraph(out, &text, INDENT, 2);
 		if (is_last && shown < count)
@@ -227,6 +234,8 @@ static void put_port(struct json *json, const char *key, const struct finding_po
 		json_put_null(json, "guid");
 	json_put_uint(json, "port", port->number);
 	json_put_string(json, "name", port->name);
+	if (port->host)
+		json_put_string(json, "host", port->host);
 	if (port->label)
 		json_put_string(json, "label", port->label);
 	if (port->module_serial)

@@ -17,6 +17,7 @@ PLACEHOLDER = re.compile(r"\.\.\.|^\[|^(?:FILE|DIR|FROM|TO|OLD|NEW|COMMAND|SNAPS
 
 # What writes a file that an example reads, by the end of its name.
 MAKERS = {
+    r"good\.json": ["host", "--json"],
     r"\.(snap|snapshot)": ["snapshot", "--routes", "-"],
     r"\.(topo|txt|ibnetdiscover)": ["ibnetdiscover"],
     r"\.(csv|ndt)": ["topology", "--format", "plan"],

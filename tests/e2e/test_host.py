@@ -265,21 +265,23 @@ class Check(OnTree):
             self.assert_fails(self.host("--expect", text), "--expect", status=3)
 
 
-class History(OnTree):
+class WithState(OnTree):
     def setUp(self):
         super().setUp()
         self.state = self.folder() / "state.json"
 
+    def wait(self, seconds):
+        def earlier(record):
+            return {key: value - seconds if key.endswith("_at") else value for key, value in record.items()}
+
+        self.state.write_text(json.dumps(json.loads(self.state.read_text(), object_hook=earlier)))
+
+
+class Changes(WithState):
     def after_downs(self, count, status):
         self.tree.write("mlx5_0/ports/1/counters", {"link_downed": count})
         expected = ["warning port-flapping mlx5_0"] * status
         self.assert_finds(status, expected, "--state", self.state, "--ignore", "port-went-down")
-
-    def wait(self, seconds):
-        document = json.loads(self.state.read_text())
-        for record in document["host_check_ports"].values():
-            record.update({key: value - seconds for key, value in record.items() if key.endswith("_at")})
-        self.state.write_text(json.dumps(document))
 
     def test_old_flaps_drain_nothing(self):
         self.after_downs(9, 0)

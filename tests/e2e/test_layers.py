@@ -5,8 +5,8 @@ import re
 import harness
 
 LAYERS = (
-    "cli libexec > commands compat > monitor > check > access > context > render > history > diagnose snapshot > routes"
-    " > fabric host > mad nldev > netlink > source > fields > base"
+    "cli libexec > commands compat > monitor > check > access > context > render > history > diagnose snapshot"
+    " > routes fleet > fabric host > mad nldev > netlink > source > fields > base"
 )
 DEPTH = {folder: depth for depth, layer in enumerate(LAYERS.split(">")) for folder in layer.split()}
 SOURCES = harness.ROOT / "src"

@@ -3,15 +3,14 @@
 #include <string.h>
 
 #include "fields/smp.h"
+#include "host/settings.h"
 
 const char *host_model_of(const struct host_device *device, struct findings *findings)
 {
-	if (device->board_id.text || device->model.text)
-		return device->board_id.text ?: device->model.text;
-	if (!value_known(device->pci_device))
-		return NULL;
-	return findings_text(findings, "%04x:%04x", (unsigned)device->pci_vendor.number,
-			     (unsigned)device->pci_device.number);
+	char text[SETTING_TEXT_SIZE];
+	const char *model = setting_model(device, text);
+
+	return model == text ? findings_text(findings, "%s", text) : model;
 }
 
 /* A bond, a virtual function and the planes of a port each have rates of their own. */

@@ -9,7 +9,7 @@
 struct host_diagnosis {
 	const struct host *host; /* read with host_parts_to_check() */
 	struct findings *findings;
-	const expectation_list *expectations;
+	const struct expectations *expectations;
 	struct host_state *state; /* what earlier checks saw, which the rules bring up to date; or NULL */
 	uint64_t quiet_seconds;	  /* what happened longer ago than this is no reason to drain */
 };

@@ -70,5 +70,5 @@ def run_example(place, arguments, program=PROGRAM):
     if command == "top":
         argv += ["--count", "1"]
     result = place.run(*argv)
-    verdicts = {"check": (1, 2), "host": (1, 2), "path": (1, 2), "diff": (1,), "ibqueryerrors": (1,)}
+    verdicts = {"check": (1, 2), "host": (1, 2), "compare": (1, 2), "path": (1, 2), "diff": (1,), "ibqueryerrors": (1,)}
     return result if result.status in verdicts.get(command, ()) else result.ok()

@@ -40,16 +40,13 @@ class Sysroot:
         self.remove(name)
         self.path(name).mkdir()
 
-    def add(self, name, link_layer="InfiniBand", ports=1):
+    def add(self, name, link_layer="InfiniBand", ports=1, at=None):
+        """`at` is the way to it, if not a slot of its own: PCI addresses from the root port down, with slashes."""
         number, self.count = self.count, self.count + 1
-        address, guid = f"0000:{0x10 + number:02x}:00.0", f"a088:c203:0000:{number + 1:04x}"
-        slot = f"/sys/devices/pci0000:00/{number:04x}:00:01.0"
-        function = f"{slot}/{address}"
-        best_link = {"max_link_speed": "32.0 GT/s PCIe", "max_link_width": 16}
-        self.write(slot, best_link)
-        self.write(function, {**best_link, "current_link_speed": "32.0 GT/s PCIe", "current_link_width": 16})
+        guid = f"a088:c203:0000:{number + 1:04x}"
+        function = self.add_function(at or f"{number:04x}:00:01.0/0000:{0x10 + number:02x}:00.0")
+        address = function.split("/")[-1]
         self.write(function, {"uevent": f"DRIVER=mlx5_core\nPCI_SLOT_NAME={address}", "numa_node": number % 2})
-        self.write(function, {"vendor": "0x15b3", "device": "0x1021"})
         self.write(f"{function}/infiniband/{name}", {"node_type": "1: CA", "node_guid": guid, "sys_image_guid": guid})
         self.path(name).symlink_to(f"../..{function[4:]}/infiniband/{name}")
         self.path(f"{name}/device").symlink_to(f"../../../{address}")
@@ -60,6 +57,19 @@ class Sysroot:
         for port in range(1, ports + 1):
             self._add_port(name, port, link_layer, number)
         return self
+
+    def add_function(self, way, **files):
+        """A ConnectX-7 on the bus, unless the files say otherwise, and the bridges above it. Gives its folder."""
+        folder = "/sys/devices/pci0000:00"
+        for address in way.split("/"):
+            folder += f"/{address}"
+            if not self.path(folder).exists():
+                for which in ("max", "current"):
+                    self.write(folder, {f"{which}_link_speed": "32.0 GT/s PCIe", f"{which}_link_width": 16})
+        self.write(folder, {"vendor": "0x15b3", "device": "0x1021", "class": "0x020700", **files})
+        self.path("/sys/bus/pci/devices").mkdir(parents=True, exist_ok=True)
+        self.path(f"/sys/bus/pci/devices/{address}").symlink_to(f"../../..{folder[4:]}")
+        return folder
 
     def add_planes(self, name, parent):
         """The SMI device of a multi-plane adapter: on its parent's PCI function, and with no verbs device."""

@@ -1,0 +1,200 @@
+/*
+ * Settings that differ among like hosts. Names and addresses of devices vary, so ports are not paired. Instead each
+ * host has a bag of values for a topic, such as the MTUs of its InfiniBand ports of one model. The most common bag is
+ * the usual one. A host is odd if it has a value too many and another too few: one that only lacks a value has a port
+ * down or could not read it.
+ */
+#include "diagnose/fleet/rules.h"
+
+enum { PORT_DOWN, FIRMWARE_MIXED, SETTING_DIFFERS, PORT_EXTRA };
+
+static const struct rule rules[] = {
+	[PORT_DOWN] = { "port-down", SEVERITY_ERROR, "A port is not active, and is on like hosts" },
+	[FIRMWARE_MIXED] = { "firmware-mixed", SEVERITY_WARNING, "Cards of one model differ in firmware" },
+	[SETTING_DIFFERS] = { "setting-differs", SEVERITY_WARNING,
+			      "A rate, a PCIe link or a setting is unlike that of like hosts" },
+	[PORT_EXTRA] = { "port-extra", SEVERITY_INFO, "A port is active, and is not on like hosts" },
+};
+
+struct bag {
+	const struct fleet_host *host;
+	const struct fleet_fact *facts;
+	size_t count;
+};
+
+typedef VECTOR(struct bag) bag_list;
+
+static int compare_contents(const struct bag *a, const struct bag *b)
+{
+	int order = COMPARE(a->facts->value->topic_order, b->facts->value->topic_order) ?: COMPARE(a->count, b->count);
+
+	for (size_t at = 0; !order && at < a->count; at++)
+		order = COMPARE(a->facts[at].value->order, b->facts[at].value->order);
+	return order;
+}
+
+static int compare_bags(const void *left, const void *right)
+{
+	const struct bag *a = left, *b = right;
+
+	return compare_contents(a, b) ?: COMPARE(a->host, b->host);
+}
+
+/* Where a card is missing the others are often named anew, which is no news. */
+static void add_bags(bag_list *bags, const struct fleet_host *host, bool has_usual_adapters)
+{
+	for (size_t first = 0, end = 0; first < host->fact_count; first = end) {
+		while (end < host->fact_count && host->facts[end].value->topic == host->facts[first].value->topic)
+			end++;
+		if (has_usual_adapters || !host->facts[first].value->setting->may_vary)
+			PUSH(bags, (struct bag){ host, host->facts + first, end - first });
+	}
+}
+
+/* The first value from *at on that is in the bag more often than in the other, or NULL. *at passes all of it. */
+static const struct fleet_fact *next_surplus(const struct bag *bag, const struct bag *other, size_t *at,
+					     size_t *other_at)
+{
+	while (*at < bag->count) {
+		const struct fleet_fact *first = &bag->facts[*at];
+		ptrdiff_t surplus = 0;
+
+		for (; *at < bag->count && bag->facts[*at].value == first->value; ++*at)
+			surplus++;
+		for (; *other_at < other->count && other->facts[*other_at].value->order <= first->value->order;
+		     ++*other_at)
+			surplus -= other->facts[*other_at].value == first->value;
+		if (surplus > 0)
+			return first;
+	}
+	return NULL;
+}
+
+static const struct fleet_fact *first_surplus(const struct bag *bag, const struct bag *other)
+{
+	return next_surplus(bag, other, &(size_t){ 0 }, &(size_t){ 0 });
+}
+
+static bool is_active(const struct fleet_value *value)
+{
+	return value->setting == &host_settings[SETTING_STATE] && strcmp(value->text, "ACTIVE") == 0;
+}
+
+/* Between two bags that are as common: the fuller, the one with active ports, or the one with the higher number. */
+static bool is_better(const struct bag *a, const struct bag *b)
+{
+	const struct fleet_fact *own = first_surplus(a, b), *other = first_surplus(b, a);
+
+	if (!own || !other || is_active(own->value) || is_active(other->value))
+		return own && (!other || is_active(own->value));
+	return strverscmp(own->value->text, other->value->text) > 0;
+}
+
+static const struct bag *usual_bag(const struct bag *bags, size_t count)
+{
+	const struct bag *usual = bags;
+	size_t most = 0;
+
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		while (end < count && compare_contents(&bags[first], &bags[end]) == 0)
+			end++;
+		if (end - first > most || (end - first == most && is_better(&bags[first], usual))) {
+			most = end - first;
+			usual = &bags[first];
+		}
+	}
+	return usual;
+}
+
+static struct oddity describe(struct findings *findings, const struct fleet_value *found,
+			      const struct fleet_value *usual, size_t agreeing)
+{
+	struct oddity oddity = {
+		.rule = &rules[SETTING_DIFFERS],
+		.message = findings_text(findings, "%s %s, where %zu %s %s", found->setting->label, found->text,
+					 SO_MANY_HAVE(agreeing), usual->text),
+		.advice = "'rdmascope host --check' there may say why.",
+	};
+
+	if (found->setting == &host_settings[SETTING_FIRMWARE]) {
+		oddity.rule = &rules[FIRMWARE_MIXED];
+		oddity.advice = "Give all cards of one model the same firmware.";
+	} else if (is_active(usual)) {
+		oddity.rule = &rules[PORT_DOWN];
+		oddity.advice = "Look at the cables of these ports, and at the switch.";
+	} else if (is_active(found)) {
+		oddity.rule = &rules[PORT_EXTRA];
+		oddity.advice = "It may have a cable that the others lack.";
+	}
+	return oddity;
+}
+
+/* As the storage port has its own MTU on every host. */
+static bool is_usual_there(const struct bag *usual, const struct fleet_value *value, const struct fleet_place *place)
+{
+	for (const struct fleet_fact *fact = usual->facts; fact < usual->facts + usual->count; fact++) {
+		const struct fleet_place *other = &usual->host->places[fact->place];
+
+		if (fact->value == value && other->name == place->name && other->port == place->port)
+			return true;
+	}
+	return false;
+}
+
+static void check_bag(struct findings *findings, const struct bag *bag, const struct bag *usual, size_t agreeing,
+		      oddity_list *oddities)
+{
+	const struct fleet_fact *lacking = first_surplus(usual, bag), *odd;
+	size_t at = 0, usual_at = 0;
+
+	while (lacking && (odd = next_surplus(bag, usual, &at, &usual_at))) {
+		struct oddity oddity = describe(findings, odd->value, lacking->value, agreeing);
+
+		oddity.host = bag->host;
+		for (; odd < bag->facts + at; odd++) {
+			oddity.place = bag->host->places[odd->place];
+			if (!is_usual_there(usual, odd->value, &oddity.place))
+				PUSH(oddities, oddity);
+		}
+		if (bag->facts->value->setting->may_vary) /* one example will do */
+			break;
+	}
+}
+
+static void check_topic(struct findings *findings, const struct bag *bags, size_t count, oddity_list *oddities)
+{
+	const struct bag *usual = usual_bag(bags, count);
+	bool may_vary = usual->facts->value->setting->may_vary;
+	size_t agreeing = 0;
+
+	for (size_t at = 0; at < count; at++)
+		agreeing += !first_surplus(&bags[at], usual);
+	if (may_vary && agreeing * 2 <= count)
+		return;
+	for (size_t at = 0; at < count; at++)
+		check_bag(findings, &bags[at], usual, agreeing, oddities);
+}
+
+static void check_kind(const struct fleet_diagnosis *diagnosis, const struct host_kind *kind)
+{
+	AUTO(vector) bag_list bags = { 0 };
+	AUTO(vector) oddity_list oddities = { 0 };
+
+	for (size_t at = 0; at < kind->hosts.count; at++)
+		add_bags(&bags, kind->hosts.items[at], at < kind->usual_count);
+	SORT(&bags, compare_bags);
+	for (size_t first = 0, end = 0; first < bags.count; first = end) {
+		while (end < bags.count && bags.items[end].facts->value->topic == bags.items[first].facts->value->topic)
+			end++;
+		check_topic(diagnosis->findings, bags.items + first, end - first, &oddities);
+	}
+	report_oddities(diagnosis, &oddities);
+}
+
+static void run(const struct fleet_diagnosis *diagnosis)
+{
+	FOR_EACH(kind, &diagnosis->kinds)
+		check_kind(diagnosis, kind);
+}
+
+FLEET_RULE_FAMILY(fleet_settings, rules, run);
