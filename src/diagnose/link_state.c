@@ -11,7 +11,6 @@ static const struct rule rules[] = {
 	[LINK_SLOW] = { "link-slow", SEVERITY_WARNING, "A link runs at a lower speed than it should" },
 };
 
-#define ENABLE_THE_REST "One end is set to allow no more. Enable the rest (ibportstate), unless that is meant."
 #define NOT_BROUGHT_UP "The subnet manager has not brought it up. If that lasts, look for it in the manager's log."
 
 /* An exception needs so many like links around it, and stops being one beyond this share of them. */
@@ -166,21 +165,18 @@ static struct finding *below(struct findings *findings, const struct quality *qu
 	return finding;
 }
 
-/* Models are also sold a step or two slower, so it takes a quarter of their rate, or less. NULL if it has more. */
+/* For a dump, which has no enabled speeds. Models are sold a step or two slower too, so it takes a quarter or less. */
 static struct finding *judge_by_models(struct findings *findings, const struct quality *quality,
 				       const struct port *port)
 {
-	unsigned grade = grade_of(quality, port), best = best_of_both(quality, port, LINK_SUPPORTED);
+	unsigned grade = grade_of(quality, port);
+	unsigned best = quality->of_model ? MIN(quality->of_model(port->node), quality->of_model(port->peer->node)) : 0;
 
-	if (!best && quality->of_model)
-		best = MIN(quality->of_model(port->node), quality->of_model(port->peer->node));
-	if (!quality->of_model || !best || 4 * quality->worth(grade) > quality->worth(best))
+	if (!best || 4 * quality->worth(grade) > quality->worth(best))
 		return NULL;
-	return below(findings, quality, grade, best,
-		     findings_add(findings, quality->rule,
-				  best_of_both(quality, port, LINK_ENABLED) ? ENABLE_THE_REST : quality->advice,
-				  "It runs at %s, though both ends are made for %s.", quality->name(findings, grade),
-				  quality->name(findings, best)));
+	return findings_add(findings, quality->rule, quality->advice,
+			    "It runs at %s, though both ends are made for %s.", quality->name(findings, grade),
+			    quality->name(findings, best));
 }
 
 /* NULL if the link is as it should be, seen from this end. */
@@ -201,9 +197,12 @@ static struct finding *judge(const struct diagnosis *diagnosis, const struct qua
 	const struct custom *custom = custom_for(customs, port);
 
 	if (!is_odd_one_out(quality, port, custom))
-		return judge_by_models(findings, quality, port);
+		return allowed ? NULL : judge_by_models(findings, quality, port);
 	return below(findings, quality, grade, custom->usual,
-		     findings_add(findings, quality->rule, allowed ? ENABLE_THE_REST : quality->advice,
+		     findings_add(findings, quality->rule,
+				  allowed ? "One end is set to allow no more. Enable the rest (ibportstate), unless "
+					    "that is meant."
+					  : quality->advice,
 				  "It runs at %s, while %u of the %u like links of %s run at %s.",
 				  quality->name(findings, grade), custom->with_grade[custom->usual], custom->links,
 				  label_of(diagnosis, port->node), quality->name(findings, custom->usual)));

@@ -123,7 +123,7 @@ class Check(harness.TestCase):
         fabric.resweep()
         self.assertEqual(
             findings(self.check(fabric, 1)),
-            [("looped-cable", "pod1-spine01/7", "pod1-spine01/8"), ("uplink-missing", "pod1-leaf02/0")],
+            [("looped-cable", "pod1-spine01/7", "pod1-spine01/8"), ("uplink-missing", "pod1-leaf02/6")],
         )
 
     def test_a_dead_spine_is_one_error(self):

@@ -30,6 +30,28 @@ class OnFabric(harness.TestCase):
     def guid(self, adapter):
         return f"{self.fabric.guid(adapter) + 1:#018x}"
 
+    def test_a_loss_is_remembered_until_the_thing_is_back(self):
+        fabric, exporter = self.fabric, self.serve()
+        spine = f'"S-{fabric.guid("pod1-spine02"):016x}"'
+
+        def comes_to(*expected):
+            fabric.resweep()
+            exporter.when(lambda page: found(page) == expected)
+
+        def found(page):
+            rules = "node-lost", "link-lost", "uplink-missing"
+            return tuple(page.value("infiniband_findings", rule=rule) or 0 for rule in rules)
+
+        fabric.console(f"Unlink {spine}")
+        comes_to(1, 0, 0)
+        fabric.console(f"Unlink {fabric.at(LEAF, 5)}")
+        comes_to(1, 1, 0)
+        self.assertEqual(found(exporter.fresh(3)), (1, 1, 0))
+        fabric.console(f"ReLink {spine}")
+        comes_to(0, 1, 0)
+        fabric.console(f"ReLink {fabric.at(LEAF, 5)}")
+        comes_to(0, 0, 0)
+
     def test_changes_are_noticed_and_counters_stay_with_their_port(self):
         fabric, exporter, at = self.fabric, self.serve(), self.fabric.at
         fabric.set_counter(ONE, 1, "PortCounters.SymbolErrorCounter", 11)

@@ -73,7 +73,7 @@ class Shapes(harness.TestCase):
 
     def findings(self, design):
         found = self.check(design.text())["findings"]
-        return [(each["rule"], *sorted(port["name"] for port in each["ports"])) for each in found]
+        return [(each["rule"], *sorted({port["name"] for port in each["ports"]})) for each in found]
 
     def test_designs_are_no_faults(self):
         full = [(16, 4)] * 3

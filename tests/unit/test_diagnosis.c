@@ -81,8 +81,7 @@ TEST(stray_cables_are_named_in_a_tree_but_not_in_a_ring)
 	image_cable(image, AT("leaf03", 1), AT("leaf03", 2));
 	image_cable(image, AT("leaf03", 3), AT("leaf04", 1));
 	image_start_sm(image, image->local);
-	assert_check(image,
-		     "adapter-missing gpu0004/0; link-within-tier leaf03/3 leaf04/1; looped-cable leaf03/1 leaf03/2");
+	assert_check(image, "link-within-tier leaf03/3 leaf04/1; looped-cable leaf03/1 leaf03/2");
 
 	image = image_new();
 	for (unsigned at = 0; at < 12; at++) {
@@ -125,7 +124,7 @@ TEST(crossed_rails_are_named_but_not_service_hosts_or_factory_names)
 	image = with_rails();
 	rename_node(image, AT("leaf02", 3)->peer->node, "manager HCA-1");
 	rename_node(image, AT("leaf03", 3)->peer->node, "MT4129 ConnectX7   Mellanox Technologies");
-	assert_check(image, "adapter-missing gpu3/0; default-names");
+	assert_check(image, "default-names");
 }
 
 TEST(duplicate_names_are_one_line)
@@ -307,11 +306,12 @@ TEST(a_saturated_wait_counter_is_not_taken_for_calm)
 	image_count(image, AT("leaf02", 1), "xmit_wait", UINT64_MAX, 0);
 
 	AUTO(swept) struct swept swept = check_image(image);
-	const struct rule_not_run *last = &swept.findings.not_run.items[swept.findings.not_run.count - 1];
+	const char *reason = "";
 
+	FOR_EACH(entry, &swept.findings.not_run)
+		reason = strcmp(entry->rule, "congestion") == 0 ? entry->reason : reason;
 	assert_findings(&swept, "");
-	assert_string_equal(last->rule, "congestion");
-	assert_contains(last->reason, "on 1 of the ports");
+	assert_contains(reason, "on 1 of the ports");
 }
 
 TEST(a_high_rate_before_fec)

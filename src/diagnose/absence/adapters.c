@@ -33,7 +33,7 @@ struct census {
 	VECTOR(struct member) members;
 	VECTOR(struct class) classes;
 	const struct member **member_of; /* for each host; NULL if it cannot be judged */
-	bool may_hide_leaf;
+	bool has_silent_peer, may_hide_leaf;
 };
 
 static const char *stem_of(struct arena *arena, const char *name)
@@ -158,7 +158,23 @@ static bool may_hide_adapter(const struct diagnosis *diagnosis, const struct por
 	return port_has_silent_peer(port) || (leads_to_host(port) && !host_of(diagnosis->hosts, port->peer->node));
 }
 
-/* Where the cable should be: a port, or port 0 if only the leaf is known. NULL if the adapter may be there. */
+static bool may_hide_on(const struct diagnosis *diagnosis, const struct node *leaf)
+{
+	FOR_EACH_PORT(port, leaf)
+		if (may_hide_adapter(diagnosis, port))
+			return true;
+	return false;
+}
+
+static bool is_full(const struct node *leaf)
+{
+	FOR_EACH_PORT(port, leaf)
+		if (!port->peer)
+			return false;
+	return true;
+}
+
+/* Where the cable should be: a port, or port 0 if only the leaf is known. NULL if it may be there, or has no room. */
 static const struct port *empty_place(const struct diagnosis *diagnosis, const struct fabric_host *host,
 				      const struct fabric_host *neighbour, const struct node *leaf)
 {
@@ -166,10 +182,7 @@ static const struct port *empty_place(const struct diagnosis *diagnosis, const s
 
 	if (number && number <= leaf->port_count && !leaf->ports[number].peer)
 		return may_hide_adapter(diagnosis, &leaf->ports[number]) ? NULL : &leaf->ports[number];
-	FOR_EACH_PORT(port, leaf)
-		if (may_hide_adapter(diagnosis, port))
-			return NULL;
-	return leaf->ports;
+	return may_hide_on(diagnosis, leaf) || is_full(leaf) ? NULL : leaf->ports;
 }
 
 static const char *name_rails(const struct diagnosis *diagnosis, uint64_t rails)
@@ -303,6 +316,21 @@ static bool spans_leaves(const struct fabric_host *host)
 	return adapters_on(host, leaf_port(host->adapters.items[0])->node) < host->adapters.count;
 }
 
+/* For a host with no whole neighbour to show where its adapter belongs. */
+static bool surely_lacks_adapter(const struct census *census, const struct fabric_host *host, const struct class *whole)
+{
+	bool has_room = false;
+
+	if (spans_leaves(whole->members->host) && census->has_silent_peer)
+		return false;
+	FOR_EACH(adapter, &host->adapters) {
+		if (may_hide_on(census->diagnosis, leaf_port(*adapter)->node))
+			return false;
+		has_room |= !is_full(leaf_port(*adapter)->node);
+	}
+	return has_room;
+}
+
 /*
  * Sites have smaller hosts too, so the fewer adapters a host has, the more it takes to call them missing. With over
  * half, it must be named like the whole hosts or have three quarters, and they must outnumber its class. With half or
@@ -348,7 +376,8 @@ static void check_class(const struct census *census, const struct class *class, 
 				has_most ? SEVERITY_WARNING : SEVERITY_INFO;
 		else if (is_rare && has_most)
 			for (size_t at = first; at < end; at++)
-				report_host(diagnosis, apart.items[at], whole, NULL);
+				if (surely_lacks_adapter(census, apart.items[at], whole))
+					report_host(diagnosis, apart.items[at], whole, NULL);
 	}
 }
 
@@ -372,6 +401,7 @@ static void run(const struct diagnosis *whole)
 		findings_not_run(diagnosis->findings, &rules[ADAPTER_MISSING], "the file is damaged");
 		return;
 	}
+	census.has_silent_peer = fabric_has_silent_peer(diagnosis->fabric);
 	take_census(&census);
 	FOR_EACH(class, &census.classes) {
 		const struct class *fuller = fuller_class(&census, class);

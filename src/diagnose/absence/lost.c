@@ -130,8 +130,8 @@ static void report_switch(const struct diagnosis *diagnosis, const struct loss *
 		out_str(&text, "The switch has");
 	else
 		out_printf(&text, "These %zu switches have", loss->nodes.count);
-	out_printf(&text, " gone %s, with %zu link%s to the rest of the fabric", when(diagnosis, loss),
-		   loss->links.count, plural(loss->links.count, "s"));
+	out_printf(&text, " gone %s, with %zu link%s", when(diagnosis, loss), loss->links.count,
+		   plural(loss->links.count, "s"));
 	describe_behind(diagnosis, loss, &text);
 	if (neighbour && loss->links.count == 1)
 		advice = findings_text(diagnosis->findings, "Check its power, and its one cable from %s port %u.",
@@ -259,6 +259,9 @@ static void run(const struct diagnosis *whole)
 			mark_port(diagnosis, (*link)->peer);
 		}
 	}
+	for (size_t at = 0; at < COUNT_OF(rules) && !diagnosis->since && !diagnosis->remembered; at++)
+		findings_not_run(diagnosis->findings, &rules[at],
+				 "there is no earlier sweep: keep a history, or give --since");
 	if (losses->unseen)
 		findings_not_run(diagnosis->findings, &rules[NODE_LOST],
 				 findings_text(diagnosis->findings, "for %zu earlier node%s that this sweep cannot see",

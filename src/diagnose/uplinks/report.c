@@ -3,7 +3,7 @@
 #include "diagnose/absence/absence.h"
 #include "diagnose/uplinks/siblings.h"
 
-enum { FEWEST_GATHERED = 3 };
+enum { FEWEST_GATHERED = 3, MOST_PORTS_AS_SUBJECT = 3 };
 
 struct missing_cable {
 	const struct sibling *sibling;
@@ -153,10 +153,10 @@ static void report_sibling(const struct diagnosis *diagnosis, const struct rule 
 			     sibling->uplinks == 1 ? "" : "s", usual, out_string(&detail), detail.used ? "." : "");
 
 	finding->weight = (double)usual / sibling->uplinks;
+	if (!ports.count || ports.count > MOST_PORTS_AS_SUBJECT)
+		at_node(diagnosis, sibling->node, finding)->subjects = 1;
 	FOR_EACH(port, &ports)
 		at_port(diagnosis, *port, finding);
-	if (!ports.count)
-		at_node(diagnosis, sibling->node, finding);
 }
 
 static void report_parent(const struct diagnosis *diagnosis, const struct rule *rule, const struct node *parent,
@@ -256,13 +256,11 @@ void report_missing_parent(const struct diagnosis *diagnosis, const struct rule 
 			     family->count, usual_parents - 1, usual_parents, out_string(&detail));
 
 	finding->weight = (double)family->count;
-	for (const struct sibling *member = family->members; member < family->members + family->count; member++) {
-		size_t before = finding->ports.count;
-
+	finding->subjects = family->count;
+	for (size_t at = 0; at < family->count; at++)
+		at_node(diagnosis, family->members[at].node, finding);
+	for (const struct sibling *member = family->members; member < family->members + family->count; member++)
 		FOR_EACH(port, &ports)
 			if ((*port)->number <= member->node->port_count && !member->node->ports[(*port)->number].peer)
 				at_port(diagnosis, &member->node->ports[(*port)->number], finding);
-		if (finding->ports.count == before)
-			at_node(diagnosis, member->node, finding);
-	}
 }

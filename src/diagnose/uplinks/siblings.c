@@ -125,21 +125,30 @@ static bool is_design(const struct shape *shape, const struct sibling *sibling, 
 	return lacks_many && (is_smaller || alike >= MAX(3, family->count / 5));
 }
 
+/* A loss has its own finding, and must neither repeat here nor hide a cable that was missing before it. */
+static unsigned usual_before_losses(const struct sibling *members, size_t count)
+{
+	size_t with_uplinks[ALL_PORTS + 1] = { 0 };
+	unsigned usual = 0;
+
+	for (size_t at = 0; at < count; at++)
+		with_uplinks[members[at].uplinks + members[at].lost_links]++;
+	for (unsigned uplinks = 1; uplinks <= ALL_PORTS; uplinks++)
+		usual = with_uplinks[uplinks] >= with_uplinks[usual] ? uplinks : usual;
+	return usual;
+}
+
 static struct family check_family(const struct diagnosis *diagnosis, const struct sibling *members, size_t count)
 {
 	size_t with_uplinks[ALL_PORTS + 1] = { 0 };
 	struct family family = family_of(members, count, with_uplinks);
-	unsigned lost_by_all = family.model->lost_links;
+	unsigned usual = usual_before_losses(members, count);
 	AUTO(vector) sibling_refs short_members = { 0 };
 
-	for (const struct sibling *sibling = members; sibling < members + count; sibling++)
-		if (sibling->uplinks == family.model->uplinks)
-			lost_by_all = MIN(lost_by_all, sibling->lost_links);
 	for (const struct sibling *sibling = members; sibling < members + count; sibling++) {
-		unsigned explained =
-			sibling->unknown_links + sibling->lost_links - MIN(lost_by_all, sibling->lost_links);
+		unsigned seen = sibling->uplinks + sibling->unknown_links;
 
-		if (sibling->uplinks + explained < family.model->uplinks &&
+		if (seen < family.model->uplinks && seen + sibling->lost_links < usual &&
 		    !is_design(diagnosis->shape, sibling, &family, with_uplinks))
 			PUSH(&short_members, sibling);
 	}
