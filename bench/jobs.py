@@ -132,6 +132,7 @@ def physical(at: Landmarks) -> list[Job]:
     return [
         Job("check --window 0", ["ibqueryerrors -o 8", "ibqueryerrors -o 8 --counters"], symbol_errors),
         Job("check --physical --window 0"),
+        Job(f"inspect {at.switch_lid} 1"),
         Job("links -o +module_serial,rx_power_dbm,raw_ber"),
         Job("snapshot --physical physical", has_json=False),
         Job("diff physical"),

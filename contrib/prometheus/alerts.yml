@@ -38,7 +38,10 @@ groups:
           summary: >-
             Errors on {{ $labels.name }} port {{ $labels.port }} <-> {{ $labels.peer_name }} port {{ $labels.peer_port }}
       - alert: InfinibandLinkFlapping
-        expr: infiniband_link:flapping
+        expr: >-
+          max by (job, instance, name, port, peer_name, peer_port) (infiniband_link:flapping
+            or (infiniband_port_findings{rule="link-flapping", severity="error"}
+              unless on (job, instance, name, port) infiniband_port:flapping))
         labels: {severity: critical}
         annotations:
           summary: >-
@@ -65,7 +68,7 @@ groups:
             {{ $labels.name }} port {{ $labels.port }} has lost its link{{ with $labels.peer_name }} to {{ . }}
             port {{ $labels.peer_port }}{{ end }}
       - alert: InfinibandFault
-        expr: infiniband_port_findings{severity="error", rule!~"link-errors|link-flapping|link-lost"} > 0
+        expr: infiniband_port_findings{severity="error", rule!~"link-errors|link-flapping|link-lost|switch-hot"} > 0
         for: 2m
         labels: {severity: critical}
         annotations:
@@ -73,7 +76,9 @@ groups:
             {{ $labels.rule }}{{ with $labels.name }} at {{ . }}{{ if ne $labels.port "0" }} port {{ $labels.port }}{{ end }}{{ end }}
             {{- with $labels.peer_name }} <-> {{ . }} port {{ $labels.peer_port }}{{ end }}
       - alert: InfinibandDegraded
-        expr: infiniband_port_findings{severity="warning", rule!~"link-flapping|link-lost"} > 0
+        expr: >-
+          infiniband_port_findings{severity="warning",
+            rule!~"link-flapping|link-lost|optics-weak|module-hot|fan-failed|pcie-degraded|cable-dark"} > 0
         for: 15m
         labels: {severity: warning}
         annotations:
@@ -89,6 +94,58 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: '{{ $labels.instance }} cannot sweep its fabric'
+
+  # These need `serve --physical`, which reads every five minutes: to wait six is to ask for two readings.
+  - name: rdmascope-physical
+    rules:
+      - alert: InfinibandSwitchHot
+        expr: infiniband_port_findings{rule="switch-hot"} > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: >-
+            {{ $labels.name }} is hotter than its limit
+      - alert: InfinibandFanFailed
+        expr: infiniband_port_findings{rule="fan-failed"} > 0
+        for: 6m
+        labels: {severity: warning}
+        annotations:
+          summary: >-
+            A fan of {{ $labels.name }} has failed
+      - alert: InfinibandModuleHot
+        expr: infiniband_port_findings{rule="module-hot"} > 0
+        for: 6m
+        labels: {severity: warning}
+        annotations:
+          summary: >-
+            {{ $labels.name }}{{ if ne $labels.port "0" }} port {{ $labels.port }}{{ end }} has a module that is hotter than its limit
+      - alert: InfinibandOpticsWeak
+        expr: infiniband_port_findings{rule="optics-weak"} > 0
+        for: 6m
+        labels: {severity: warning}
+        annotations:
+          summary: >-
+            Too little light on {{ $labels.name }} port {{ $labels.port }} <-> {{ $labels.peer_name }} port {{ $labels.peer_port }}
+      - alert: InfinibandPcieDegraded
+        expr: infiniband_port_findings{rule="pcie-degraded"} > 0
+        for: 6m
+        labels: {severity: warning}
+        annotations:
+          summary: >-
+            The PCIe link of {{ $labels.name }} holds its port back
+      - alert: InfinibandCablesDark
+        expr: infiniband_port_findings{rule="cable-dark"} > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: >-
+            A switch seems to be off: follow the cable in {{ $labels.name }} port {{ $labels.port }}
+      - alert: InfinibandPhysicalNotRead
+        expr: infiniband_physical_nodes_unread > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: '{{ $labels.instance }} cannot read the hardware of {{ $value }} nodes'
 
   - name: rdmascope-hosts
     rules:

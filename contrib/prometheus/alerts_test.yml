@@ -33,7 +33,7 @@ tests:
       - eval_time: 25m
         alertname: InfinibandLinkFlapping
         exp_alerts: &flapping
-          - exp_labels: {guid: "0x1", port: "3", name: "leaf07", peer_guid: "0x2", peer_port: "7", peer_name: "spine02", severity: "critical"}
+          - exp_labels: {port: "3", name: "leaf07", peer_port: "7", peer_name: "spine02", severity: "critical"}
             exp_annotations: {summary: "leaf07 port 3 <-> spine02 port 7 keeps going down, with both ends running"}
       - {eval_time: 25m, alertname: InfinibandLinkErrors}
       - {eval_time: 50m, alertname: InfinibandLinkFlapping, exp_alerts: *flapping}
@@ -92,7 +92,7 @@ tests:
       - eval_time: 30m
         alertname: InfinibandLinkFlapping
         exp_alerts:
-          - exp_labels: {guid: "0x1", port: "1", name: "leaf01", peer_guid: "0xa", peer_port: "1", peer_name: "gpu01 mlx5_0", peer_host: "gpu01", severity: "critical"}
+          - exp_labels: {port: "1", name: "leaf01", peer_port: "1", peer_name: "gpu01 mlx5_0", severity: "critical"}
             exp_annotations: {summary: "leaf01 port 1 <-> gpu01 mlx5_0 port 1 keeps going down, with both ends running"}
 
   - interval: 1m
@@ -262,3 +262,67 @@ tests:
         exp_alerts:
           - exp_labels: {instance: "gpu1", device: "mlx5_3", port: "1", severity: "info"}
             exp_annotations: {summary: "The switch pauses mlx5_3 port 1 on gpu1 most of the time"}
+
+  # Each fault of the physical layer has its own alert, and no general one besides.
+  - interval: 1m
+    input_series:
+      - series: 'infiniband_port_findings{rule="switch-hot", severity="error", name="leaf07", port="0"}'
+        values: 1x40
+      - series: 'infiniband_port_findings{rule="fan-failed", severity="warning", name="leaf07", port="0"}'
+        values: 1x40
+      - series: 'infiniband_port_findings{rule="module-hot", severity="warning", name="leaf07", port="23"}'
+        values: 1x40
+      - series: 'infiniband_port_findings{rule="optics-weak", severity="warning", name="leaf07", port="23", peer_name="spine02", peer_port="7"}'
+        values: 1x40
+      - series: 'infiniband_port_findings{rule="pcie-degraded", severity="warning", name="leaf07", port="0"}'
+        values: 1x40
+      - series: 'infiniband_port_findings{rule="cable-dark", severity="warning", name="leaf07", port="23"}'
+        values: 1x40
+      - series: 'infiniband_port_findings{rule="link-flapping", severity="error", name="leaf07", port="9", peer_name="spine02", peer_port="1"}'
+        values: 1x40
+      - series: 'infiniband_physical_nodes_unread{instance="a"}'
+        values: 12x40
+    alert_rule_test:
+      - {eval_time: 20m, alertname: InfinibandFault}
+      - {eval_time: 20m, alertname: InfinibandDegraded}
+      - {eval_time: 4m, alertname: InfinibandOpticsWeak}
+      - eval_time: 20m
+        alertname: InfinibandSwitchHot
+        exp_alerts:
+          - exp_labels: {rule: "switch-hot", severity: "critical", name: "leaf07", port: "0"}
+            exp_annotations: {summary: "leaf07 is hotter than its limit"}
+      - eval_time: 20m
+        alertname: InfinibandFanFailed
+        exp_alerts:
+          - exp_labels: {rule: "fan-failed", severity: "warning", name: "leaf07", port: "0"}
+            exp_annotations: {summary: "A fan of leaf07 has failed"}
+      - eval_time: 20m
+        alertname: InfinibandModuleHot
+        exp_alerts:
+          - exp_labels: {rule: "module-hot", severity: "warning", name: "leaf07", port: "23"}
+            exp_annotations: {summary: "leaf07 port 23 has a module that is hotter than its limit"}
+      - eval_time: 20m
+        alertname: InfinibandOpticsWeak
+        exp_alerts:
+          - exp_labels: {rule: "optics-weak", severity: "warning", name: "leaf07", port: "23", peer_name: "spine02", peer_port: "7"}
+            exp_annotations: {summary: "Too little light on leaf07 port 23 <-> spine02 port 7"}
+      - eval_time: 20m
+        alertname: InfinibandPcieDegraded
+        exp_alerts:
+          - exp_labels: {rule: "pcie-degraded", severity: "warning", name: "leaf07", port: "0"}
+            exp_annotations: {summary: "The PCIe link of leaf07 holds its port back"}
+      - eval_time: 20m
+        alertname: InfinibandCablesDark
+        exp_alerts:
+          - exp_labels: {rule: "cable-dark", severity: "warning", name: "leaf07", port: "23"}
+            exp_annotations: {summary: "A switch seems to be off: follow the cable in leaf07 port 23"}
+      - eval_time: 20m
+        alertname: InfinibandLinkFlapping
+        exp_alerts:
+          - exp_labels: {severity: "critical", name: "leaf07", port: "9", peer_name: "spine02", peer_port: "1"}
+            exp_annotations: {summary: "leaf07 port 9 <-> spine02 port 1 keeps going down, with both ends running"}
+      - eval_time: 35m
+        alertname: InfinibandPhysicalNotRead
+        exp_alerts:
+          - exp_labels: {instance: "a", severity: "warning"}
+            exp_annotations: {summary: "a cannot read the hardware of 12 nodes"}

@@ -146,8 +146,8 @@ static void check_link(const struct diagnosis *diagnosis, const struct port *por
 		   "New errors cannot be seen. Clear the counters (perfquery -R LID PORT) and check again."))
 		return;
 	report(diagnosis, port, &rules[ERRORS_IN_HISTORY], past, "Since the last clearing: ",
-	       diagnosis->has_window ? "They did not rise during this check."
-				     : "Counters were read once, so they may still be rising.");
+	       diagnosis->has_window ? "The counts did not rise during this check."
+				     : "Counters were read once, so the errors may still be rising.");
 }
 
 static bool was_linked(const struct fabric *opening, const struct port *port)

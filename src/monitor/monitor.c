@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "diagnose/absence/remember.h"
 #include "diagnose/host/rules.h"
+#include "diagnose/physical/evidence.h"
 #include "host/processes.h"
 
 enum { HOST_READS = HOST_ADDRESSES | HOST_NETDEV | HOST_ROCE | HOST_COUNTERS };
@@ -225,10 +226,12 @@ void monitor_check_fabric(const struct monitor *monitor, struct findings *findin
 				      .has_window = watch->has_window,
 				      .plan = monitor->plan.is_bound ? &monitor->plan.bound : NULL,
 				      .since = monitor->since,
+				      .is_physical = monitor->options->physical,
 				      .remembered = monitor->remembered,
 				      .thresholds = &monitor->thresholds });
 	findings->incomplete |= monitor->options->check.plans.count && !monitor->plan.is_bound;
 	acceptance_apply(&monitor->acceptance, OF_FABRIC, findings);
+	findings_add_evidence(findings, watch->fabric);
 }
 
 void monitor_cleanup(struct monitor *monitor)

@@ -28,7 +28,11 @@ struct survey {
 
 static bool is_waiting_for_link(const struct port *port)
 {
-	return port_is_down(port) && !value_is(port_value(port, &port_info.physical_state), PHYSICAL_DISABLED);
+	/* A switch with an odd count of ports keeps the last for its aggregation node. */
+	bool is_internal = port->number == port->node->port_count && port->number % 2;
+
+	return port_is_down(port) && !is_internal &&
+	       !value_is(port_value(port, &port_info.physical_state), PHYSICAL_DISABLED);
 }
 
 /* A port of the same module that has a link; else NULL. A module has neighbouring ports, and at most eight. */
@@ -59,8 +63,8 @@ static const struct port *next_linked(const struct port *port, int step)
 }
 
 /*
- * A leaf's dark port is taken for an uplink if it lies beside one, and the leaf is short of them. Half a module is
- * left unused at the end of a row of cables, so it must lie within a row, or be just what the leaf is short of.
+ * A leaf's dark port is taken for an uplink if it lies beside one, and the leaf is short of them. Half a module counts
+ * at a leaf only if the dark ports are just what it is short of, and higher up only within a row of cables.
  */
 static void judge_directions(const struct survey *survey, const struct node *node, unsigned dark_count)
 {
@@ -71,6 +75,9 @@ static void judge_directions(const struct survey *survey, const struct node *nod
 		up += leads_up(shape, port);
 		down += leads_down(shape, port);
 	}
+
+	bool dark_ones_fill_gap = up + dark_count == down || up + dark_count == node->port_count / 2u;
+
 	FOR_EACH_PORT(port, node) {
 		struct dark_port *dark = &survey->ports[port->index];
 		const struct port *before = dark->darkness ? next_linked(port, -1) : NULL;
@@ -78,8 +85,11 @@ static void judge_directions(const struct survey *survey, const struct node *nod
 		bool is_by_uplink = (before && leads_up(shape, before)) || (after && leads_up(shape, after));
 		bool is_within_row = before == port - 1 && after == port + 1;
 
-		if (dark->darkness == DARK || is_within_row || (dark->darkness && up + dark_count == down))
-			dark->faces_switch = tier_of(shape, node) > 1 || (is_by_uplink && up < down);
+		if (tier_of(shape, node) > 1)
+			dark->faces_switch = dark->darkness == DARK || (dark->darkness && is_within_row);
+		else
+			dark->faces_switch =
+				is_by_uplink && up < down && (dark->darkness == DARK || dark_ones_fill_gap);
 	}
 }
 
