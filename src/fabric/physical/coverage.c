@@ -74,7 +74,7 @@ void physical_coverage_describe(struct out *text, const struct physical_coverage
 		unsigned count;
 		const char *one, *many, *rest;
 	} clauses[] = {
-		{ coverage->silent, "does", "do", "not answer vendor MADs (a VS_Key may be needed: see --vs_key)" },
+		{ coverage->silent, "does", "do", "not answer vendor MADs, and may want --vs_key" },
 		{ coverage->refusing, "refuses", "refuse", "vendor MADs" },
 		{ coverage->unreachable, "has", "have", "no usable LID" },
 		{ coverage->not_in_file, "has", "have", "no vendor data in the file" },
