@@ -113,11 +113,8 @@ static int find_foreign_adapters(struct plan *plan, const struct hosts *hosts, s
 				return fail(error,
 					    "%s line %u: '%.64s' is not a port of the switch %s: write 3, P3 or 1/17/2",
 					    link->row.path, link->row.line, device, end->host);
-			if (!nodes || is_rail(hosts, device))
-				continue;
-			set_nodes(end, nodes);
-			if (shares_a_name && !planned_cable(link))
-				set_nodes(end, NULL);
+			if (!shares_a_name && !is_rail(hosts, device))
+				set_nodes(end, nodes);
 			plan->adapters_unmatched += end->node_count > 1;
 		}
 	}

@@ -4,6 +4,7 @@
  */
 #include "source/file/link_list.h"
 
+#include "base/csv.h"
 #include "fields/sa.h"
 #include "source/file/scan.h"
 
@@ -292,6 +293,8 @@ void draft_link_list(struct draft *draft)
 	struct reader reader = { draft };
 
 	for (char *line; reader.ports.count <= FILE_PORT_LIMIT && (line = file_next_line(draft->file));) {
+		replace_odd_spaces(line); /* as a ticket or a mail leaves them */
+
 		bool is_port = strstr(line, "==(") || strstr(line, ")==>");
 
 		if (!read_heading(&reader, line) && is_port && !read_port(&reader, line))
