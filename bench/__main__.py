@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable, Sequence
 
-from . import jobs
+from . import hosts, jobs
 from .exporter import measure_serve
 from .rig import PROGRAM, Place, Run, fat_tree, ibsim, image
 
@@ -142,8 +142,20 @@ def bench_growth(folder: Path, settings: Settings) -> None:
         print(f"| `{command}` | {times} | {least:.0f} | {most:.0f} | {most / least / 10:.2f}x |", flush=True)
 
 
+def bench_hosts(folder: Path, settings: Settings) -> None:
+    hosts.prepare(folder)
+    place = Place(folder, dict(os.environ))
+    heading(f"One host, and {hosts.FLEET_SIZE:,} saved ones", "Job | Time | MB")
+    for command in filter(lambda command: re.search(settings.only, command), hosts.JOBS):
+        argv = [str(PROGRAM), *command.split()]
+        runs = in_turn(place, settings, [[argv]], False)[0]
+        failed = runs[0].status != command.startswith("compare")
+        settings.disagreements += failed
+        print(f"| `{command}` | {'FAILED' if failed else duration(median(runs))} | {place.peak_megabytes(argv):.0f} |")
+
+
 def main() -> int:
-    parts = [*SHAPES, "dead-switch", "growth"]
+    parts = [*SHAPES, "dead-switch", "growth", "hosts"]
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument(
         "parts", nargs="*", default=parts, metavar="PART", help=f"{', '.join(parts)}, or a topology file"
@@ -161,6 +173,8 @@ def main() -> int:
             folder = Path(name)
             if part == "growth":
                 bench_growth(folder, settings)
+            elif part == "hosts":
+                bench_hosts(folder, settings)
             elif part == "dead-switch":
                 bench_dead_switch(folder, settings)
             elif part in SHAPES:

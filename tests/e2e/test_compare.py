@@ -119,6 +119,11 @@ class OddOnes(OnFleet):
         self.device("gpu002", 4)["firmware"] = "32.100.1"
         self.assert_finds(1, ["warning firmware-mixed gpu001: firmware 32.38.3056, where 1 has 32.100.1. See mlx5_4."])
 
+    def test_text_stays_text(self):
+        self.device("gpu001", 0).update(firmware="\x1b[2J\nFORGED", name="\x1b[1m")
+        self.hosts["gpu001"]["hostname"] = "gpu\x07"
+        self.assertNotRegex(harness.ours("compare", self.saved()).ok(1).stdout, "[\x1b\x07]|\nFORGED")
+
     def test_the_demo(self):
         self.assertIn("gpu[17,42]: firmware 28.37.1014, where 61", harness.ours("--demo", "compare").ok(1).stdout)
 

@@ -49,7 +49,7 @@ SHOWING = {
     "dump_fts": [""],
     "ibtracert": ["2 3"],
 }
-TESTED_APART = {"snapshot", "topology", "report", "host", "serve"}  # serve's page is that of metrics
+TESTED_APART = {"snapshot", "topology", "report", "host", "compare", "serve"}  # serve's page is that of metrics
 WITHOUT_DESCRIPTIONS = {"perfquery", "sminfo", "vendstat", "ibportstate", "ibstat", "ibv_devinfo", "rdma"}
 WITHOUT_DESCRIPTIONS |= {"ibaddr", "ibping", "ibrouters", "dump_mfts.sh"}  # on this fabric
 WITHOUT_DESCRIPTIONS |= {"ibstatus", "ibv_devices", "ibdev2netdev", "show_gids"}
