@@ -46,6 +46,12 @@ class Losses(Absence):
         self.assertIn("leaf1-0/11", ends(lost["ports"]))
         self.assert_lost(options=["--accept", self.file("ERROR  node-lost  spine2\n")])
 
+    def test_a_namesake_does_not_stand_in_for_a_lost_switch(self):
+        self.dump.nodes["spine1"].name = self.dump.nodes["spine2"].name = "spine"
+        self.start(self.dump)
+        self.dump.remove("spine2")
+        self.assert_lost("error node-lost spine/0")
+
     def test_a_leaf_takes_in_its_adapters(self):
         self.remove_leaf("leaf2-3")
         (lost,) = self.assert_lost("error node-lost leaf2-3/0")

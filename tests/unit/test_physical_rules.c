@@ -26,7 +26,8 @@ static struct swept check_physical(struct image *image)
 
 	engine_sleep(swept.engine, SECOND);
 	assert_int_equal(fabric_read_counters(swept.fabric, swept.engine, CHECK_READS, &error), 0);
-	diagnose(&(struct diagnosis){ swept.fabric, &swept.findings, .has_window = true, .is_physical = true });
+	diagnose(&(struct diagnosis){ swept.fabric, &swept.findings, .remembered = swept.fabric, .has_window = true,
+				      .is_physical = true });
 	findings_add_evidence(&swept.findings, swept.fabric);
 	return swept;
 }

@@ -84,6 +84,10 @@ static bool is_told_absent(const struct diagnosis *diagnosis, const struct plan_
 {
 	bool is_told = false;
 
+	/* By its GUID, even if its name has led to another node. */
+	FOR_EACH_END(end, link)
+		if (end->guid && node_is_told_lost(diagnosis, end->guid, ""))
+			return true;
 	FOR_EACH_END(end, link)
 		is_told |= link_is_told_absent(diagnosis, planned_port(end)) ||
 			   (!end->node_count && node_is_told_lost(diagnosis, end->guid, end->name));
