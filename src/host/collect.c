@@ -167,7 +167,7 @@ struct host *host_collect(struct host_collector *collector, struct error *error)
 		collect_pci_bus(&class);
 	if (collector->parts & HOST_KERNEL_LOG)
 		collect_kernel_log(&class);
-	if (collector->parts & (HOST_ROCE | HOST_ROCE_FAULTS | HOST_COUNTERS))
+	if (collector->parts & (HOST_ROCE | HOST_ROCE_FAULTS | HOST_ROCE_MODULES | HOST_COUNTERS))
 		collect_roce(&class, collector->parts);
 	if (collector->parts & HOST_ACCESS)
 		collect_access(&class);

@@ -206,6 +206,11 @@ static void collect_port(struct network *network, unsigned parts, const struct h
 	if (parts & (HOST_COUNTERS | HOST_ROCE_FAULTS))
 		FOR_EACH(link, &port->roce.links)
 			read_counters(network, link);
+	if (parts & HOST_ROCE_MODULES && value_is(port->state, PORT_ACTIVE) &&
+	    !value_is(device->is_virtual_function, true))
+		FOR_EACH(link, &port->roce.links)
+			if (!value_is(link->is_up, false))
+				network_read_module(network, link);
 	if (parts & HOST_COUNTERS)
 		add_port_counters(port);
 	if (parts & HOST_ROCE_FAULTS) {

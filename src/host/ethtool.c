@@ -1,6 +1,7 @@
 /* What ethtool shows of an interface. None of it needs root. */
 #include "fields/ethtool.h"
 
+#include <errno.h>
 #include <linux/ethtool.h>
 #include <linux/genetlink.h>
 
@@ -29,27 +30,43 @@ struct reply {
 	struct attribute_span attributes;
 };
 
+/* NULL if the kernel has no ethtool netlink. */
+static struct nlmsghdr *begin_request(struct network *network, const struct network_question *question,
+				      union netlink_request *room, enum ethtool_command command, uint32_t flags)
+{
+	const struct genlmsghdr header = { command, ETHTOOL_VERSION };
+
+	if (network->ethtool_family.state == VALUE_NOT_ASKED)
+		network->ethtool_family = find_family(network, question);
+	if (!value_known(network->ethtool_family))
+		return NULL;
+
+	struct nlmsghdr *request = network_request(room, network->ethtool_family.number, &header, sizeof(header));
+	struct nlattr *nest = mnl_attr_nest_start(request, ETHTOOL_HEADER);
+
+	mnl_attr_put_strz(request, HEADER_INTERFACE_NAME, question->interface);
+	mnl_attr_put_u32(request, HEADER_FLAGS, WITH_COMPACT_BITSETS | flags);
+	mnl_attr_nest_end(request, nest);
+	return request;
+}
+
+static struct reply send_request(struct network *network, const struct network_question *question,
+				 struct nlmsghdr *request)
+{
+	struct reply reply = { network->ethtool_family.state };
+
+	if (request)
+		reply.state = network_ask(network, question, request, GENL_HDRLEN, &reply.attributes);
+	return reply;
+}
+
 static struct reply ask(struct network *network, const char *what, const char *interface, enum ethtool_command command,
 			uint32_t flags)
 {
 	const struct network_question question = { NETLINK_GENERIC, what, interface };
-	const struct genlmsghdr header = { command, ETHTOOL_VERSION };
 	union netlink_request room;
-	struct reply reply;
 
-	if (network->ethtool_family.state == VALUE_NOT_ASKED)
-		network->ethtool_family = find_family(network, &question);
-	if (!value_known(network->ethtool_family))
-		return (struct reply){ network->ethtool_family.state };
-
-	struct nlmsghdr *request = network_request(&room, network->ethtool_family.number, &header, sizeof(header));
-	struct nlattr *nest = mnl_attr_nest_start(request, ETHTOOL_HEADER);
-
-	mnl_attr_put_strz(request, HEADER_INTERFACE_NAME, interface);
-	mnl_attr_put_u32(request, HEADER_FLAGS, WITH_COMPACT_BITSETS | flags);
-	mnl_attr_nest_end(request, nest);
-	reply.state = network_ask(network, &question, request, sizeof(header), &reply.attributes);
-	return reply;
+	return send_request(network, &question, begin_request(network, &question, &room, command, flags));
 }
 
 static struct value number_in(struct reply reply, unsigned type)
@@ -79,6 +96,36 @@ void network_read_ethtool(struct network *network, struct ethernet_link *link)
 		settings->speed_mbps = (struct value){ VALUE_UNSUPPORTED };
 	settings->pause = pause_in(ask(network, "the pause settings", link->name, GET_PAUSE, 0));
 	settings->fec = number_in(ask(network, "the FEC mode", link->name, GET_FEC, 0), FEC_ACTIVE);
+}
+
+struct value ethtool_connector(struct network *network, const char *interface)
+{
+	return number_in(ask(network, "the connector", interface, GET_LINK_INFO, 0), LINK_INFO_CONNECTOR);
+}
+
+enum value_state ethtool_read_module(struct network *network, const char *interface, struct module_place place,
+				     void *bytes, size_t size)
+{
+	const struct network_question question = { NETLINK_GENERIC, "the module", interface };
+	union netlink_request room;
+	struct nlmsghdr *request = begin_request(network, &question, &room, GET_MODULE, 0);
+
+	if (request) {
+		mnl_attr_put_u8(request, MEMORY_ADDRESS, place.address);
+		mnl_attr_put_u8(request, MEMORY_PAGE, place.page);
+		mnl_attr_put_u32(request, MEMORY_OFFSET, place.offset);
+		mnl_attr_put_u32(request, MEMORY_LENGTH, size);
+	}
+
+	struct reply reply = send_request(network, &question, request);
+	struct attribute_span data = span_of(span_find(reply.attributes, MEMORY_DATA));
+
+	if (reply.state != VALUE_READ)
+		return reply.state;
+	if (!data.bytes || data.size != size)
+		return network_state_after(network, &question, EBADMSG);
+	memcpy(bytes, data.bytes, size);
+	return VALUE_READ;
 }
 
 static void take_statistic(void *owner, const char *name, uint64_t number)

@@ -15,9 +15,10 @@ enum host_part {
 	HOST_GID_TO_USE = 1 << 6, /* reads a RoCE port's GIDs only until no later one could be better */
 	HOST_ALL_GIDS = 1 << 7,
 	HOST_LINK_DOWNED = 1 << 8,
-	HOST_COUNTERS = 1 << 9,	    /* each costs a call to the adapter's firmware */
-	HOST_ROCE = 1 << 10,	    /* a RoCE port's settings; this and the next need HOST_IDENTITY and HOST_NETDEV */
-	HOST_ROCE_FAULTS = 1 << 11, /* the counters of its links */
+	HOST_COUNTERS = 1 << 9,	     /* each costs a call to the adapter's firmware */
+	HOST_ROCE = 1 << 10,	     /* a RoCE port's settings; this and the next need HOST_IDENTITY and HOST_NETDEV */
+	HOST_ROCE_FAULTS = 1 << 11,  /* the counters of its links */
+	HOST_ROCE_MODULES = 1 << 12, /* their optical modules, which are slow to read */
 	HOST_ROLES = 1 << 16, /* which ports have no cable of their own; needs HOST_IDENTITY, HOST_LINK and HOST_PCI */
 	HOST_PCI_TREE = 1 << 17, /* the bridges above each card, their errors and settings; needs HOST_PCI */
 	HOST_PCI_BUS = 1 << 18,	 /* the other cards; needs HOST_PCI */

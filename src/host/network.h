@@ -26,10 +26,12 @@ void network_read_dcb(struct network *network, struct ethernet_link *link);
 void network_read_ethtool(struct network *network, struct ethernet_link *link);
 void network_read_counters(struct network *network, struct ethernet_link *link);
 
+void network_read_module(struct network *network, struct ethernet_link *link);
+
 /* The prefix length and the way to the subnet, given the address and the index. */
 void network_read_subnet(struct network *network, struct roce_address *address);
 
-/* The rest is for the files of those four. What is asked, and of which interface, names a gap. */
+/* The rest is for the files of those. What is asked, and of which interface, names a gap. */
 struct network_question {
 	int bus;
 	const char *what, *interface;
@@ -47,3 +49,11 @@ enum value_state network_connect(struct network *network, const struct network_q
 enum value_state network_state_after(const struct network *network, const struct network_question *question, int code);
 
 struct nlmsghdr *network_request(union netlink_request *room, unsigned type, const void *header, size_t header_size);
+
+struct module_place {
+	uint8_t address, page, offset;
+};
+
+struct value ethtool_connector(struct network *network, const char *interface); /* such as PORT_FIBRE */
+enum value_state ethtool_read_module(struct network *network, const char *interface, struct module_place place,
+				     void *bytes, size_t size);

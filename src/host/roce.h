@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/bits.h"
+#include "base/decibels.h"
 #include "base/memory.h"
 #include "host/text.h"
 
@@ -37,11 +38,26 @@ enum ethernet_counter {
 	ETHERNET_COUNTER_COUNT,
 };
 
+/* The rest is zero unless the state is VALUE_READ. A copper cable is unsupported. */
+struct optical_module {
+	enum value_state state;
+	const char *serial;
+	double celsius, highest_celsius;
+	unsigned weakest_lane;	      /* from 1; 0 if none has light */
+	uint16_t light, lowest_light; /* what that lane receives, and the alarm limit, in tenths of a microwatt */
+};
+
+static inline double light_in_dbm(uint16_t light)
+{
+	return dbm_of(light) - 10;
+}
+
 /* An interface with a cable: the port's own, or a member of its bond. */
 struct ethernet_link {
 	const char *name;
 	struct value is_up; /* of a member only */
 	struct ethernet_settings settings;
+	struct optical_module module;
 	struct value counters[ETHERNET_COUNTER_COUNT];
 };
 

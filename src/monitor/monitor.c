@@ -19,7 +19,7 @@ static int open_host(struct monitor *monitor, struct error *error)
 	const struct monitor_options *options = monitor->options;
 
 	/* Whether the monitor itself may open a device says nothing about the jobs. */
-	unsigned parts = (host_parts_to_check(false) & ~HOST_ACCESS) | HOST_READS;
+	unsigned parts = (host_parts_to_check(false) & ~(HOST_ACCESS | HOST_ROCE_MODULES)) | HOST_READS;
 
 	if (expectations_read(&monitor->expectations, &options->expect, options->expect_like, error))
 		return -1;

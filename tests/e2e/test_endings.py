@@ -30,7 +30,13 @@ def printing_commands():
 
 
 def failure_status(command):
-    return 3 if command in examples.native_commands() else {"rdma": 1, "iblinkinfo": 1}.get(command, 255)
+    return (
+        3
+        if command in examples.native_commands()
+        else 1
+        if command in ("rdma", "iblinkinfo", "ibv_devices", "show_gids")
+        else 255
+    )
 
 
 def wait_until(condition):

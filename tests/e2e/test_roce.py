@@ -61,6 +61,16 @@ class Settings(OnTree):
         self.tree.remove("/sys/kernel/config")
         self.assertIsNone(self.port("mlx5_0")["tos"])
 
+    def test_broadcoms_ecn_is_unknown_and_no_gap_where_debugfs_is_closed(self):
+        self.add_rails(1)
+        self.tree.write("mlx5_0/device", {"uevent": "DRIVER=bnxt_en\nPCI_SLOT_NAME=0000:10:00.0"})
+        folder = "/sys/kernel/debug/bnxt_re/0000:10:00.0/cc_config"
+        for is_on, expected in ((0, "none"), (1, "0,1,2,3,4,5,6,7")):
+            self.tree.write(folder, {"enable_cc": is_on})
+            self.assertEqual(self.port("mlx5_0")["ecn_priorities"], expected)
+        self.tree.make_unreadable(f"{folder}/enable_cc")
+        self.assertEqual((self.port("mlx5_0")["ecn_priorities"], self.host().ok().stderr), (None, ""))
+
     def test_a_saved_tree_is_not_this_machine(self):
         """Every machine has lo, with the address 127.0.0.1."""
         self.add("mlx5_0", "lo", "127.0.0.1")

@@ -4,6 +4,7 @@ Soft-RoCE runs on veth pairs, on a bond of them, and on the interfaces of tests/
 """
 
 import re
+import struct
 
 import harness
 from harness.guest import Guest
@@ -16,6 +17,7 @@ set -e
 for module in veth vrf tls llc stp garp mrp 8021q; do insmod /run/in-vm/$module.ko; done
 insmod /run/in-vm/bonding.ko max_bonds=0
 mount -t configfs none /sys/kernel/config
+mount -t debugfs none /sys/kernel/debug
 rdma link delete rxe0
 """
 
@@ -37,6 +39,22 @@ ip rule delete table 101
 rmmod test_nic
 for name in arp_ignore arp_filter rp_filter; do echo 0 >/proc/sys/net/ipv4/conf/all/$name; done
 """
+
+
+def module_memory(standard, celsius, light):
+    """A module whose alarms are at 75 C and -10 dBm. The light is that of each lane, in tenths of a microwatt."""
+    heat, heat_limits = struct.pack(">h", celsius * 256), struct.pack(">4h", 75 * 256, -5 * 256, 70 * 256, 0)
+    light, light_limits = struct.pack(f">{len(light)}H", *light), struct.pack(">4H", 30000, 1000, 25000, 1500)
+    values = (b"SN1234          ", heat, heat_limits, light, light_limits)
+    flags, places = {
+        "SFF-8472": ({0: b"\x03\x04", 92: b"\x68\x80"}, (68, 0x2060, 0x2000, 0x2068, 0x2020)),
+        "SFF-8636": ({0: b"\x11\x08", 128: b"\x11", 220: b"\x3c"}, (196, 22, 0x380, 34, 0x3B0)),
+        "CMIS": ({0: b"\x18\x40", 85: b"\x02", 0x19F: b"\x03\x07"}, (166, 14, 0x280, 0x11BA, 0x2C0)),
+    }[standard]
+    memory = bytearray(33 * 256)
+    for place, value in (*flags.items(), *zip(places, values)):
+        memory[place : place + len(value)] = value
+    return memory
 
 
 class InGuest(harness.TestCase):
@@ -140,6 +158,30 @@ class InGuest(harness.TestCase):
         self.do("ethtool -A nic1 rx on")
         self.assert_finds(["info flow-control-doubtful rail1"])
 
+    def plug_in(self, *module):
+        (self.guest.cwd / "module").write_bytes(module_memory(*module))
+        self.do("cat module >/sys/kernel/debug/module")
+
+    def test_optical_modules(self):
+        self.with_nics("rail 0 nic0 10.1.0.7/24")
+        for standard, light in {"SFF-8472": [631], "SFF-8636": [9000, 631, 9000, 9000], "CMIS": [9000, 631]}.items():
+            with self.subTest(standard):
+                self.plug_in(standard, 81, light)
+                message = self.assert_finds(["warning module-hot rail0", "warning optics-weak rail0"])
+                shown = self.do("ethtool -m nic0").stdout
+                for ours, theirs in (
+                    ("receives -12.0 dBm", r"(Rcvr|Receiver) signal.*/ -12.00 dBm"),
+                    ("module SN1234 is -10.0", r"rx power low alarm threshold.*/ -10.00 dBm"),
+                    ("SN1234 of nic0", r"Vendor SN +: SN1234"),
+                    ("at 81 C", r"Module temperature +: 81.00 degrees C"),
+                    ("its limit is 75", r"temperature high alarm threshold +: 75.00 degrees C"),
+                ):
+                    self.assertIn(ours, message)
+                    self.assertRegex(shown, theirs)
+        self.assertRegex(self.guest.run(*AS_NOBODY, "/run/rdmascope", "host", "--check").ok().stdout, "only root")
+        self.plug_in("CMIS", 60, [9000, 9000, 1, 0])  # the last two lanes are not in use
+        self.assert_finds([])
+
     def test_legitimate_designs(self):
         self.with_nics("rail 0 nic0 10.1.0.7/31")
         for design, script in {
@@ -156,6 +198,17 @@ class InGuest(harness.TestCase):
         self.do("ip link add link nic0 tagged up type vlan id 9; ip address add 10.9.0.7/24 dev tagged")
         self.do("ip address flush dev nic0")
         self.assert_finds([])
+
+    def test_no_flow_control_at_all(self):
+        """MLNX_OFED's switches for ECN are laid over the interface's folder."""
+        self.with_nics(
+            """rail 0 nic0 10.1.0.7/24; mkdir -p /run/nic/ecn/roce_{np,rp}/enable
+            cp /sys/class/net/nic0/{mtu,ifindex,operstate} /run/nic; mount --bind /run/nic /sys/class/net/nic0"""
+        )
+        self.addCleanup(self.do, "umount /sys/class/net/nic0")
+        for is_on, expected in ((1, []), (0, ["info flow-control-doubtful rail0"])):
+            self.do(f"cd /run/nic/ecn; echo {is_on} | tee roce_{{np,rp}}/enable/{{0..7}}")
+            self.assert_finds(expected)
 
     def test_mtu(self):
         self.do("pair va; rail 0 va 10.1.0.7/24")

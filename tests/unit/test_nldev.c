@@ -260,6 +260,31 @@ TEST(holders_add_up_to_the_totals)
 	assert_int_equal(device->qp_counters.items[0].qp_count, 2);
 }
 
+/* The kernel names no owner for a set that was bound by hand. */
+TEST(a_set_of_counters_belongs_to_the_process_that_has_all_its_qps)
+{
+	enum { QP_OF_PINGPONG = 160 };
+
+	for (int is_shared = 0; is_shared <= 1; is_shared++) {
+		struct netlink_image *image = netlink_image_demo();
+		struct image_device *adapter = image->devices.items[0];
+		AUTO(netlink) struct netlink *nldev = netlink_new(netlink_image_source(image, true));
+		struct error error;
+
+		image_find_resource(adapter, RESOURCE_QP_COUNTER, 0)->owner = NULL;
+		if (is_shared)
+			image_find_resource(adapter, RESOURCE_QP, QP_OF_PINGPONG)->counter = value_of(0);
+
+		AUTO(host_resources)
+		struct host_resources *resources =
+			host_resources_read(nldev, NULL, READ_HOLDERS | READ_QP_COUNTERS, &error);
+		const struct device_resources *device = host_resources_of(resources, "mlx5_0");
+
+		assert_int_equal(device->qp_counters.items[0].pid, is_shared ? 0 : device->holders.items[0].pid);
+		assert_int_equal(device->holders.items[0].traffic.sent.number, is_shared ? 0 : 29360128472064 / 2);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -271,6 +296,7 @@ int main(void)
 		cmocka_unit_test(a_row_too_large_for_any_part_costs_only_itself),
 		cmocka_unit_test(damaged_replies_end_in_rows_or_an_error),
 		cmocka_unit_test(holders_add_up_to_the_totals),
+		cmocka_unit_test(a_set_of_counters_belongs_to_the_process_that_has_all_its_qps),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

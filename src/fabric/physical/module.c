@@ -2,10 +2,11 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/decibels.h"
 #include "fabric/physical/registers.h"
 
 enum monitor { MONITOR_TEMPERATURE, MONITOR_VOLTAGE, MONITOR_TX, MONITOR_RX, MONITOR_BIAS };
-enum { FIRST_COPPER_TECHNOLOGY = 0xa, LAST_COPPER_TECHNOLOGY = 0xf, NO_LIGHT_DBM = -40, HIGHEST_LIMIT_DBM = 30 };
+enum { FIRST_COPPER_TECHNOLOGY = 0xa, LAST_COPPER_TECHNOLOGY = 0xf, HIGHEST_LIMIT_DBM = 30 };
 
 #define CMIS_FORMS (BIT(5) | BIT(6) | BIT(7) | BIT(8) | BIT(10))
 #define NO_GAUGE ((struct gauge){ { VALUE_UNSUPPORTED }, { VALUE_UNSUPPORTED }, { VALUE_UNSUPPORTED } })
@@ -72,23 +73,6 @@ static struct gauge bias_in(const struct reading *info, unsigned lane)
 	return (struct gauge){ measurement_of(register_value(info, &module_info.bias, lane), step),
 			       measurement_of(unless_zero(value_in(info, &module_info.bias_low)), step),
 			       measurement_of(unless_zero(value_in(info, &module_info.bias_high)), step) };
-}
-
-/* To the thousandth, by the series of atanh: log10() would make every command load libm. */
-static double dbm_of(unsigned microwatts)
-{
-	if (!microwatts)
-		return NO_LIGHT_DBM;
-
-	unsigned doublings = 31 - __builtin_clz(microwatts);
-	double rest = (double)microwatts / BIT(doublings), ratio = (rest - 1) / (rest + 1), term = ratio;
-	double logarithm = doublings * M_LN2;
-
-	for (unsigned power = 1; power < 20; power += 2) {
-		logarithm += 2 * term / power;
-		term *= ratio * ratio;
-	}
-	return ((long)(10000 * logarithm / M_LN10 + 0.5) - 30000) / 1000.0;
 }
 
 /* Old firmware gives whole dBm whatever was asked for. No limit in microwatts is so low. */

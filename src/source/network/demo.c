@@ -2,6 +2,7 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <linux/dcbnl.h>
+#include <linux/ethtool.h>
 #include <linux/genetlink.h>
 #include <linux/rtnetlink.h>
 
@@ -49,11 +50,30 @@ static void put_address(struct nlmsghdr *reply)
 	mnl_attr_put_u32(reply, IFA_LOCAL, inet_addr("192.0.2.18"));
 }
 
-static void put_generic(struct nlmsghdr *reply, const struct genlmsghdr *request)
+/* A QSFP module of SFF-8636, at 41 C and with -0.5 dBm on each lane. Its page 3 holds the limits. */
+static void put_module(struct nlmsghdr *reply, struct attribute_span request)
 {
+	static const uint8_t pages[][256] = {
+		{ 0x11, [22] = 41, [34] = 0x22, 0xd0, 0x22, 0xd0, 0x22, 0xd0, 0x22, 0xd0, [196] = 'D', 'E', 'M', 'O' },
+		{ [128] = 80, [178] = 0x03, 0xe8 },
+	};
+	const uint8_t *page = pages[attribute_number(span_find(request, MEMORY_PAGE)).number != 0];
+
+	mnl_attr_put(reply, MEMORY_DATA, attribute_number(span_find(request, MEMORY_LENGTH)).number,
+		     page + attribute_number(span_find(request, MEMORY_OFFSET)).number);
+}
+
+static void put_generic(struct nlmsghdr *reply, struct attribute_span payload)
+{
+	const struct genlmsghdr *request = (const struct genlmsghdr *)payload.bytes;
+
 	mnl_nlmsg_put_extra_header(reply, GENL_HDRLEN);
 	if (reply->nlmsg_type == GENL_ID_CTRL) {
 		mnl_attr_put_u16(reply, CTRL_ATTR_FAMILY_ID, FAMILY);
+	} else if (request->cmd == GET_LINK_INFO) {
+		mnl_attr_put_u8(reply, LINK_INFO_CONNECTOR, PORT_FIBRE);
+	} else if (request->cmd == GET_MODULE) {
+		put_module(reply, span_after(payload, GENL_HDRLEN));
 	} else if (request->cmd == GET_LINK_MODES) {
 		mnl_attr_put_u32(reply, LINK_MODES_SPEED, 200000);
 		mnl_attr_put_u32(reply, LINK_MODES_LANES, 4);
@@ -86,7 +106,7 @@ static int demo_send(struct netlink_source *source, const void *messages, size_t
 		mnl_nlmsg_put_extra_header(reply, sizeof(struct rtmsg));
 		mnl_attr_put_u32(reply, RTA_OIF, INTERFACE_INDEX);
 	} else {
-		put_generic(reply, mnl_nlmsg_get_payload(request));
+		put_generic(reply, span_of_message(request));
 	}
 	demo->size = reply->nlmsg_len;
 	if (request->nlmsg_flags & NLM_F_DUMP) {

@@ -6,7 +6,10 @@
  *
  * The statistics have mlx5's names, and as there a priority's are listed only while it has PFC. Each is 1000 times its
  * place in the list, and the parameters below add to nic0's. nic3 lists none, and has only FEC's standard counts.
+ *
+ * nic0's optical module is the file module in debugfs: 256 bytes for each page, and those of address 0x51 as page 32.
  */
+#include <linux/debugfs.h>
 #include <linux/etherdevice.h>
 #include <linux/ethtool.h>
 #include <linux/module.h>
@@ -29,6 +32,27 @@ struct nic {
 };
 
 static struct net_device *devices[NIC_COUNT];
+
+static u8 module_memory[33][256];
+static struct dentry *module_file;
+
+static ssize_t write_module(struct file *file, const char __user *bytes, size_t size, loff_t *offset)
+{
+	return simple_write_to_buffer(module_memory, sizeof(module_memory), offset, bytes, size);
+}
+
+static const struct file_operations module_operations = { .owner = THIS_MODULE, .write = write_module };
+
+static int read_module(struct net_device *device, const struct ethtool_module_eeprom *place,
+		       struct netlink_ext_ack *remark)
+{
+	unsigned page = place->i2c_address == 0x51 ? 32 : place->page;
+
+	if (page >= ARRAY_SIZE(module_memory))
+		return -EINVAL;
+	memcpy(place->data, module_memory[page] + place->offset, place->length);
+	return place->length;
+}
 
 static struct nic *nic_of(struct net_device *device)
 {
@@ -100,6 +124,7 @@ static void get_fec_counts(struct net_device *device, struct ethtool_fec_stats *
 static int get_link(struct net_device *device, struct ethtool_link_ksettings *link)
 {
 	link->base.speed = nic_of(device)->speed;
+	link->base.port = nic_of(device)->number ? PORT_DA : PORT_FIBRE;
 	link->base.duplex = DUPLEX_FULL;
 	link->lanes = nic_of(device)->lanes;
 	return 0;
@@ -172,6 +197,7 @@ static const struct ethtool_ops ethtool_operations = {
 	.get_fecparam = get_fec,
 	.set_fecparam = set_fec,
 	.get_fec_stats = get_fec_counts,
+	.get_module_eeprom_by_page = read_module,
 	.get_sset_count = count_statistics,
 	.get_strings = get_names,
 	.get_ethtool_stats = get_values,
@@ -200,6 +226,7 @@ static const struct net_device_ops device_operations = {
 
 static void remove_all(void)
 {
+	debugfs_remove(module_file);
 	for (int number = 0; number < NIC_COUNT && devices[number]; number++) {
 		unregister_netdev(devices[number]);
 		free_netdev(devices[number]);
@@ -239,6 +266,7 @@ static int add_all(void)
 {
 	int code = 0;
 
+	module_file = debugfs_create_file("module", 0200, NULL, NULL, &module_operations);
 	for (int number = 0; number < NIC_COUNT && !code; number++)
 		code = add(number);
 	if (code)

@@ -1,0 +1,4 @@
+/* The power of light. */
+#pragma once
+
+double dbm_of(unsigned microwatts);
