@@ -157,6 +157,8 @@ GROWTH = [
     "--from now ports --json",
     "--from now report now.html",
     "--from now topology --format slurm",
+    "--from now topology --format slurm-block",
+    "--from now check --since now",
     "--from dump links",
     "--from dump snapshot /dev/null",
     "--from dump check --routes",
