@@ -220,6 +220,7 @@ void monitor_check_host(const struct monitor *monitor, struct findings *findings
 void monitor_check_fabric(const struct monitor *monitor, struct findings *findings)
 {
 	const struct fabric_watch *watch = &monitor->watch;
+	bool has_earlier_sweep = watch->has_window || watch->discoveries > 1;
 
 	diagnose(&(struct diagnosis){ .fabric = watch->fabric,
 				      .findings = findings,
@@ -227,7 +228,7 @@ void monitor_check_fabric(const struct monitor *monitor, struct findings *findin
 				      .plan = monitor->plan.is_bound ? &monitor->plan.bound : NULL,
 				      .since = monitor->since,
 				      .is_physical = monitor->options->physical,
-				      .remembered = monitor->remembered,
+				      .remembered = has_earlier_sweep ? monitor->remembered : NULL,
 				      .thresholds = &monitor->thresholds });
 	findings->incomplete |= monitor->options->check.plans.count && !monitor->plan.is_bound;
 	acceptance_apply(&monitor->acceptance, OF_FABRIC, findings);
