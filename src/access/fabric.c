@@ -1,5 +1,6 @@
 #include "access/fabric.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 #include "access/files.h"
@@ -34,7 +35,14 @@ const struct config *context_config(struct context *context, struct error *error
 	return &opened->config;
 }
 
-static struct source *open_live(const struct context *context, const struct config *config, struct error *error)
+static void note_local_port(struct context *context, const struct local_port *local)
+{
+	snprintf(context->local_port, sizeof(context->local_port), "%s/%u", local->device, local->number);
+	if (local->has_others && !context->watching)
+		context->out->local_port = context->local_port;
+}
+
+static struct source *open_live(struct context *context, const struct config *config, struct error *error)
 {
 	struct source *source = live_source(*config->device ? config->device : NULL,
 					    config->port ? (int)config->port : ANY_PORT, error);
@@ -44,6 +52,8 @@ static struct source *open_live(const struct context *context, const struct conf
 		source_free(source);
 		return NULL;
 	}
+	if (source)
+		note_local_port(context, &source->local);
 	return source;
 }
 

@@ -70,6 +70,8 @@ struct json json_begin_document(struct out *out)
 
 	json_begin_object(&json, NULL);
 	json_put_uint(&json, "schema", SCHEMA);
+	if (out->local_port)
+		json_put_string(&json, "local_port", out->local_port);
 	return json;
 }
 

@@ -12,6 +12,7 @@ struct out {
 	size_t used, capacity;
 	int fd, write_errno;
 	bool has_fd, is_terminal;
+	const char *local_port; /* where this result was seen from, if that is still to be said */
 };
 
 struct out out_to_fd(int fd);

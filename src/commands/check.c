@@ -1,3 +1,4 @@
+#include "base/escape.h"
 #include "check/fabric.h"
 #include "context/command.h"
 #include "render/findings.h"
@@ -14,6 +15,16 @@ static const struct option_row own_options[] = {
 	{ 0 },
 };
 
+static void print_local_port(struct out *out)
+{
+	if (!out->local_port)
+		return;
+	out_str(out, "Seen from the local port ");
+	out_text(out, out->local_port);
+	out_str(out, ".\n");
+	out->local_port = NULL;
+}
+
 static int run_check(struct context *context, const void *given, struct error *error)
 {
 	const struct check_options *options = given;
@@ -23,6 +34,7 @@ static int run_check(struct context *context, const void *given, struct error *e
 		return fail_usage(error, "--csv and --json each choose the output: give one of them");
 	if (fabric_check_run(&check, context, &options->check, error))
 		return -1;
+	context->out->local_port = *context->local_port ? context->local_port : NULL;
 	if (options->csv) {
 		work_list_print_csv(context->out, &check.findings);
 		out_flush(context->out);
@@ -34,6 +46,7 @@ static int run_check(struct context *context, const void *given, struct error *e
 		json_end_document(&json);
 	} else {
 		summary_print_text(context->out, &check.findings, check.routes);
+		print_local_port(context->out);
 		out_char(context->out, '\n');
 		findings_print_text(context->out, &check.findings, options->check.all);
 	}

@@ -32,7 +32,8 @@ struct context {
 	char **operands;
 	char **argv; /* the whole command line, as it was given */
 
-	bool watching; /* set before the fabric is opened: the demo's clock then keeps up with the real one */
+	char local_port[72]; /* "mlx5_0/1" once a device is open, and else empty */
+	bool watching;	     /* set before the fabric is opened: the demo's clock then keeps up with the real one */
 	struct fabric_access *access; /* see access/fabric.h */
 };
 

@@ -258,6 +258,7 @@ int port_choose(const char *device, int number, struct port_choice *choice, stru
 		.is_disabled = best.fitness == DISABLED,
 	};
 	choice->local = describe(&choice->gsi);
+	choice->local.has_others = ports.count > 1;
 	/* Only virtual ports can need one, and the others should not pay for loading verbs. */
 	choice->local.needs_grh = !is_smi && !partner && port_needs_grh(best.name.device, best.name.number);
 	return 0;

@@ -11,7 +11,8 @@ struct local_port {
 	uint8_t sm_sl;
 	uint16_t lid, sm_lid; /* 0 until a subnet manager has been here */
 	uint64_t gid_prefix, guid;
-	bool needs_grh; /* the SA can be reached only with a global route header */
+	bool has_others; /* the machine has more ports, which may be on other fabrics */
+	bool needs_grh;	 /* the SA can be reached only with a global route header */
 };
 
 struct envelope {

@@ -210,3 +210,10 @@ class LocalPort(harness.TestCase):
     def test_nvlink_does_not_stand_in(self):
         self.assert_fails(self.host("mlx5_0:active mlx5_1:down", ["mlx5_0"]).ours("nodes"), "mlx5_1", status=3)
         self.assert_fails(self.host("mlx5_0:active mlx5_1:roce", ["mlx5_0"]).ours("nodes"), "NVLink", status=3)
+
+    def test_results_name_the_port_that_they_were_seen_from(self):
+        host = self.host("mlx5_0:active mlx5_1:active", ["mlx5_0"])
+        self.assertIn("Seen from the local port mlx5_1/1.", host.ours("check", "--window", 0).stdout)
+        for command in (["check", "--window", 0], ["nodes"], ["links"], ["topology", "--format", "dot"]):
+            self.assertEqual(host.ours(*command, "--json").json()["local_port"], "mlx5_1/1")
+        self.assertNotIn("local_port", harness.ours("--demo", "check", "--json").json())
