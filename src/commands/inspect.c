@@ -88,7 +88,7 @@ static bool describe_unread(struct out *text, const struct fabric *fabric, const
 		out_printf(text, "%ssome counters did not come", text->used ? "; " : "");
 	if (lacks_peer)
 		out_printf(text, "%sa link is up, and its far end does not answer", text->used ? "; " : "");
-	return !lacks_counters && !lacks_peer && !coverage.silent && !coverage.unreachable && !coverage.partly_read;
+	return !lacks_counters && !lacks_peer && (fabric->is_file || physical_coverage_is_complete(&coverage));
 }
 
 static int show(struct context *context, const struct explorer *explorer, struct inspection inspection,

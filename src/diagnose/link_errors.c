@@ -173,10 +173,11 @@ static void note_unwatched_ports(const struct diagnosis *diagnosis)
 	if (!unwatched)
 		return;
 	diagnosis->findings->incomplete = true;
-	findings_not_run(diagnosis->findings, &rules[LINK_ERRORS],
-			 findings_text(diagnosis->findings,
-				       "on %zu of the ports, whose LIDs or routes changed in the window: check again",
-				       unwatched));
+	findings_not_run(
+		diagnosis->findings, &rules[LINK_ERRORS],
+		findings_text(diagnosis->findings,
+			      "on %zu of the ports, whose LIDs or routes did not last through the window: check again",
+			      unwatched));
 }
 
 static void run(const struct diagnosis *diagnosis)

@@ -93,6 +93,12 @@ static bool aim_probe(struct discovery *discovery, const struct port *port, stru
 	return fits;
 }
 
+/* Also where the port's own state was lost: the node behind it would pass for absent. */
+static bool probe_was_lost(const struct port *port)
+{
+	return !port->peer && port->far_end == VALUE_TIMED_OUT;
+}
+
 static void probe(struct discovery *discovery, struct port *port)
 {
 	struct mad_request request;
@@ -105,7 +111,7 @@ static void probe(struct discovery *discovery, struct port *port)
 		return;
 	}
 	port->is_too_far = false;
-	request.is_brief = request.is_recheck = port_has_silent_peer(port);
+	request.is_brief = request.is_recheck = probe_was_lost(port);
 	request.done = probe_answered;
 	request.subject = port;
 	discovery->probes_out++;
@@ -308,7 +314,7 @@ static bool recheck_silence(struct discovery *discovery)
 		FOR_EACH_END_PORT(end, node)
 			any |= recheck_manager(discovery, end);
 		FOR_EACH_PORT(port, node) {
-			if (port_has_silent_peer(port) && port->far_end == VALUE_TIMED_OUT) {
+			if (probe_was_lost(port)) {
 				PUSH(&discovery->to_probe, port);
 				any = true;
 			}

@@ -191,7 +191,8 @@ class Check(harness.TestCase):
 
     def test_the_demo_names_its_bad_cable_in_text(self):
         text = harness.ours("--demo", "check").ok(2).stdout
-        self.assertRegex(text, r"ERROR  link-errors  leaf07 port 39 <-> spine02 port 27\n +\d+ symbol errors")
+        self.assertIn("ERROR  link-errors  leaf07 port 39 (cage 20/1) <-> spine02 port 27 (cage 14/1)\n", text)
+        self.assertRegex(" ".join(text.split()), r"\d+ symbol errors.* replace the fibre between MT\w+ and MT\w+\.")
 
     def test_bad_usage_could_not_look(self):
         self.assert_fails(harness.ours("--demo", "check", "--window", "soon"), "--window", "'soon'", status=3)

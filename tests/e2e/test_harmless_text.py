@@ -28,6 +28,7 @@ DESCRIPTIONS = {
 # The arguments with which each command shows descriptions.
 SHOWING = {
     "check": ["--all --routes"],
+    "inspect": ["6", "7", "8", "1 1", "2 1", "3 1", "4 1"],
     "path": ["--window 0 2 3"],
     "nodes": [""],
     "links": [""],

@@ -90,6 +90,7 @@ TEST(a_live_node_is_not_called_silent_under_loss_but_a_dead_one_is)
 		AUTO(swept) struct swept swept = sweep_image(image, READ_MANAGERS);
 
 		diagnose(&(struct diagnosis){ .fabric = swept.fabric, .findings = &swept.findings });
+		assert_int_equal(swept.findings.summary.links, 255);
 		assert_int_equal(findings_count(&swept.findings, SEVERITY_ERROR), 1);
 		assert_string_equal(swept.findings.list.items[0]->rule->name, "unresponsive");
 		assert_string_equal(swept.findings.list.items[0]->ports.items[0].name, "leaf02");
