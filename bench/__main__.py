@@ -12,6 +12,7 @@ from typing import Callable, Sequence
 
 from . import hosts, jobs
 from .exporter import measure_serve
+from .history import measure_history
 from .rig import PROGRAM, Place, Run, fat_tree, ibsim, image
 
 SHAPES = {"small": (8, 4), "two-level": (40, 40), "three-level": (24, 12, 12)}
@@ -154,11 +155,21 @@ def bench_hosts(folder: Path, settings: Settings) -> None:
         print(f"| `{command}` | {'FAILED' if failed else duration(median(runs))} | {place.peak_megabytes(argv):.0f} |")
 
 
+def bench_history(folder: Path, settings: Settings, topology: str) -> None:
+    path = Path(topology).resolve() if topology else folder / "topology"
+    if not topology:
+        path.write_text(fat_tree(*SHAPES["three-level"]))
+    heading(f"Ninety days of {path.name if topology else 'a fat tree'}", "Job | Result")
+    for job, result in measure_history(folder, path, settings.runs):
+        settings.disagreements += result == "FAILED"
+        print(f"| {job} | {result} |", flush=True)
+
+
 def main() -> int:
-    parts = [*SHAPES, "dead-switch", "growth", "hosts"]
+    parts = [*SHAPES, "dead-switch", "growth", "history", "hosts"]
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument(
-        "parts", nargs="*", default=parts, metavar="PART", help=f"{', '.join(parts)}, or a topology file"
+        "parts", nargs="*", default=parts, metavar="PART", help=f"{', '.join(parts)}, history=FILE, or a topology file"
     )
     parser.add_argument(
         "--old", default="", metavar="DIR", help="the old tools' folder, as tests/rigs/references prints"
@@ -173,6 +184,8 @@ def main() -> int:
             folder = Path(name)
             if part == "growth":
                 bench_growth(folder, settings)
+            elif part.partition("=")[0] == "history":
+                bench_history(folder, settings, part.partition("=")[2])
             elif part == "hosts":
                 bench_hosts(folder, settings)
             elif part == "dead-switch":

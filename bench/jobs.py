@@ -121,6 +121,8 @@ def natives(at: Landmarks) -> list[Job]:
         ),
         *(Job(command, has_json=False) for command in ("snapshot now", "metrics", "report now.html")),
         Job("diff now"),
+        Job("record --window 0 --history history.db"),
+        Job("check --window 0 --history history.db"),
         Job(TOP),
         Job("--demo ibping -f -c 100000 20"),  # ibsim has no server
         Job("topology --format dot", has_json=False),

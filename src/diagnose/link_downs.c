@@ -132,7 +132,7 @@ static void report_by_machine(const struct diagnosis *diagnosis, const struct ru
 
 bool downs_are_many(uint64_t downs, double in_a_day, int64_t interval)
 {
-	int64_t days = howmany(interval, DAY);
+	int64_t days = MAX(howmany(interval - 2 * HOUR, DAY), 1); /* the last 24 hours start at a sweep before them */
 
 	return interval > 0 && downs > (in_a_day - 1) * days;
 }

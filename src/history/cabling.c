@@ -5,66 +5,17 @@
 #include "fabric/naming.h"
 #include "history/changes.h"
 
-/* A node's links have trained, and the subnet manager has set them up, within this time of the first. */
-#define SETTLING (10 * MINUTE)
-
-/* What earlier events say of the link that is, or last was, at a port. */
-struct link_past {
-	const struct event *departure; /* with other links, if it has not come back since */
-	const struct event_port *far_end;
-	bool is_settling;
-};
-
 struct cabling {
 	struct telling *telling;
 	struct losses gone, come;
 	struct event **of_gone, **of_come; /* for each loss */
-	struct events recent;
-	struct link_past *pasts; /* for each port */
+	struct link_past *pasts;	   /* for each port */
 	change_list others;
 };
 
 static const char *name_of(enum change_kind kind)
 {
 	return change_name(&(struct change){ kind });
-}
-
-static bool is_departure(const struct event *event)
-{
-	return event_is(event, name_of(CHANGE_NODE_REMOVED)) || event_is(event, name_of(CHANGE_LINK_REMOVED));
-}
-
-static bool is_arrival(const struct event *event)
-{
-	return event_is(event, name_of(CHANGE_NODE_ADDED)) || event_is(event, name_of(CHANGE_LINK_ADDED)) ||
-	       event_is(event, name_of(CHANGE_LINK_MOVED));
-}
-
-static bool is_settling(const struct cabling *cabling, const struct event *arrival)
-{
-	return (cabling->telling->comparison->now.id - arrival->sweep) * MILLISECOND <= SETTLING;
-}
-
-static void recall_pasts(struct cabling *cabling)
-{
-	const struct telling *telling = cabling->telling;
-
-	events_load(&cabling->recent, telling->comparison->history, NULL, telling->comparison->state->moment.time - DAY,
-		    STILL_OPEN);
-	FOR_EACH(at, &cabling->recent.list) {
-		const struct event *event = *at;
-		const event_ports *ends = event->is_link ? &event->ports : &event->links;
-
-		for (size_t end = 0; end < ends->count && (is_departure(event) || is_arrival(event)); end++) {
-			const struct port *port = fabric_port_of_event(telling->fabric, &ends->items[end]);
-
-			if (port)
-				cabling->pasts[port->index] =
-					(struct link_past){ is_departure(event) && !event->is_link ? event : NULL,
-							    &ends->items[end ^ 1],
-							    is_arrival(event) && is_settling(cabling, event) };
-		}
-	}
 }
 
 /* Gives where the first of its ends is in the event. */
@@ -119,7 +70,7 @@ static void tell_of_link_removed(struct cabling *cabling, const struct change *c
 static struct event *return_in(const struct events *events, const struct event *departure)
 {
 	FOR_EACH(event, &events->list)
-		if ((*event)->continues == departure->id && is_arrival(*event))
+		if ((*event)->continues == departure->id && event_is_arrival(*event))
 			return *event;
 	return NULL;
 }
@@ -133,10 +84,10 @@ static struct event *return_of(struct cabling *cabling, const struct event *depa
 	if (event)
 		return event;
 
-	const struct event *stored = return_in(&cabling->recent, departure);
+	const struct event *stored = return_in(&cabling->telling->pasts.events, departure);
 	bool is_of_links = event_is(departure, name_of(CHANGE_LINK_REMOVED));
 
-	if (stored && !is_settling(cabling, stored))
+	if (stored && !arrival_is_settling(stored, cabling->telling->comparison->now))
 		return NULL;
 	event = events_add(events, name_of(is_of_links ? CHANGE_LINK_ADDED : CHANGE_NODE_ADDED));
 	event->continues = departure->id;
@@ -222,9 +173,7 @@ static bool has_returned(struct cabling *cabling, const struct node *node)
 
 static bool is_settling_port(const struct cabling *cabling, const struct port *port)
 {
-	const struct link_past *past = &cabling->pasts[port->index];
-
-	return past->is_settling || (past->departure && !port->peer);
+	return cabling->pasts[port->index].is_settling || port_is_waiting(&cabling->telling->pasts, port);
 }
 
 static bool is_settling_end(const struct cabling *cabling, const struct port *end)
@@ -294,12 +243,9 @@ void tell_of_cabling(struct telling *telling, const struct fabric *old, const st
 				   losses_between(telling->fabric, old) };
 	AUTO(memory) struct event **of_gone = cabling.of_gone = allocate(cabling.gone.list.count, sizeof(*of_gone));
 	AUTO(memory) struct event **of_come = cabling.of_come = allocate(cabling.come.list.count, sizeof(*of_come));
-	AUTO(memory) struct link_past *pasts = cabling.pasts = allocate(telling->fabric->port_count, sizeof(*pasts));
 
-	recall_pasts(&cabling);
-	FOR_EACH_NODE(node, telling->fabric)
-		FOR_EACH_PORT(port, node)
-			telling->claims[port->index].is_silent = pasts[port->index].departure && !port->peer;
+	pasts_load(&telling->pasts, telling->comparison->history, telling->fabric, telling->comparison->now);
+	cabling.pasts = telling->pasts.of_port;
 	FOR_EACH(change, &diff->changes) {
 		if (change->kind == CHANGE_LINK_REMOVED)
 			tell_of_link_removed(&cabling, change);
@@ -316,7 +262,6 @@ void tell_of_cabling(struct telling *telling, const struct fabric *old, const st
 			PUSH(&cabling.others, change);
 	tell_of_changes(telling, &cabling.others);
 	free(cabling.others.items);
-	events_cleanup(&cabling.recent);
 	losses_cleanup(&cabling.gone);
 	losses_cleanup(&cabling.come);
 }

@@ -70,6 +70,23 @@ static void tell_of_many(struct telling *telling, const struct change *const *ch
 		add_ports(events, changes[at]->ports[1] ? &event->links : &event->ports, changes[at]->ports);
 }
 
+/* A module may serve two ports, and a cable has one serial number at both its ends. */
+static void tell_of_module(struct telling *telling, const struct change *const *changes, size_t count)
+{
+	struct event *event = tell_of_change(telling, *changes);
+
+	for (size_t at = 0; at < count; at++) {
+		bool is_listed = !changes[at]->ports[1];
+
+		for (size_t other = 0; other < at; other++)
+			is_listed |= changes[other]->ports[1] == changes[at]->ports[0];
+		if (!is_listed)
+			add_ports(telling->events, &event->links, changes[at]->ports);
+	}
+	if (event->links.count == 2 && event->is_link)
+		event->links.count = 0;
+}
+
 void tell_of_changes(struct telling *telling, change_list *changes)
 {
 	SORT(changes, compare_changes);
@@ -81,10 +98,12 @@ void tell_of_changes(struct telling *telling, change_list *changes)
 			end++;
 		if (!(*alike)->old_ports[0] && end - first >= (is_of_sight ? 2 : MANY_ALIKE)) {
 			tell_of_many(telling, alike, end - first);
-			continue;
+		} else if (strcmp(change_name(*alike), "module-changed") == 0) {
+			tell_of_module(telling, alike, end - first);
+		} else {
+			for (size_t at = first; at < end; at++)
+				tell_of_change(telling, changes->items[at]);
 		}
-		for (size_t at = first; at < end; at++)
-			tell_of_change(telling, changes->items[at]);
 	}
 }
 
@@ -150,13 +169,13 @@ int changes_find(struct events *events, const struct comparison *comparison, str
 	AUTO(memory) struct claim *claims = allocate(fabric->port_count, sizeof(*claims));
 	struct telling telling = { comparison, fabric, events, claims };
 	bool has_past = comparison->state->origin;
+	int result = has_past && !comparison->update->is_of_counters_only ? compare_fabrics(&telling, error) : 0;
 
-	if (has_past && !comparison->update->is_of_counters_only && compare_fabrics(&telling, error))
-		return -1;
 	FOR_EACH_NODE(node, fabric)
 		FOR_EACH_END_PORT(end, node)
 			tell_of_manager(&telling, end);
 	if (has_past)
 		tell_of_counters(&telling);
-	return 0;
+	pasts_cleanup(&telling.pasts);
+	return result;
 }

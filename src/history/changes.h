@@ -3,7 +3,7 @@
 
 #include "diagnose/diff/diff.h"
 #include "fabric/name_map.h"
-#include "history/event.h"
+#include "history/pasts.h"
 #include "history/update.h"
 
 struct comparison {
@@ -26,7 +26,7 @@ struct claim {
 	bool fell;	/* the link is known to have gone down with this end running, whatever its counter says */
 	bool is_alone;	/* the event is of this link only, so further link-downs are its own */
 	bool was_away;	/* its node was out of sight: a link-down that it counted shows that it kept running */
-	bool is_silent; /* the link waits for a node that is gone: what it counts is no news */
+	bool is_silent; /* what it counts is no news, or has been told */
 };
 
 struct telling {
@@ -34,6 +34,7 @@ struct telling {
 	const struct fabric *fabric;
 	struct events *events;
 	struct claim *claims; /* for each port */
+	struct pasts pasts;
 };
 
 void tell_of_cabling(struct telling *telling, const struct fabric *old, const struct diff *diff,

@@ -123,8 +123,10 @@ void episodes_add_errors(struct episodes *episodes, struct history *history, str
 /* These only say again what other events have said. */
 static bool is_retold(const struct finding *finding)
 {
-	static const char *const rules[] = { "errors-in-history", "node-lost", "link-lost" };
+	static const char *const rules[] = { "errors-in-history", "node-lost", "link-lost", "link-restarted" };
 
+	if (strcmp(finding->rule->name, "discards") == 0)
+		return finding->severity == SEVERITY_INFO;
 	for (size_t at = 0; at < COUNT_OF(rules); at++)
 		if (strcmp(finding->rule->name, rules[at]) == 0)
 			return true;

@@ -6,6 +6,8 @@
 /* With fewer links, a node has restarted only if it did not count their fall itself. */
 enum { LINKS_THAT_NEVER_FALL_TOGETHER = 4 };
 
+#define REROUTING (10 * SECOND)
+
 typedef VECTOR(const struct port *) counted_ports;
 
 static struct rise rise_at(const struct telling *telling, const struct port *port, enum counter counter)
@@ -34,7 +36,7 @@ static uint64_t downs_to_credit(const struct claim *claim, struct rise rise)
 
 static void add_gains(const struct telling *telling, const struct port *port, const struct claim *claim, bool is_cause)
 {
-	FOR_EACH_COUNTER_IN(counter, counters_with(ROLES_OF_ERRORS)) {
+	FOR_EACH_COUNTER_IN(counter, counters_with(is_cause ? ROLES_OF_LINK_ERRORS : ROLES_OF_ERRORS)) {
 		struct rise rise = rise_at(telling, port, counter);
 		struct event_gain gain = { claim->end, counter_field(counter)->key, rise.gain.number, rise.was_cleared,
 					   rise.gain.state == VALUE_SATURATED };
@@ -48,9 +50,9 @@ static void add_gains(const struct telling *telling, const struct port *port, co
 	}
 }
 
-static bool has_gained(const struct telling *telling, const struct port *port)
+static bool has_gained(const struct telling *telling, const struct port *port, unsigned roles)
 {
-	FOR_EACH_COUNTER_IN(counter, counters_with(ROLES_OF_ERRORS))
+	FOR_EACH_COUNTER_IN(counter, counters_with(roles))
 		if (rise_at(telling, port, counter).gain.number)
 			return true;
 	return false;
@@ -149,13 +151,43 @@ static void tell_of_errors(struct telling *telling, const struct port *port)
 	}
 }
 
+static bool has_cabling_event(const struct events *events)
+{
+	FOR_EACH(event, &events->list)
+		if (event_is_departure(*event) || event_is(*event, "link-moved") || event_is(*event, EVENT_RESTARTED))
+			return true;
+	return false;
+}
+
+/* Until the subnet manager has mended the routes, packets are dropped all over the fabric, for that one cause. */
+static bool routes_are_in_flux(const struct telling *telling)
+{
+	const struct comparison *comparison = telling->comparison;
+
+	return has_cabling_event(telling->events) ||
+	       SELECT_NUMBER(comparison->history->database,
+			     "SELECT count(*) FROM events WHERE until >= ?1 AND sweep >= ?2 AND event IN"
+			     " ('node-removed', 'link-removed', 'link-moved', 'node-restarted')",
+			     SQL_TIME(comparison->state->moment.time - REROUTING),
+			     SQL_NUMBER(comparison->state->moment.id - REROUTING / MILLISECOND));
+}
+
+/* A node that boots brings its link up and down several times before it answers. */
+static bool is_waiting(struct telling *telling, const struct port *port)
+{
+	if (port->peer)
+		return false;
+	pasts_load(&telling->pasts, telling->comparison->history, telling->fabric, telling->comparison->now);
+	return port_is_waiting(&telling->pasts, port);
+}
+
 void tell_of_counters(struct telling *telling)
 {
 	AUTO(vector) counted_ports counted = { 0 };
 	const struct port *last = NULL;
 
 	FOR_EACH(changed, &telling->comparison->update->readings) {
-		if (changed->port != last && has_gained(telling, changed->port))
+		if (changed->port != last && has_gained(telling, changed->port, ROLES_OF_ERRORS))
 			PUSH(&counted, changed->port);
 		last = changed->port;
 	}
@@ -164,7 +196,10 @@ void tell_of_counters(struct telling *telling)
 		FOR_EACH_PORT(port, node)
 			if (telling->claims[port->index].event)
 				add_gains(telling, port, &telling->claims[port->index], true);
+
+	unsigned roles_of_news = counted.count && routes_are_in_flux(telling) ? ROLES_OF_LINK_ERRORS : ROLES_OF_ERRORS;
+
 	FOR_EACH(port, &counted)
-		if (is_free(telling, *port))
+		if (is_free(telling, *port) && has_gained(telling, *port, roles_of_news) && !is_waiting(telling, *port))
 			tell_of_errors(telling, *port);
 }

@@ -40,7 +40,7 @@ static void bring_back_what_was_lost(struct span *span, struct history *history)
 		     port++) {
 			struct fact *cable = port->peer ? NULL : fact_of(port, &cable_record, 0);
 
-			if (!cable || cable->sweep <= span->first.id)
+			if (!cable || cable->sweep <= span->cabled.id)
 				continue;
 			PUSH(&lost, (struct lost_cable){ port, cable->sweep - 1 });
 			state_roll_back(state, history, port, cable, cable->sweep - 1);
@@ -114,6 +114,14 @@ static struct moment first_of(const struct span *span, struct history *history, 
 	return !first.id ? history_first(history) : first.id > span->last.id ? span->last : first;
 }
 
+/* After a long time with no sweeps, the flaps of a night would be spread over all those days. */
+static bool reaches_too_far(const struct span *span, int64_t since, int64_t last_time)
+{
+	int64_t asked = last_time - since, length = (span->last.id - span->first.id) * MILLISECOND;
+
+	return span->first.id < span->last.id && length - asked > MAX(asked, 2 * HOUR);
+}
+
 static int read_span(struct span *span, int64_t *start, struct history *history, const struct span_request *request,
 		     struct error *error)
 {
@@ -125,6 +133,9 @@ static int read_span(struct span *span, int64_t *start, struct history *history,
 	int64_t last_time = time_of_last(span, history, request);
 
 	span->first = first_of(span, history, request->since, last_time);
+	span->cabled = span->first;
+	if (reaches_too_far(span, request->since, last_time))
+		span->first = history_moment_after(history, span->first.id);
 	*start = last_time - (span->last.id - span->first.id) * MILLISECOND;
 	state_load(&span->state, history, span->last);
 	if (database_check(history->database, error))

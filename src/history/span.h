@@ -11,6 +11,7 @@
 struct span {
 	char *name;		   /* the history's */
 	struct moment first, last; /* its sweeps. The first is the last one before its start, if there is one */
+	struct moment cabled;	   /* that one too, where the first had to be a later one */
 	struct state state;
 	struct events events; /* those that touch it, and later ones */
 

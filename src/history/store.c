@@ -207,3 +207,9 @@ struct moment history_moment_before(struct history *history, int64_t id)
 				     "SELECT id, time FROM sweeps WHERE id <= ? ORDER BY id DESC LIMIT 1",
 				     SQL_NUMBER(id)));
 }
+
+struct moment history_moment_after(struct history *history, int64_t id)
+{
+	return first_moment_of(QUERY(history->database, "SELECT id, time FROM sweeps WHERE id > ? ORDER BY id LIMIT 1",
+				     SQL_NUMBER(id)));
+}

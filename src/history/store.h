@@ -33,3 +33,4 @@ struct moment history_first(struct history *history);
 struct moment history_last(struct history *history);
 struct moment history_moment_at(struct history *history, int64_t time);	  /* the last one up to then */
 struct moment history_moment_before(struct history *history, int64_t id); /* the same, by the steady clock */
+struct moment history_moment_after(struct history *history, int64_t id);

@@ -24,6 +24,10 @@ add_executable(vendor-rows vendor-rows.c)
 target_link_libraries(vendor-rows core)
 add_dependencies(rigs vendor-rows)
 
+add_executable(sick-day sick-day.c)
+target_link_libraries(sick-day core)
+add_dependencies(rigs sick-day)
+
 add_preload(grh-verbs grh-verbs.c)
 target_include_directories(grh-verbs PRIVATE ${PROJECT_SOURCE_DIR}/src)
 set_target_properties(grh-verbs PROPERTIES OUTPUT_NAME libibverbs SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY grh-verbs)
