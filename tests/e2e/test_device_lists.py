@@ -1,4 +1,4 @@
-"""ibdev2netdev, show_gids, ibstatus and ibv_devices on made-up trees. test_host_guest.py holds them to the old tools."""
+"""ibdev2netdev, show_gids, ibstatus and ibv_devices on made-up trees. test_host_guest.py has the old tools."""
 
 import struct
 
@@ -46,7 +46,8 @@ class OnTree(harness.TestCase):
             self.ours("ibdev2netdev", "-v").ok().stdout.splitlines(),
             [
                 "0000:11:00.0 mlx5_10 (MT4129 - NA)  fw 28.39.1002 port 1 (DOWN  ) ==> eth1p1 (Down)",
-                r"0000:10:00.0 mlx5_2 (MT4129 - MCX755     ) ConnectX-7\x1b  fw 28.39.1002 port 1 (ACTIVE) ==> ib0p1 (Up)",
+                r"0000:10:00.0 mlx5_2 (MT4129 - MCX755     ) ConnectX-7\x1b  fw 28.39.1002 port 1 (ACTIVE)"
+                " ==> ib0p1 (Up)",
             ],
         )
         self.tree.make_unreadable("mlx5_2/device/vpd")

@@ -209,18 +209,8 @@ static netdev_tx_t drop(struct sk_buff *packet, struct net_device *device)
 	return NETDEV_TX_OK;
 }
 
-static int change_carrier(struct net_device *device, bool is_on)
-{
-	if (is_on)
-		netif_carrier_on(device);
-	else
-		netif_carrier_off(device);
-	return 0;
-}
-
 static const struct net_device_ops device_operations = {
 	.ndo_start_xmit = drop,
-	.ndo_change_carrier = change_carrier,
 	.ndo_set_mac_address = eth_mac_addr,
 };
 
