@@ -80,6 +80,10 @@ static void add_place(struct describer *describer, struct setting_place at, cons
 		bool is_here = MIN(setting->owner, OF_A_PORT) == owner && setting_applies(setting, at);
 		const char *text = is_here ? setting_text(setting, at, buffer) : NULL;
 
+		/* Every host can read these, so one that could not is odd. Others may need root. */
+		if (is_here && !text &&
+		    (setting == &host_settings[SETTING_STATE] || setting == &host_settings[SETTING_FIRMWARE]))
+			text = "unknown";
 		if (text)
 			PUSH(&describer->facts, (struct fleet_fact){ keep_value(describer, setting, at, model, text),
 								     describer->places.count });

@@ -84,6 +84,10 @@ class OddOnes(OnFleet):
         self.port("gpu009", 1).update(state="DOWN", rate_mbps=10000, netdev_state="down")
         self.assert_finds(2, ["error port-down gpu009: port state DOWN, where 19 have ACTIVE. See mlx5_1."])
 
+    def test_a_state_that_could_not_be_read_is_not_healthy(self):
+        self.port("gpu009", 1)["state"] = None
+        self.assert_finds(2, ["error port-down gpu009: port state unknown, where 19 have ACTIVE. See mlx5_1."])
+
     def test_a_port_that_is_down_everywhere_else(self):
         for host in list(self.hosts)[1:]:
             self.port(host, 3)["state"] = "DOWN"

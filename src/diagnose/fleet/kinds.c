@@ -100,7 +100,7 @@ static bool belongs_to(const struct member *member, const struct build *own, con
 		return false;
 	if (is_near)
 		return own->count == 1 || own->count * 2 <= usual->count;
-	return usual->usual_name && (shared || !models->count) && own->count <= MAX(usual->count / VERY_RARE, 1);
+	return (!models->count || (usual->usual_name && shared)) && own->count <= MAX(usual->count / VERY_RARE, 1);
 }
 
 /* leaders[N] is the build that began kind N. Only the largest are tried, so that many builds cost no more than hosts.
