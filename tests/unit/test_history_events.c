@@ -267,6 +267,7 @@ TEST(two_flaps_in_a_day_count_however_long_nobody_watched_before)
 	pass(&night, DAY);
 	fall(&night, port_at(&night, "leaf1", UPLINK), 2);
 	record(&night);
+	fall(&night, port_at(&night, "leaf1", UPLINK), 0);
 	assert_judged(&night, DAY, "link-flapping spine0/2 leaf1/5");
 	assert_judged(&night, DAY + HOUR, "link-flapping spine0/2 leaf1/5");
 }
