@@ -55,6 +55,7 @@ class Window(harness.TestCase):
         self.assertEqual([found["rule"] for found in report["findings"]], [rule], report["findings"])
         self.assertIn(name, [port["name"] for port in report["findings"][0]["ports"]])
         self.assertNotEqual(report["status"], "ok")
+        self.assertNotIn(rule, [entry["rule"] for entry in report["summary"]["rules_not_run"]])
 
     def test_links_and_switches_that_die(self):
         for cable, rule, name in (
