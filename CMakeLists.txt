@@ -21,6 +21,7 @@ endif()
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libibumad libmnl json-c zlib)
+pkg_check_modules(SQLITE REQUIRED sqlite3>=3.24) # only its header: the library is loaded at need
 
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wvla

@@ -59,6 +59,9 @@ _/etc/infiniband-diags/ibdiag.conf_
 _/etc/rdma/ib-node-name-map_
 	Names for nodes, by GUID
 
+_/var/lib/rdmascope/history.db_
+	The history of the fabric
+
 # EXAMPLES
 
 ```

@@ -7,8 +7,9 @@ Source0:        %{name}-%{version}.tar.gz
 
 BuildRequires:  gcc cmake ninja-build pkgconf-pkg-config scdoc
 BuildRequires:  rdma-core-devel libmnl-devel json-c-devel zlib-devel uthash-devel ncurses-devel libevent-devel
+BuildRequires:  sqlite-devel
 # It is loaded when needed, so rpm does not see it.
-Requires:       libibverbs
+Requires:       libibverbs sqlite-libs
 
 %description
 rdmascope finds the bad link in an InfiniBand fabric and the misconfigured

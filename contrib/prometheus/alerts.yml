@@ -95,6 +95,13 @@ groups:
         annotations:
           summary: '{{ $labels.instance }} cannot sweep its fabric'
 
+      - alert: InfinibandHistoryNotWritten
+        expr: infiniband_history_success == 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: '{{ $labels.instance }} cannot write the history of its fabric: its log says why'
+
   # These need `serve --physical`, which reads every five minutes: to wait six is to ask for two readings.
   - name: rdmascope-physical
     rules:

@@ -1,6 +1,20 @@
 # promtool test rules alerts_test.yml
 rule_files: [alerts.yml]
 tests:
+  - name: a history that cannot be written
+    interval: 1m
+    input_series:
+      - series: 'infiniband_history_success{instance="a"}'
+        values: 1 0 1 1 0 0 0 0
+    alert_rule_test:
+      - eval_time: 3m
+        alertname: InfinibandHistoryNotWritten
+      - eval_time: 7m
+        alertname: InfinibandHistoryNotWritten
+        exp_alerts:
+          - exp_labels: {instance: "a", severity: "warning"}
+            exp_annotations: {summary: "a cannot write the history of its fabric: its log says why"}
+
   # A burst that no scrape saw in infiniband_port_findings.
   - interval: 1m
     input_series:

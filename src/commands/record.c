@@ -14,6 +14,7 @@ static const struct option_row record_options[] = {
 	{ "keep", 0, "SPAN", OPTION(keep), .help = "Forget what is older than this (default 90d)" },
 	{ "window", 0, "SECONDS", OPTION(check.window), .maximum = 86400,
 	  .help = "Read the counters again this much later, to find congestion (default 1)" },
+	{ "physical", OPTION(check.physical), .help = "Read every module and chassis, and record their findings too" },
 	{ "plan", 0, "FILE", OPTION(check.plans), .help = "Record findings against this plan too; may be repeated" },
 	{ "skip", 0, "RULE[,RULE]", OPTION(check.skip), .help = "Record no findings of these rules" },
 	{ "accept", 0, "FILE", OPTION(check.accept), .help = "Record none of the findings that this file lists" },

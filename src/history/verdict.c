@@ -1,6 +1,7 @@
 #include "history/verdict.h"
 
 #include "base/times.h"
+#include "diagnose/physical/evidence.h"
 #include "diagnose/registry.h"
 #include "diagnose/rules.h"
 #include "history/moment.h"
@@ -127,6 +128,7 @@ struct fabric *history_judge(struct history *history, const struct span_request 
 	span.at_last = NULL;
 	diagnose(&(struct diagnosis){ fabric, findings, .since = span.baseline, .thresholds = thresholds });
 	span_add_recorded_findings(&span, request->since, findings);
+	findings_add_evidence(findings, fabric);
 	span_note(&span, findings);
 	return fabric;
 }

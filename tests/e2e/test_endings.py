@@ -18,13 +18,15 @@ from harness import examples
 
 CTRL_C = b"\x03"
 ENTER_SCREEN, LEAVE_SCREEN = b"\x1b[?1049h", b"\x1b[?1049l"
+HISTORY = ("fabric.db", "fabric.db-wal", "fabric.db-shm")
 WRITERS = (["snapshot"], ["report"], ["metrics"], ["ibnetdiscover"], ["ibnetdiscover", "--cache"])
 
 
 def printing_commands():
     """Each command's example. Those that write a file print with --json; serve never prints."""
     for command in examples.commands():
-        extra = {"snapshot": ["--json"], "report": ["--json"], "top": ["--interval", "0.01"]}.get(command, [])
+        extra = ["--json"] if command in ("snapshot", "report", "record") else []
+        extra += ["--interval", "0.01"] if command == "top" else []
         if command != "serve":
             yield command, [*examples.help_example(command), *extra]
 
@@ -57,7 +59,7 @@ class Endings(harness.TestCase):
         self.place.ours("--demo", "snapshot", "today.snapshot", optimised=True).ok()
 
     def tearDown(self):
-        self.assertLessEqual(set(os.listdir(self.place.cwd)), {"today.snapshot", "fabric.html"})
+        self.assertLessEqual(set(os.listdir(self.place.cwd)), {"today.snapshot", "fabric.html", *HISTORY})
 
     def start(self, arguments, **options):
         argv = [harness.OPTIMISED_PROGRAM, "--demo", *arguments]

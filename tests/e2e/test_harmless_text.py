@@ -50,7 +50,16 @@ SHOWING = {
     "dump_fts": [""],
     "ibtracert": ["2 3"],
 }
-TESTED_APART = {"snapshot", "topology", "report", "host", "compare", "serve"}  # serve's page is that of metrics
+TESTED_APART = {
+    "record",
+    "events",
+    "snapshot",
+    "topology",
+    "report",
+    "host",
+    "compare",
+    "serve",
+}  # serve's page is that of metrics
 WITHOUT_DESCRIPTIONS = {"perfquery", "sminfo", "vendstat", "ibportstate", "ibstat", "ibv_devinfo", "rdma"}
 WITHOUT_DESCRIPTIONS |= {"ibaddr", "ibping", "ibrouters", "dump_mfts.sh"}  # on this fabric
 WITHOUT_DESCRIPTIONS |= {"ibstatus", "ibv_devices", "ibdev2netdev", "show_gids"}
@@ -135,6 +144,14 @@ class HarmlessText(harness.TestCase):
         lines = [line for line in text.splitlines() if line and not line.startswith("#")]
         self.assertEqual(len(lines), 1, text)
         self.assertRegex(lines[0], r"^SwitchName=[\w.-]+ Nodes=n1$")
+
+    def test_the_history_keeps_text_as_text(self):
+        history = self.folder() / "history.db"
+        earlier = re.sub(r'"started_unix_us":\d+', '"started_unix_us":1000000', FABRIC.read_text())
+        for fabric in (self.file(earlier), self.fabric):
+            harness.ours("--history", history, "--from", fabric, "record").ok()
+        for arguments in (["events"], ["events", "--csv"], ["events", "--json"], ["--at", "2199-01-01", "nodes"]):
+            self.assertIn(MARK, self.harmless(harness.ours("--history", history, *arguments)))
 
     def test_the_report_gains_no_markup(self):
         page, plain = self.output("report", "-"), harness.ours("--from", FABRIC, "report", "-").ok().stdout

@@ -1,4 +1,4 @@
-/* Arguments with a grammar: routes, port and range lists, addresses, selectors and expectations. */
+/* Arguments with a grammar: routes, port and range lists, addresses, selectors, expectations and times. */
 #include "fuzz.h"
 
 static const char *const lines[] = {
@@ -13,6 +13,7 @@ static const char *const lines[] = {
 	"--demo check --window 0 --threshold " TEXT,
 	"--demo rdma -- resource show qp lqpn " TEXT,
 	"--demo rdma -- resource show qp link " TEXT,
+	"--history absent.db events --since " TEXT,
 	NULL,
 };
 
