@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "fabric/gaps.h"
 #include "mad/query.h"
+#include "routes/scope_sweep.h"
 
 #define PROGRESS_INTERVAL (200 * MILLISECOND)
 
@@ -67,6 +68,44 @@ struct fabric *context_sweep(struct context *context, struct sweep_options optio
 	if (progress.is_shown)
 		context_progress(context, NULL);
 	return fabric;
+}
+
+struct fabric *context_sweep_job(struct context *context, struct sweep_options options, const struct job *job,
+				 struct error *error)
+{
+	struct engine *engine = context_engine(context, error);
+	struct fabric *sketch = NULL;
+
+	if (!engine || context_configure_sweep(context, &options, error) ||
+	    (job_is_given(job) && scope_sketch(&sketch, engine, &options, &job->hosts, error)))
+		return NULL;
+	return sketch ?: context_sweep(context, options, error);
+}
+
+struct scope *context_scope(struct context *context, struct fabric *fabric, const struct job *job, struct error *error)
+{
+	struct scope *scope = scope_new(fabric, &job->hosts);
+
+	if (scope_read_routes(scope, context_engine(context, error), error)) {
+		scope_free(scope);
+		return NULL;
+	}
+	scope_leave_out_rest(scope);
+	return scope;
+}
+
+void context_warn_of_absent_hosts(struct context *context, const struct scope *scope)
+{
+	AUTO(vector) VECTOR(const char *) names = { 0 };
+	AUTO(out) struct out list = { 0 };
+
+	FOR_EACH(host, &scope->hosts)
+		if (!host->found)
+			PUSH(&names, host->name);
+	if (!names.count)
+		return;
+	hostlist_print(&list, names.items, names.count);
+	context_warn(context, "no adapter on the fabric is named after %s", out_string(&list));
 }
 
 /* The node has no LID, or we have none. Without a subnet manager that is so for every node. */

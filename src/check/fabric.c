@@ -7,10 +7,15 @@
 #include "base/clock.h"
 #include "check/accept.h"
 #include "check/history.h"
+#include "check/job.h"
+#include "diagnose/job/job.h"
 #include "diagnose/physical/evidence.h"
 #include "fabric/physical/read.h"
+#include "fabric/sketch.h"
 #include "fabric/utilisation.h"
 #include "fabric/watch.h"
+#include "history/verdict.h"
+#include "routes/scope_sweep.h"
 
 #define OPTION(member) INTO(struct fabric_check_options, member)
 
@@ -19,6 +24,7 @@ enum { COUNTERS = READ_ERRORS | READ_TRAFFIC | READ_FEC };
 const struct option_row fabric_check_options[] = {
 	{ "window", 0, "SECONDS", OPTION(window), .maximum = 86400,
 	  .help = "Read the counters again this much later (default 1; 0 reads once)" },
+	JOB_ROWS(struct fabric_check_options),
 	{ "since", 0, "SNAPSHOT|TIME", OPTION(since),
 	  .help = "Judge flaps, error rates and losses since then (default: 24h, if there is a history)" },
 	{ "plan", 0, "FILE", OPTION(plans),
@@ -102,8 +108,13 @@ static int open_past(struct fabric_check *check, struct context *context, const 
 			context_engine(context, error) ? context_open_history_to_write(context, error) : NULL;
 		return check->recorder->history ? 0 : -1;
 	}
+
+	AUTO(memory) char *job_start = NULL;
+
+	if (!options->since)
+		check_turn_to_job(context, &check->job, &job_start);
 	if (!options->since || names_a_time(options->since))
-		return check_load_span(check->span, context, options->since, error);
+		return check_load_span(check->span, context, options->since ?: job_start, error);
 	check->since = context_open_fabric(context, options->since, READ_EVERYTHING | READ_PHYSICAL, error);
 	return check->since ? 0 : -1;
 }
@@ -121,7 +132,12 @@ static int look(struct fabric_check *check, struct context *context, const struc
 {
 	if (open_past(check, context, options, error))
 		return -1;
-	check->fabric = context_sweep(context, sweep_for(check, context, options), error);
+
+	struct sweep_options sweep = sweep_for(check, context, options);
+	bool needs_all = options->routes || options->plans.count;
+
+	check->fabric = needs_all ? context_sweep(context, sweep, error)
+				  : context_sweep_job(context, sweep, &check->job, error);
 	if (!check->fabric || check_match_span(check->span, context, options->since, check->fabric, error))
 		return -1;
 	if (check->since && !share_a_node(check->since, check->fabric))
@@ -129,6 +145,42 @@ static int look(struct fabric_check *check, struct context *context, const struc
 	if (check->since && check->fabric->is_file && check->since->started > check->fabric->started)
 		return fail(error, "--since: %s is newer than %s: swap them", options->since, context->global.from);
 	return options->routes ? survey_routes(check, context, error) : 0;
+}
+
+/* What is wrong in a scope may have its cause outside: congestion at its root, and a broken route in the tables. */
+static int look_at_scope(struct fabric_check *check, struct context *context,
+			 const struct fabric_check_options *options, const struct thresholds *thresholds,
+			 struct error *error)
+{
+	struct engine *engine = context_engine(context, error);
+
+	check->scope = context_scope(context, check->fabric, &check->job, error);
+	if (!check->scope)
+		return -1;
+	if (check->scope->has_broken_route && !check->routes && !check->opening)
+		return survey_routes(check, context, error);
+	if (!check->fabric->is_sketch || !scope_may_be_congested(check->scope, thresholds->congestion))
+		return 0;
+	context_progress(context, "Watching the rest of the fabric for congestion");
+
+	bool failed = sketch_watch_rest(check->fabric, engine, (int64_t)(MIN(options->window, 1) * SECOND), error) ||
+		      fabric_read_ticks(check->fabric, engine, thresholds->congestion, error);
+
+	context_progress(context, NULL);
+	return failed ? -1 : 0;
+}
+
+/* What was recorded while a job ran counts too, though it may be over. */
+static void keep_to_job(struct fabric_check *check, const struct context *context)
+{
+	struct job_summary *job = check->findings.job;
+
+	job->id = check->job.id;
+	job->start = check->job.start;
+	job->end = check->job.end;
+	if (job->start && !job->end && check->span->baseline && !context->global.at)
+		span_add_recorded_findings(check->span, job->start, &check->findings);
+	keep_findings_in_scope(&check->findings, check->scope);
 }
 
 /* The hardware is asked only where there is something to explain. */
@@ -162,14 +214,15 @@ int fabric_check_run(struct fabric_check *check, struct context *context, const 
 		if (context_read_plan(context, &plan, *path, error))
 			return -1;
 	if (fabric_check_read_site_rules(options, &thresholds, &acceptance, error) ||
-	    look(check, context, options, error))
+	    job_read(&check->job, &options->job, error) || look(check, context, options, error))
 		return -1;
 
 	bool has_window = options->window > 0 && !check->fabric->is_file;
 
 	if ((has_window && close_window(check, context, options, &thresholds, error)) ||
 	    (options->plans.count && plan_bind(&plan, check->fabric, error)) ||
-	    (check->recorder && record(check, context, error)))
+	    (check->recorder && record(check, context, error)) ||
+	    (job_is_given(&check->job) && look_at_scope(check, context, options, &thresholds, error)))
 		return -1;
 	plan_name_switches(&plan, check->fabric);
 
@@ -182,11 +235,14 @@ int fabric_check_run(struct fabric_check *check, struct context *context, const 
 		.routes = check->routes,
 		.plan = options->plans.count ? &plan : NULL,
 		.since = check->since ?: check->span->baseline,
+		.scope = check->scope,
 		.thresholds = &thresholds,
 	};
 
 	diagnose(&diagnosis);
-	check_finish_span(check->span, context, options->since, &check->findings);
+	check_finish_span(check->span, context, options->since || check->job.start, &check->findings);
+	if (check->scope)
+		keep_to_job(check, context);
 	if (check_accept_on_fabric(context, &acceptance, check->fabric, &check->findings, error) ||
 	    (!options->physical && read_evidence(check, context, error)))
 		return -1;
@@ -197,6 +253,8 @@ int fabric_check_run(struct fabric_check *check, struct context *context, const 
 void fabric_check_cleanup(struct fabric_check *check)
 {
 	findings_cleanup(&check->findings);
+	scope_cleanup(&check->scope);
+	job_cleanup(&check->job);
 	route_survey_cleanup(&check->routes);
 	if (check->span)
 		span_cleanup(check->span);

@@ -1,6 +1,7 @@
 /* A whole check of the fabric, for the commands that show one. */
 #pragma once
 
+#include "access/job.h"
 #include "context/context.h"
 #include "diagnose/accept.h"
 #include "diagnose/rules.h"
@@ -11,6 +12,7 @@ struct fabric_check_options {
 	bool all, routes, physical;
 	const char *since;
 	struct option_list plans, skip, accept, thresholds;
+	struct job_options job;
 };
 
 extern const struct option_row fabric_check_options[];
@@ -22,6 +24,8 @@ struct fabric_check {
 	struct fabric *opening; /* see struct diagnosis */
 	struct route_survey *routes;
 	struct span *span; /* of the history, and empty unless one is used */
+	struct job job;
+	struct scope *scope; /* NULL unless a job is given */
 	struct findings findings;
 
 	/* Set beforehand, these get the history and then the sweep, which is judged as part of it. */

@@ -1,4 +1,7 @@
 #include "base/escape.h"
+#include <unistd.h>
+
+#include "base/parse.h"
 #include "check/fabric.h"
 #include "context/command.h"
 #include "render/findings.h"
@@ -25,14 +28,32 @@ static void print_local_port(struct out *out)
 	out->local_port = NULL;
 }
 
+/* An operand stands for --hosts, unless it looks like something else. */
+static int take_hosts(struct job_options *job, const char **operand, struct error *error)
+{
+	uint64_t number;
+
+	if (job->hosts.count || job->id)
+		return fail_usage(error, "unexpected argument '%s': hosts are one list, parted by commas", *operand);
+	if (is_uint(*operand, 10, &number))
+		return fail_usage(error, "unexpected argument '%s': for a job, give --job %s", *operand, *operand);
+	if (strchr(*operand, '/') || access(*operand, F_OK) == 0)
+		return fail_usage(error, "unexpected argument '%s': give a file with --from, and hosts with --hosts",
+				  *operand);
+	job->hosts = (struct option_list){ operand, 1 };
+	return 0;
+}
+
 static int run_check(struct context *context, const void *given, struct error *error)
 {
 	const struct check_options *options = given;
+	struct fabric_check_options chosen = options->check;
 	AUTO(fabric_check) struct fabric_check check = { 0 };
 
 	if (options->csv && context->global.json)
 		return fail_usage(error, "--csv and --json each choose the output: give one of them");
-	if (fabric_check_run(&check, context, &options->check, error))
+	if ((context->operand_count && take_hosts(&chosen.job, (const char **)context->operands, error)) ||
+	    fabric_check_run(&check, context, &chosen, error))
 		return -1;
 	context->out->local_port = *context->local_port ? context->local_port : NULL;
 	if (options->csv) {
@@ -66,6 +87,8 @@ static void describe_check(struct out *out)
 const struct command check_command = {
 	.name = "check",
 	.family = NATIVE_FABRIC,
+	.operands = "[HOSTLIST]",
+	.max_operands = 1,
 	.summary = "find what is wrong with the fabric",
 	.example = "--window 2",
 	.describe = describe_check,

@@ -11,9 +11,6 @@ static const struct rule rules[] = {
 	[CONGESTION] = { "congestion", SEVERITY_WARNING, "A port is the root of a congestion tree" },
 };
 
-#define NEARLY_FULL 0.8
-enum { USUAL_TICK = 7 };
-
 struct jam {
 	const struct diagnosis *diagnosis;
 	double *waiting; /* for each port: its share, or 0 if that is under the threshold */
@@ -23,17 +20,6 @@ struct jam {
 static bool has_tick(const struct port *port)
 {
 	return value_known(port_value(port, &samples_control.tick));
-}
-
-/* Where the tick is not known, we take that of current devices: the shortest in use, and so the mildest verdict. */
-static double wait_share(const struct port *port)
-{
-	return has_tick(port) ? port_wait_share(port) : port_wait_share_at(port, USUAL_TICK);
-}
-
-static double busy_share(const struct port *port)
-{
-	return port_sent_gbps(port) / port_data_gbps(port);
 }
 
 /* Whether what the sender sends can go on by this port of the next switch. In a tree, what went down stays down. */
@@ -130,12 +116,13 @@ static void check_switch(struct jam *jam, const struct node *node)
 	if (!worst)
 		return;
 	FOR_EACH_PORT(next, node)
-		if (feeds(jam, worst, next) && busy_share(next) >= (busiest ? busy_share(busiest) : NEARLY_FULL))
+		if (feeds(jam, worst, next) &&
+		    port_busy_share(next) >= (busiest ? port_busy_share(busiest) : NEARLY_FULL))
 			busiest = next;
 	if (busiest)
 		report(jam, busiest, size,
 		       findings_text(jam->diagnosis->findings, "It is %.0f%% full, and more is sent its way",
-				     100 * busy_share(busiest)),
+				     100 * port_busy_share(busiest)),
 		       worst, "Spread that traffic over more links or more receivers.");
 	else
 		report(jam, worst, size, "The next switch does not drain it", worst,
@@ -151,7 +138,7 @@ static void note_blind_ports(const struct diagnosis *diagnosis)
 		FOR_EACH_PORT(port, node) {
 			enum value_state state = port_counter(port, COUNTER_XMIT_WAIT).state;
 
-			blind += port->peer && node->kind != NODE_AGGREGATION &&
+			blind += port->peer && !port->is_left_out && node->kind != NODE_AGGREGATION &&
 				 (state == VALUE_SATURATED || state == VALUE_UNSUPPORTED);
 		}
 	}
@@ -175,8 +162,8 @@ static void run(const struct diagnosis *diagnosis)
 	note_blind_ports(diagnosis);
 	FOR_EACH_NODE(node, fabric)
 		FOR_EACH_PORT(port, node)
-			if (port->peer && wait_share(port) >= diagnosis->thresholds->congestion)
-				waiting[port->index] = wait_share(port);
+			if (port->peer && port_likely_wait_share(port) >= diagnosis->thresholds->congestion)
+				waiting[port->index] = port_likely_wait_share(port);
 	FOR_EACH_NODE(node, fabric) {
 		if (node_is_switch(node))
 			check_switch(&jam, node);

@@ -117,7 +117,7 @@ static unsigned count_unread_ports(const struct node *node)
 	unsigned unread = 0;
 
 	FOR_EACH_PORT(port, node)
-		unread += agent_failed(port->readings) || agent_failed(port->earlier);
+		unread += !port->is_left_out && (agent_failed(port->readings) || agent_failed(port->earlier));
 	return unread;
 }
 

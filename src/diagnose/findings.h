@@ -24,6 +24,11 @@ struct finding_port {
 	const char *label, *module_serial; /* NULL unless they are known; the label is as on the panel */
 };
 
+struct host_names {
+	const char **names;
+	size_t count;
+};
+
 struct finding {
 	const struct rule *rule;
 	enum severity severity; /* starts as the rule's */
@@ -34,6 +39,7 @@ struct finding {
 	bool is_link;	 /* its two ports are the ends of one cable */
 	double weight;	 /* among those of its rule, the heaviest come first */
 	size_t order;
+	struct host_names hosts; /* in a check of some hosts: those that it touches */
 
 	/* For the work list (diagnose/repair.h). Each may be NULL. */
 	const char *action, *is, *should_be, *rack;
@@ -50,7 +56,8 @@ struct findings {
 	struct arena arena;
 	VECTOR(struct finding *) list;
 	VECTOR(struct rule_not_run) not_run;
-	bool incomplete; /* a read that should have worked failed */
+	struct job_summary *job; /* NULL unless the check is of some hosts: see diagnose/job/job.h */
+	bool incomplete;	 /* a read that should have worked failed */
 	struct {
 		size_t switches, adapters, links, ports_read, ports_unread, accepted;
 		size_t switches_recognised; /* that have factory names, and were found in the plan by their cables */

@@ -166,7 +166,8 @@ static void note_unwatched_ports(const struct diagnosis *diagnosis)
 		FOR_EACH_PORT(port, node) {
 			enum value_state state = port_counter_rise(port, COUNTER_SYMBOL_ERRORS).gain.state;
 
-			unwatched += port->peer && (state == VALUE_NOT_ASKED || state_is_gap(state)) &&
+			unwatched += port->peer && !port->is_left_out &&
+				     (state == VALUE_NOT_ASKED || state_is_gap(state)) &&
 				     was_linked(diagnosis->opening, port);
 		}
 	}

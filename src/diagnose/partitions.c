@@ -90,7 +90,8 @@ static void report(const struct diagnosis *diagnosis, member_list *groups)
 /* A subnet manager is a full member of the default partition, which says nothing of what hosts can do. */
 static bool takes_part(const struct port *port)
 {
-	return port->node->kind == NODE_ADAPTER && reading_ok(port_reading(port, &pkey_table.record)) &&
+	return port->node->kind == NODE_ADAPTER && !port->is_left_out &&
+	       reading_ok(port_reading(port, &pkey_table.record)) &&
 	       value_is(port_value(port, &port_info.state), PORT_ACTIVE) && !(port_capabilities(port) & PORT_IS_SM);
 }
 

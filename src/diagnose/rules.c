@@ -1,6 +1,9 @@
 #include "diagnose/rules.h"
 
+#include <math.h>
+
 #include "diagnose/absence/absence.h"
+#include "diagnose/job/job.h"
 #include "fabric/counters.h"
 #include "fabric/gaps.h"
 #include "fabric/node_labels.h"
@@ -59,16 +62,20 @@ static void summarise(const struct diagnosis *diagnosis)
 	struct findings *findings = diagnosis->findings;
 
 	findings->summary.tiers = diagnosis->by_box->shape->tier_count;
-	findings->summary.oversubscription = diagnosis->by_box->shape->oversubscription;
+	findings->summary.oversubscription = diagnosis->scope ? NAN : diagnosis->by_box->shape->oversubscription;
 	FOR_EACH_NODE(node, diagnosis->fabric) {
 		const struct box *box = box_of(diagnosis->boxes, node);
 
+		if (node->ports[0].is_left_out)
+			continue;
 		findings->summary.chips += box != NULL;
 		findings->summary.switches += node_is_switch(node) && (!box || node == box->first);
 		findings->summary.adapters += node->kind == NODE_ADAPTER || node->kind == NODE_AGGREGATION;
 		FOR_EACH_PORT(port, node) {
 			struct value errors = port_counter(port, COUNTER_SYMBOL_ERRORS);
 
+			if (port->is_left_out)
+				continue;
 			findings->summary.links += port_leads_link(port);
 			findings->summary.ports_read += port_is_up(port) && value_known(errors);
 			findings->summary.ports_unread += !port_is_down(port) && state_is_gap(errors.state);
@@ -119,6 +126,8 @@ void diagnose(const struct diagnosis *given)
 		study_fabric(&folded, &by_box, boxes.folded);
 	absence = absence_of(&diagnosis);
 	summarise(&diagnosis);
+	if (diagnosis.scope)
+		summarise_job(&diagnosis);
 	for (const struct rule_family *const *family = rule_families; *family; family++)
 		if ((*family)->scope == OF_FABRIC)
 			(*family)->run(&diagnosis);

@@ -15,6 +15,7 @@ struct diagnosis {
 	const struct fabric *since;	     /* an older snapshot, or NULL */
 	const struct fabric *opening;	     /* as the window opened, if the fabric has changed since; else NULL */
 	const struct fabric *remembered;     /* the cabling of earlier sweeps, if not that of `since`; else NULL */
+	const struct scope *scope;	     /* of this fabric, if the check is of some hosts; else NULL */
 	const struct thresholds *thresholds; /* NULL for the defaults */
 
 	/* diagnose() fills these in for the rules. */

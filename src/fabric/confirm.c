@@ -184,7 +184,8 @@ static void confirm_end(struct confirmation *confirmation, struct port *end)
 	if (port_reading(end, &sm_info.record))
 		ask_port(confirmation, end, &sm_info.record, manager_answered);
 	for (struct port *port = end + !end->number; port <= last_port_of(end); port++)
-		confirm_link(confirmation, port);
+		if (!port->is_left_out)
+			confirm_link(confirmation, port);
 }
 
 static void ask_more(struct confirmation *confirmation)

@@ -5,6 +5,8 @@
 
 static bool is_wanted(const struct counter_reader *reader, const struct port *port)
 {
+	if (port->is_left_out)
+		return false;
 	if (!port->number)
 		return reader->reads & READ_IDLE_PORTS && node_value(port->node, &switch_info.enhanced_port0).number;
 	return !port_is_down(port) || (reader->reads & READ_IDLE_PORTS && node_is_switch(port->node));

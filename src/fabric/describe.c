@@ -56,16 +56,14 @@ static void name_node(void *owner, void *port0, const struct mad_reply *reply)
 	node_take_name(describer->counters.fabric, ((struct port *)port0)->node, describer->options->names);
 }
 
-static bool may_be_fdr10(const struct describer *describer, const struct port *port)
+bool port_may_be_fdr10(const struct fabric *fabric, const struct sweep_options *options, const struct port *port)
 {
 	uint64_t active =
 		link_speeds(port_reading(port, &port_info.record), NULL, port_capabilities(port), LINK_ACTIVE);
 
-	return port->number && !describer->options->no_mlnx_port_info && !port_is_down(port) &&
-	       active == BIT(SPEED_QDR) &&
-	       (describer->counters.fabric->is_file ||
-		has_mlnx_port_info(node_value(port->node, &node_info.vendor_id).number,
-				   node_value(port->node, &node_info.device_id).number));
+	return port->number && !options->no_mlnx_port_info && !port_is_down(port) && active == BIT(SPEED_QDR) &&
+	       (fabric->is_file || has_mlnx_port_info(node_value(port->node, &node_info.vendor_id).number,
+						      node_value(port->node, &node_info.device_id).number));
 }
 
 static void read_by_lid(struct describer *describer, struct port *end)
@@ -112,7 +110,9 @@ static void ask_partitions(struct describer *describer, struct port *port, uint3
 
 static void ask_what_is_due(struct describer *describer, struct port *port)
 {
-	if (may_be_fdr10(describer, port))
+	if (port->is_left_out)
+		return;
+	if (port_may_be_fdr10(describer->counters.fabric, describer->options, port))
 		ask_optional(describer, port, &mlnx_port_info.record);
 	for (const struct record *const *record = smp_records; *record; record++)
 		if (port_is_due(port, *record, describer->options->reads))
@@ -149,14 +149,31 @@ void describe_port(struct describer *describer, struct port *port)
 	ask(describer, request_for(describer, port, &port_info.record), false, basics_answered);
 }
 
+static void describe_switch(struct describer *describer, struct node *node)
+{
+	if (!port_reading(node->ports, &switch_info.record)) {
+		node->ports[0].unanswered++;
+		ask(describer, request_for(describer, node->ports, &switch_info.record), true, basics_answered);
+	}
+	for (unsigned number = 0; number <= node->port_count; number++)
+		if (!node->ports[number].is_left_out)
+			describe_port(describer, &node->ports[number]);
+}
+
+void describe_known_node(struct describer *describer, struct node *node)
+{
+	if (node_is_switch(node))
+		describe_switch(describer, node);
+	else
+		FOR_EACH_PORT(port, node)
+			if (!port->is_left_out)
+				describe_port(describer, port);
+}
+
 void describe_node(struct describer *describer, struct node *node)
 {
 	/* Every node has a description, but one that loses it should not cost us its ports. */
 	ask(describer, request_for(describer, node->ports, &node_description.record), true, name_node);
-	if (!node_is_switch(node))
-		return;
-	node->ports[0].unanswered++;
-	ask(describer, request_for(describer, node->ports, &switch_info.record), true, basics_answered);
-	for (unsigned number = 0; number <= node->port_count; number++)
-		describe_port(describer, &node->ports[number]);
+	if (node_is_switch(node))
+		describe_switch(describer, node);
 }

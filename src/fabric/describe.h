@@ -15,6 +15,12 @@ struct describer {
 /* The node itself and, of a switch, every port. */
 void describe_node(struct describer *describer, struct node *node);
 
+/* A node that has its name and its cables: those of its ports that are not left out. */
+void describe_known_node(struct describer *describer, struct node *node);
+
+/* Whether only the vendor's PortInfo can tell its speed. */
+bool port_may_be_fdr10(const struct fabric *fabric, const struct sweep_options *options, const struct port *port);
+
 /* A port of an adapter or a router, which answers only for the port by which it is asked. */
 void describe_port(struct describer *describer, struct port *port);
 

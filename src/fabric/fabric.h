@@ -22,6 +22,7 @@ struct port {
 	uint8_t far_end;     /* enum value_state: what came of asking who is behind the port */
 	uint16_t unanswered; /* of an end port: requests of this stage of discovery that are still out */
 	bool is_too_far;     /* no directed route reaches its far end */
+	bool is_left_out;    /* it lies outside a scope (routes/scope.h): it is not read, and that is no gap */
 };
 
 struct node {
@@ -49,6 +50,7 @@ struct fabric {
 	size_t port_count;
 	int64_t started, finished; /* since the epoch */
 	bool is_file;
+	bool is_sketch;		       /* see fabric/sketch.h */
 	const uint8_t *service_levels; /* see struct sweep_options */
 	const char *const *damage;     /* the source's: what is wrong in a file */
 	size_t damage_count;

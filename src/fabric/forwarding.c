@@ -2,6 +2,7 @@
 
 #include "fabric/ask.h"
 #include "fabric/blocks.h"
+#include "fabric/explore.h"
 
 static unsigned top_lid(const struct node *node)
 {
@@ -77,6 +78,34 @@ int switch_read_forwarding(struct fabric *fabric, struct engine *engine, struct 
 		finish_table(fabric, node, &run);
 	}
 	return 0;
+}
+
+static void block_answered(void *fabric, void *port0, const struct mad_reply *reply)
+{
+	struct node *node = ((struct port *)port0)->node;
+	size_t block = reply->reading.modifier;
+
+	node->forwarding->states[block] = reply->reading.state;
+	if (reading_ok(&reply->reading))
+		memcpy(node->forwarding->ports + block * LIDS_IN_BLOCK, reply->reading.bytes, LIDS_IN_BLOCK);
+	finish_table(fabric, node, &(struct block_run){ .failure = reply->reading });
+}
+
+bool switch_ask_forwarding(struct fabric *fabric, struct engine *engine, struct node *node, unsigned lid)
+{
+	size_t block = lid / LIDS_IN_BLOCK;
+
+	if (!port_reading(node->ports, &switch_info.record)) {
+		explore_attribute(&(struct explorer){ fabric, engine }, node->ports, &switch_info.record, 0);
+		return true;
+	}
+	if (!table_of(fabric, node) || forwarding_port(node->forwarding, lid).state != VALUE_NOT_ASKED)
+		return false;
+	node->forwarding->states[block] = VALUE_TIMED_OUT; /* until the reply is in */
+	engine_submit(engine, &(struct mad_request){ &linear_forwarding_table.record,
+						     run_at(fabric, node, block, 1).target, .modifier = block,
+						     .done = block_answered, .owner = fabric, .subject = node->ports });
+	return true;
 }
 
 bool port_has_lid(const struct port *port, unsigned lid)

@@ -14,6 +14,9 @@ int fabric_read_forwarding(struct fabric *fabric, struct engine *engine, struct 
 int switch_read_forwarding(struct fabric *fabric, struct engine *engine, struct node *node, unsigned lid,
 			   struct error *error);
 
+/* The same a step at a time, for many switches at once: submits what is due next, and gives whether anything was. */
+bool switch_ask_forwarding(struct fabric *fabric, struct engine *engine, struct node *node, unsigned lid);
+
 /* Whether the LID is one of those of the port's end port. */
 bool port_has_lid(const struct port *port, unsigned lid);
 

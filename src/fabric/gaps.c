@@ -61,7 +61,8 @@ gap_list fabric_gaps(const struct fabric *fabric)
 		size_t first = gaps.count;
 
 		for (unsigned number = 0; number <= node->port_count; number++)
-			add_port_gaps(&gaps, first, &node->ports[number]);
+			if (!node->ports[number].is_left_out)
+				add_port_gaps(&gaps, first, &node->ports[number]);
 	}
 	return gaps;
 }

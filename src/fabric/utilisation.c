@@ -41,6 +41,19 @@ double port_wait_share(const struct port *port)
 	return share > 0 && !value_known(tick) ? NAN : share;
 }
 
+double port_likely_wait_share(const struct port *port)
+{
+	enum { USUAL_TICK = 7 };
+	struct value tick = port_value(port, &samples_control.tick);
+
+	return port_wait_share_at(port, value_known(tick) ? tick.number : USUAL_TICK);
+}
+
+double port_busy_share(const struct port *port)
+{
+	return port_sent_gbps(port) / port_data_gbps(port);
+}
+
 void port_ask_tick(struct fabric *fabric, struct engine *engine, struct port *port)
 {
 	if (rate_of(port, COUNTER_XMIT_WAIT) > 0 && !port_reading(port, &samples_control.record))

@@ -11,6 +11,14 @@ double port_sent_gbps(const struct port *port);
 double port_wait_share(const struct port *port);
 double port_wait_share_at(const struct port *port, unsigned tick);
 
+/* Where the tick is not known, this takes that of current devices: the shortest in use, and so the mildest verdict. */
+double port_likely_wait_share(const struct port *port);
+
+/* What it sent, as a share of what the link can carry. */
+double port_busy_share(const struct port *port);
+
+#define NEARLY_FULL 0.8
+
 /* Asks for the tick if XmitWait rose; engine_run() brings it. */
 void port_ask_tick(struct fabric *fabric, struct engine *engine, struct port *port);
 

@@ -6,6 +6,7 @@
 #include "base/parse.h"
 #include "base/times.h"
 #include "diagnose/repair.h"
+#include "render/job.h"
 
 enum { INDENT = 7, LINE_WIDTH = 110, PORTS_NAMED = 3 };
 
@@ -104,6 +105,15 @@ static void describe_plan_row(struct out *text, const struct plan_row *row)
 			   at + 1 == row->column_count ? ")" : "");
 }
 
+static void describe_touched(struct out *text, const struct finding *finding)
+{
+	if (!finding->hosts.count || strcmp(finding->rule->name, "host-not-found") == 0)
+		return;
+	out_str(text, " It touches ");
+	describe_host_names(text, finding->hosts);
+	out_char(text, '.');
+}
+
 static void print_single(struct out *out, const struct finding *finding)
 {
 	AUTO(out) struct out text = { 0 };
@@ -112,6 +122,7 @@ static void print_single(struct out *out, const struct finding *finding)
 	print_heading(out, finding, &text);
 	out_str(&text, finding->message);
 	describe_plan_row(&text, finding->plan_row);
+	describe_touched(&text, finding);
 	out_printf(&text, " %s", finding->advice);
 	print_paragraph(out, &text, INDENT, 0);
 }
@@ -129,6 +140,7 @@ static void print_group(struct out *out, struct finding *const *group, size_t co
 		describe_place(&text, group[at]);
 		out_printf(&text, "%s%s", has_place(group[at]) ? ": " : "", group[at]->message);
 		describe_plan_row(&text, group[at]->plan_row);
+		describe_touched(&text, group[at]);
 		print_paragraph(out, &text, INDENT, 2);
 		if (is_last && shown < count)
 			out_printf(out, "%*s- and %zu more: --all shows them.\n", INDENT, "", count - shown);
@@ -276,6 +288,8 @@ static void put_summary(struct json *json, const struct findings *findings)
 	json_put_real(json, "tiers", findings->summary.tiers ? (double)findings->summary.tiers : NAN);
 	json_put_real(json, "oversubscription", findings->summary.tiers ? findings->summary.oversubscription : NAN);
 	put_history(json, findings);
+	if (findings->job)
+		job_put_json(json, findings->job);
 	json_begin_array(json, "rules_not_run");
 	FOR_EACH(entry, &findings->not_run) {
 		json_begin_object(json, NULL);
@@ -310,6 +324,8 @@ static void put_finding(struct json *json, const struct finding *finding)
 	json_put_string(json, "severity", severity_name(finding->severity));
 	json_put_string(json, "message", finding->message);
 	json_put_string(json, "advice", finding->advice);
+	if (finding->hosts.count)
+		json_put_host_names(json, "hosts", finding->hosts);
 	if (finding->plan_row)
 		put_plan_row(json, finding->plan_row);
 	json_begin_array(json, "ports");

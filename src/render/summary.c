@@ -4,12 +4,13 @@
 
 #include "base/escape.h"
 #include "base/times.h"
+#include "render/job.h"
 
 static void print_shape(struct out *out, const struct findings *findings)
 {
 	double ratio = findings->summary.oversubscription;
 
-	if (findings->summary.tiers < 2)
+	if (findings->summary.tiers < 2 || findings->job)
 		return;
 	out_printf(out, ", in %u tiers", findings->summary.tiers);
 	if (ratio >= 1.05)
@@ -36,6 +37,10 @@ void summary_print_text(struct out *out, const struct findings *findings, const 
 	size_t switches = findings->summary.switches, adapters = findings->summary.adapters,
 	       links = findings->summary.links;
 
+	if (findings->job) {
+		job_print_text(out, findings->job);
+		out_str(out, "In the scope: ");
+	}
 	out_printf(out, "%zu switch%s, %zu adapter%s, %zu link%s", switches, switches == 1 ? "" : "es", adapters,
 		   adapters == 1 ? "" : "s", links, links == 1 ? "" : "s");
 	print_shape(out, findings);

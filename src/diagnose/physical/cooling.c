@@ -39,7 +39,7 @@ static unsigned find_hot_ports(struct cooling *cooling, const struct node *node)
 		struct hot_port hot = { port, port_module(port), true };
 
 		cooling->unjudged[MODULE_HOT] +=
-			hot.module.state != VALUE_READ && port->peer && !link_is_internal(port);
+			!port->is_left_out && hot.module.state != VALUE_READ && port->peer && !link_is_internal(port);
 		if (!gauge_is_high(hot.module.temperature))
 			continue;
 		FOR_EACH(other, &cooling->hot)
@@ -160,6 +160,9 @@ static void run(const struct diagnosis *diagnosis)
 	struct cooling cooling = { diagnosis, is_blamed };
 
 	FOR_EACH_NODE(node, diagnosis->fabric) {
+		if (node->ports[0].is_left_out)
+			continue;
+
 		unsigned hot_modules = find_hot_ports(&cooling, node);
 		const struct box *box = box_of(diagnosis->boxes, node);
 

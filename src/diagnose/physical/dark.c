@@ -104,7 +104,8 @@ static void survey_switch(struct survey *survey, const struct node *node)
 		struct module module = port_module(port);
 
 		/* A switch in split mode has port numbers that stand for nothing. */
-		survey->unjudged += module.state != VALUE_READ && module.state != VALUE_UNSUPPORTED;
+		survey->unjudged +=
+			!port->is_left_out && module.state != VALUE_READ && module.state != VALUE_UNSUPPORTED;
 		if (!module_is_plugged(&module))
 			continue;
 		survey->ports[port->index].darkness = lit_twin(port, &module) ? HALF_DARK : DARK;
@@ -238,7 +239,7 @@ static void run(const struct diagnosis *diagnosis)
 	struct survey survey = { diagnosis, ports };
 
 	FOR_EACH_NODE(node, diagnosis->fabric)
-		if (node_is_switch(node))
+		if (node_is_switch(node) && !node->ports[0].is_left_out)
 			survey_switch(&survey, node);
 	report(&survey);
 	note_unjudged(diagnosis, &rules[CABLE_DARK], survey.unjudged);

@@ -78,7 +78,7 @@ static void run(const struct diagnosis *diagnosis)
 		if (node->kind != NODE_AGGREGATION && *board.firmware.psid)
 			PUSH(&boards, board);
 		else
-			unjudged += node->kind != NODE_AGGREGATION;
+			unjudged += node->kind != NODE_AGGREGATION && !node->ports[0].is_left_out;
 	}
 	SORT(&boards, compare_boards);
 	for (size_t first = 0, end = 0; first < boards.count; first = end) {

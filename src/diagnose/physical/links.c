@@ -138,7 +138,7 @@ static void run(const struct diagnosis *diagnosis)
 	size_t ends = 0, with_module = 0, with_rates = 0, with_falls = 0;
 
 	FOR_EACH_LINK(port, diagnosis->fabric) {
-		if (link_is_internal(port))
+		if (link_is_internal(port) || port->is_left_out)
 			continue;
 		for (const struct port *end = port; end; end = end == port ? port->peer : NULL) {
 			ends++;

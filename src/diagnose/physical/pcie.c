@@ -45,7 +45,8 @@ static void run(const struct diagnosis *diagnosis)
 		const char *shortfall = pcie_shortfall(diagnosis->findings, node);
 		bool matters = shortfall && pcie_holds_back(node);
 
-		unjudged += node->kind == NODE_ADAPTER && node_pcie_link(node).state != VALUE_READ;
+		unjudged += node->kind == NODE_ADAPTER && !node->ports[0].is_left_out &&
+			    node_pcie_link(node).state != VALUE_READ;
 		if (shortfall)
 			at_node(diagnosis, node,
 				findings_add(diagnosis->findings, &rules[PCIE_DEGRADED],

@@ -1,6 +1,8 @@
 /* Which switches have fewer uplinks than their siblings, and were not built so. */
 #include "diagnose/uplinks/siblings.h"
 
+#include <math.h>
+
 #include "diagnose/absence/absence.h"
 #include "fabric/utilisation.h"
 
@@ -108,6 +110,14 @@ static struct family family_of(const struct sibling *members, size_t count, size
 	return (struct family){ members, count, model };
 }
 
+/* Where the rates of the model's links were not read, they are taken to be this sibling's. */
+static bool needs_less(const struct sibling *sibling, const struct sibling *model)
+{
+	if (isnan(model->gbps_down + model->gbps_up))
+		return sibling->downlinks * model->uplinks <= 1.1 * model->downlinks * sibling->uplinks;
+	return sibling->gbps_down * model->gbps_up <= 1.1 * model->gbps_down * sibling->gbps_up;
+}
+
 /* Cables fail one by one. So a switch that has fewer to each of several switches was built so, given any reason. */
 static bool is_design(const struct shape *shape, const struct sibling *sibling, const struct family *family,
 		      const size_t *with_uplinks)
@@ -117,10 +127,10 @@ static bool is_design(const struct shape *shape, const struct sibling *sibling, 
 	unsigned parents = even_parents(shape, sibling);
 	bool lacks_many = 4 * sibling->uplinks < 3 * model->uplinks;
 	bool is_smaller = 4 * sibling->downlinks < 3 * model->downlinks;
-	bool needs_less = sibling->gbps_down * model->gbps_up <= 1.1 * model->gbps_down * sibling->gbps_up;
 	bool has_no_like = with_uplinks[model->uplinks] == 1 && sibling->downlinks != model->downlinks;
 
-	if (parents > 1 && parents == even_parents(shape, model) && (alike > 1 || needs_less || has_no_like))
+	if (parents > 1 && parents == even_parents(shape, model) &&
+	    (alike > 1 || needs_less(sibling, model) || has_no_like))
 		return true;
 	return lacks_many && (is_smaller || alike >= MAX(3, family->count / 5));
 }

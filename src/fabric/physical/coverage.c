@@ -63,7 +63,7 @@ struct physical_coverage fabric_physical_coverage(const struct fabric *fabric)
 	struct physical_coverage coverage = { 0 };
 
 	FOR_EACH_NODE(node, fabric)
-		if (node->kind != NODE_AGGREGATION)
+		if (node->kind != NODE_AGGREGATION && !node->ports[0].is_left_out)
 			physical_coverage_add(&coverage, node);
 	return coverage;
 }

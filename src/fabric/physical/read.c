@@ -127,7 +127,7 @@ static void add_turn(struct physical_reader *reader, struct port *end, const uin
 			       reader,
 			       end->node };
 	for (const struct port *port = end; port <= last_port_of(end); port++)
-		if (!ports || isset(ports, port->number))
+		if (ports ? isset(ports, port->number) : !port->is_left_out)
 			setbit(turn->visit.ports, port->number);
 	HASH_REPLACE_PTR(reader->latest_turns, node, turn, before);
 	turn->was_first = !before;

@@ -1,0 +1,186 @@
+#include "access/job.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/parse.h"
+
+enum { LONGEST_ID = 64, MOST_OUTPUT = 64 << 20, FIELDS = 4 };
+
+static bool starts_with(const char *text, const char *start)
+{
+	return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* Slurm writes "N/A", "Unknown" or "None" for a time that has not come. */
+static int64_t time_of(const char *text)
+{
+	uint64_t seconds;
+
+	return text && is_uint(text, 10, &seconds) && seconds <= INT64_MAX / SECOND ? (int64_t)seconds * SECOND : 0;
+}
+
+/* The end that squeue gives for these is the time limit. */
+static bool is_on_its_hosts(const char *state)
+{
+	static const char *const states[] = { "RUNNING", "SUSPENDED", "CONFIGURING", "STOPPED", "SIGNALING" };
+
+	for (size_t at = 0; at < COUNT_OF(states); at++)
+		if (strcmp(state, states[at]) == 0)
+			return true;
+	return false;
+}
+
+int job_parse_records(struct job *job, char *text, bool *is_pending, struct error *error)
+{
+	bool goes_on = false;
+
+	for (char *line; (line = strsep(&text, "\n"));) {
+		const char *fields[FIELDS];
+
+		for (size_t at = 0; at < FIELDS; at++)
+			fields[at] = strsep(&line, "|");
+		if (!fields[FIELDS - 1] || line)
+			continue;
+
+		const char *state = fields[0], *hosts = fields[1];
+		int64_t start = time_of(fields[2]), end = time_of(fields[3]);
+
+		*is_pending |= strcmp(state, "PENDING") == 0;
+		if (!*hosts || strcmp(hosts, "None assigned") == 0)
+			continue;
+		if (hostlist_parse(&job->hosts, hosts, error))
+			return -1;
+		goes_on |= is_on_its_hosts(state) || !end;
+		job->start = job->start && start ? MIN(job->start, start) : job->start ?: start;
+		job->end = goes_on ? 0 : MAX(job->end, end);
+	}
+	return 0;
+}
+
+/* A user's own defaults, such as SQUEUE_PARTITION, could hide the job. The caller frees the list. */
+static char **environment_for_slurm(void)
+{
+	VECTOR(char *) kept = { 0 };
+
+	for (char **entry = environ; *entry; entry++)
+		if (!starts_with(*entry, "SQUEUE_") && !starts_with(*entry, "SACCT_") &&
+		    !starts_with(*entry, "SLURM_TIME_FORMAT="))
+			PUSH(&kept, *entry);
+	PUSH(&kept, (char *)"SLURM_TIME_FORMAT=%s");
+	PUSH(&kept, NULL);
+	return kept.items;
+}
+
+/* Collects what it prints, or why it could not run. */
+static void run_program(const char *const *argv, struct out *said)
+{
+	AUTO(memory) char **environment = environment_for_slurm();
+	posix_spawn_file_actions_t actions;
+	char block[4096];
+	int ends[2];
+	pid_t pid;
+
+	if (pipe2(ends, O_CLOEXEC)) {
+		out_str(said, strerror(errno));
+		return;
+	}
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+	posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
+
+	int failure = posix_spawnp(&pid, argv[0], &actions, NULL, (char *const *)argv, environment);
+
+	posix_spawn_file_actions_destroy(&actions);
+	close(ends[1]);
+	for (ssize_t got;
+	     said->used < MOST_OUTPUT && (got = TEMP_FAILURE_RETRY(read(ends[0], block, sizeof(block)))) > 0;)
+		out_bytes(said, block, got);
+	close(ends[0]);
+	if (failure)
+		out_str(said, failure == ENOENT ? "not installed" : strerror(failure));
+	else
+		waitpid(pid, NULL, 0);
+}
+
+/* Adds its first line to the excuses. */
+static int ask(struct job *job, const char *const *argv, struct out *excuses, struct error *error)
+{
+	AUTO(out) struct out said = { 0 };
+	bool is_pending = false;
+
+	run_program(argv, &said);
+
+	char *text = (char *)out_string(&said);
+
+	out_printf(excuses, "%s%s: %.*s", excuses->used ? "; " : "", argv[0], (int)MIN(strcspn(text, "\n") ?: 200, 200),
+		   *text ? text : "no such job");
+	if (job_parse_records(job, text, &is_pending, error))
+		return fail_within(error, "what %s says of job %s", argv[0], job->id);
+	return is_pending && !job_is_given(job) ? fail(error, "job %s is pending, and has no hosts yet", job->id) : 0;
+}
+
+/* squeue forgets a job minutes after its end, and drops each host of one that is completing. */
+static int ask_slurm(struct job *job, struct error *error)
+{
+	const char *squeue[] = { "squeue", "-h", "-a", "-t", "all", "-j", job->id, "-o", "%T|%N|%S|%e", NULL };
+	const char *sacct[] = { "sacct", "-X", "-n", "-P", "-j", job->id, "-o", "State,NodeList,Start,End", NULL };
+	AUTO(out) struct out excuses = { 0 };
+
+	if (ask(job, squeue, &excuses, error) || ((!job_is_given(job) || job->end) && ask(job, sacct, &excuses, error)))
+		return -1;
+	if (!job_is_given(job))
+		return fail(error, "cannot find the hosts of job %s (%s): name them with --hosts", job->id,
+			    out_string(&excuses));
+	return 0;
+}
+
+/* Slurm advises against its commands in a prolog. Before 23.02 that has only the older name for the hosts. */
+static const char *hosts_in_environment(const char *id)
+{
+	const char *own_id = getenv("SLURM_JOB_ID");
+
+	return own_id && strcmp(own_id, id) == 0 ? getenv("SLURM_JOB_NODELIST") ?: getenv("SLURM_NODELIST") : NULL;
+}
+
+/* 1234, an array's 1234_7, a part's 1234+1, or a SLUID. */
+static bool is_job_id(const char *text)
+{
+	for (const char *at = text; *at; at++)
+		if (!isalnum((unsigned char)*at) && (at == text || !strchr("_+", *at)))
+			return false;
+	return *text && strlen(text) <= LONGEST_ID;
+}
+
+int job_read(struct job *job, const struct job_options *options, struct error *error)
+{
+	if (options->id && options->hosts.count)
+		return fail_usage(error, "--hosts and --job each name the hosts: give one of them");
+	FOR_EACH(text, &options->hosts)
+		if (hostlist_parse(&job->hosts, *text, error))
+			return fail_within(error, "--hosts");
+	if (!options->id)
+		return 0;
+	if (!is_job_id(options->id))
+		return fail_usage(error, "--job: '%.80s' is no job's ID, such as 1234 or 1234_7", options->id);
+	job->id = options->id;
+
+	const char *hosts = hosts_in_environment(job->id);
+
+	if (!hosts)
+		return ask_slurm(job, error);
+	/* A job that is only about to start is judged by the time before it. */
+	if (!starts_with(getenv("SLURM_SCRIPT_CONTEXT") ?: "", "prolog"))
+		job->start = time_of(getenv("SLURM_JOB_START_TIME"));
+	return hostlist_parse(&job->hosts, hosts, error) ? fail_within(error, "the job's environment") : 0;
+}
+
+void job_cleanup(struct job *job)
+{
+	hostlist_cleanup(&job->hosts);
+}

@@ -1,0 +1,150 @@
+/* Which findings are a scope's. The rules run on the whole fabric, as those that compare need the rest. */
+#include "diagnose/absence/absence.h"
+#include "diagnose/job/job.h"
+#include "routes/scope.h"
+
+enum { HOST_NOT_FOUND };
+
+static const struct rule rules[] = {
+	[HOST_NOT_FOUND] = { "host-not-found", SEVERITY_ERROR, "A host of --hosts or --job is not on the fabric" },
+};
+
+/* A host has no GUID, so it is named as a port without one. */
+static void run(const struct diagnosis *diagnosis)
+{
+	struct findings *findings = diagnosis->findings;
+	AUTO(vector) VECTOR(const char *) names = { 0 };
+	AUTO(out) struct out list = { 0 };
+
+	if (diagnosis->scope)
+		FOR_EACH(host, &diagnosis->scope->hosts)
+			if (!host->found)
+				PUSH(&names, host->name);
+	if (!names.count)
+		return;
+	describe_hosts(&list, names.items, names.count);
+
+	struct finding *finding = findings_add(
+		findings, &rules[HOST_NOT_FOUND],
+		"A host that is off or has no link is not seen, and one without rdma-ndd has a factory name. "
+		"'rdmascope nodes' lists the names.",
+		"No adapter on the fabric is named after %s.", out_string(&list));
+
+	FOR_EACH(name, &names)
+		finding_add_port(findings, finding, 0, *name, 0);
+}
+
+RULE_FAMILY(job_hosts, rules, run);
+
+static bool is_of(const struct finding *finding, const char *rule)
+{
+	return strcmp(finding->rule->name, rule) == 0;
+}
+
+/* Wherever its cause is. */
+static bool touches_everyone(const struct finding *finding)
+{
+	return is_of(finding, "no-sm") || is_of(finding, "several-masters") ||
+	       (!finding->ports.count && finding->severity > SEVERITY_INFO);
+}
+
+/* Then an empty port of a leaf that it names should have been an uplink. */
+static bool is_of_absent_trunk(const struct finding *finding)
+{
+	const struct finding_port *ports = finding->ports.items;
+
+	return ports[0].is_switch && (finding->is_link ? ports[1].is_switch : finding->rule->is_cabling);
+}
+
+static void flag_hosts_of_leaf(const struct scope *scope, const struct node *node, bool *flags)
+{
+	const struct scope_leaf *leaf = scope_leaf_of(scope, node);
+
+	if (leaf)
+		FOR_EACH(place, &leaf->hosts)
+			flags[*place] = true;
+}
+
+/* What a switch above the leaves lacks is no link of a route, and so lies outside. */
+static void flag_at_node(const struct scope *scope, const struct finding *finding, const struct node *node,
+			 unsigned number, bool *flags)
+{
+	if (!number && finding->rule->is_cabling) {
+		flag_hosts_of_leaf(scope, node, flags);
+	} else if (!number) {
+		FOR_EACH_PORT(port, node)
+			scope_flag_users(scope, port, flags);
+	} else if (node->ports[number].peer || port_is_up(&node->ports[number]) ||
+		   !(finding->is_link || finding->rule->is_cabling)) {
+		scope_flag_users(scope, &node->ports[number], flags);
+	} else if (is_of_absent_trunk(finding)) {
+		flag_hosts_of_leaf(scope, node, flags);
+	}
+}
+
+/* What is lost is known only by its name. */
+static void flag_at(const struct scope *scope, const struct boxes *boxes, const struct finding *finding,
+		    const struct finding_port *named, bool *flags)
+{
+	const struct scope_host *host = named->is_switch ? NULL : scope_host_named(scope, named->name);
+
+	if (host)
+		flags[host - scope->hosts.items] = true;
+	for (const struct node *node = fabric_node_of_guid(scope->fabric, named->guid); node; node = node->twin) {
+		const struct box *box = box_of(boxes, node);
+		bool is_of_box = box && finding->rule->is_cabling;
+
+		for (unsigned plane = 0; plane < (is_of_box ? box->planes : 1); plane++) {
+			const struct node *chip = is_of_box ? box->chips[plane] : node;
+
+			if (chip && named->number <= chip->port_count)
+				flag_at_node(scope, finding, chip, named->number, flags);
+		}
+	}
+}
+
+static struct host_names touched_hosts(struct findings *findings, const struct scope *scope, const struct boxes *boxes,
+				       const struct finding *finding)
+{
+	AUTO(memory) bool *flags = allocate(scope->hosts.count, sizeof(*flags));
+	struct host_names touched = { 0 };
+	size_t count = 0;
+
+	if (touches_everyone(finding))
+		memset(flags, true, scope->hosts.count);
+	FOR_EACH(named, &finding->ports)
+		flag_at(scope, boxes, finding, named, flags);
+	for (size_t place = 0; place < scope->hosts.count; place++)
+		count += flags[place];
+	if (count)
+		touched.names = arena_allocate(&findings->arena, count * sizeof(*touched.names));
+	for (size_t place = 0; place < scope->hosts.count; place++)
+		if (flags[place])
+			touched.names[touched.count++] = findings->job->hosts.names[place];
+	return touched;
+}
+
+static void note_what_a_sketch_hides(struct findings *findings)
+{
+	static const char *const comparing[] = { "duplicate-guid", "duplicate-lid", "firmware-mixed" };
+
+	for (size_t at = 0; at < COUNT_OF(comparing); at++)
+		findings_not_run(findings, rule_named(comparing[at], OF_FABRIC), "against nodes outside the scope");
+}
+
+void keep_findings_in_scope(struct findings *findings, const struct scope *scope)
+{
+	AUTO(boxes) struct boxes boxes = boxes_of(scope->fabric);
+	size_t kept = 0;
+
+	FOR_EACH(finding, &findings->list) {
+		(*finding)->hosts = touched_hosts(findings, scope, &boxes, *finding);
+		if ((*finding)->hosts.count)
+			findings->list.items[kept++] = *finding;
+		else
+			free((*finding)->ports.items);
+	}
+	findings->list.count = kept;
+	if (scope->fabric->is_sketch)
+		note_what_a_sketch_hides(findings);
+}

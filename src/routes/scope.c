@@ -1,0 +1,224 @@
+#include "routes/scope.h"
+
+#include <ctype.h>
+
+#include "fabric/gaps.h"
+
+struct scope_name {
+	UT_hash_handle hh;
+	uint32_t place;
+};
+
+static const struct scope_host *find_name(const struct scope *scope, const char *name, size_t length)
+{
+	char lower[HOST_NAME_LIMIT];
+	const struct scope_name *entry;
+
+	if (length > sizeof(lower))
+		return NULL;
+	for (size_t at = 0; at < length; at++)
+		lower[at] = (char)tolower((unsigned char)name[at]);
+	HASH_FIND(hh, scope->by_name, lower, length, entry);
+	return entry ? &scope->hosts.items[entry->place] : NULL;
+}
+
+static void add_name(struct scope *scope, const char *name, size_t length, uint32_t place)
+{
+	if (find_name(scope, name, length))
+		return;
+
+	struct scope_name *entry = arena_allocate(&scope->arena, sizeof(*entry));
+	char *lower = arena_text(&scope->arena, name, length);
+
+	for (char *at = lower; *at; at++)
+		*at = (char)tolower((unsigned char)*at);
+	entry->place = place;
+	HASH_ADD_KEYPTR(hh, scope->by_name, lower, length, entry);
+}
+
+const struct scope_host *scope_host_named(const struct scope *scope, const char *adapter_name)
+{
+	const char *name = adapter_name + strspn(adapter_name, " ");
+	const struct scope_host *host = find_name(scope, name, strcspn(name, " "));
+
+	if (host)
+		return host;
+	host = find_name(scope, name, strcspn(name, ". "));
+	return host && !host->found ? host : NULL;
+}
+
+/* A host that is found goes by its name on the fabric; one that is not may have had its short name or its full one. */
+static void add_host(struct scope *scope, const char *name)
+{
+	const struct fabric_host *found = host_named(&scope->all_hosts, name);
+	const char *key = found ? found->name : name;
+
+	if (find_name(scope, key, strlen(key)))
+		return;
+	PUSH(&scope->hosts, (struct scope_host){ name, found });
+	add_name(scope, key, strlen(key), scope->hosts.count - 1);
+	if (!found && !host_named(&scope->all_hosts, arena_text(&scope->arena, key, strcspn(key, "."))))
+		add_name(scope, key, strcspn(key, "."), scope->hosts.count - 1);
+}
+
+static bool faces_switch(const struct port *port)
+{
+	return port->peer && node_is_switch(port->peer->node);
+}
+
+static void add_leaves(struct scope *scope, const struct scope_host *host)
+{
+	FOR_EACH_CABLED_PORT(port, host->found) {
+		uint32_t *place = &scope->leaf_of_node[port->peer->node->index];
+
+		if (!faces_switch(port))
+			continue;
+		if (!*place) {
+			PUSH(&scope->leaves, (struct scope_leaf){ port->peer->node });
+			*place = scope->leaves.count;
+		}
+		PUSH(&scope->leaves.items[*place - 1].hosts, host - scope->hosts.items);
+	}
+}
+
+uint8_t *scope_take_link(struct scope *scope, const struct port *port)
+{
+	uint8_t **users = &scope->users[port->index];
+
+	*users = *users ?: arena_allocate(&scope->arena, scope_set_size(scope));
+	if (port->peer)
+		scope->users[port->peer->index] = *users;
+	return *users;
+}
+
+const struct fabric_host *scope_fuller_neighbour(const struct scope *scope, const struct fabric_host *host)
+{
+	const struct port *leaf_port = host->adapters.items[0]->entrance->peer;
+	const struct fabric_host *fullest = host;
+
+	if (leaf_port) {
+		FOR_EACH_PORT(port, leaf_port->node) {
+			const struct fabric_host *other =
+				port->peer ? host_of(&scope->all_hosts, port->peer->node) : NULL;
+
+			if (other && other->adapters.count > fullest->adapters.count)
+				fullest = other;
+		}
+	}
+	return fullest == host ? NULL : fullest;
+}
+
+/* An adapter that has hung has no name. If the host lacks one, it may be any that is silent where it would be. */
+static void take_host(struct scope *scope, const struct scope_host *host)
+{
+	const struct fabric_host *neighbour = scope_fuller_neighbour(scope, host->found);
+	size_t place = host - scope->hosts.items;
+
+	FOR_EACH(adapter, &host->found->adapters)
+		FOR_EACH_PORT(port, *adapter)
+			if (port->peer || port == (*adapter)->entrance)
+				setbit(scope_take_link(scope, port), place);
+	if (neighbour)
+		FOR_EACH_CABLED_PORT(beside, neighbour)
+			FOR_EACH_PORT(port, beside->peer->node)
+				if (port_has_silent_peer(port))
+					setbit(scope_take_link(scope, port), place);
+}
+
+/* For each port number: on how many more leaves it leads to a switch than to a host. */
+static void learn_uplink_numbers(const struct fabric *fabric, int *votes)
+{
+	FOR_EACH_NODE(node, fabric) {
+		bool has_host = false;
+
+		FOR_EACH_PORT(port, node)
+			has_host |= node_is_switch(node) && port->peer && port->peer->node->kind == NODE_ADAPTER;
+		FOR_EACH_PORT(port, node)
+			if (has_host && port->peer)
+				votes[port->number] += faces_switch(port) ? 1 : -1;
+	}
+}
+
+/* A port without a known far end is an uplink unless such ports are for hosts. */
+static void take_uplinks(struct scope *scope)
+{
+	int votes[ALL_PORTS + 1] = { 0 };
+
+	learn_uplink_numbers(scope->fabric, votes);
+	FOR_EACH(leaf, &scope->leaves)
+		FOR_EACH_PORT(port, leaf->node)
+			if (faces_switch(port) || (!port->peer && votes[port->number] >= 0))
+				setbit(scope_take_link(scope, port), scope_leaf_bit(scope, leaf));
+}
+
+struct scope *scope_new(struct fabric *fabric, const struct hostlist *names)
+{
+	struct scope *scope = NEW(struct scope);
+
+	*scope = (struct scope){
+		.fabric = fabric,
+		.all_hosts = hosts_of(fabric),
+		.is_on_route = allocate(fabric->port_count, sizeof(*scope->is_on_route)),
+		.users = allocate(fabric->port_count, sizeof(*scope->users)),
+		.leaf_of_node = allocate(fabric->nodes.count, sizeof(*scope->leaf_of_node)),
+	};
+	FOR_EACH(name, &names->names)
+		add_host(scope, *name);
+	FOR_EACH(host, &scope->hosts)
+		if (host->found)
+			add_leaves(scope, host);
+	FOR_EACH(host, &scope->hosts)
+		if (host->found)
+			take_host(scope, host);
+	take_uplinks(scope);
+	return scope;
+}
+
+bool scope_has_node(const struct scope *scope, const struct node *node)
+{
+	FOR_EACH_PORT(port, node)
+		if (scope_has_port(scope, port))
+			return true;
+	return false;
+}
+
+void scope_leave_out_rest(const struct scope *scope)
+{
+	FOR_EACH_NODE(node, scope->fabric) {
+		node->ports[0].is_left_out = !scope_has_node(scope, node);
+		FOR_EACH_PORT(port, node)
+			port->is_left_out = !scope_has_port(scope, port);
+	}
+}
+
+bool scope_leaf_uses(const struct scope *scope, const struct scope_leaf *leaf, const struct port *port)
+{
+	return scope_has_port(scope, port) && isset(scope->users[port->index], scope_leaf_bit(scope, leaf));
+}
+
+void scope_flag_users(const struct scope *scope, const struct port *port, bool *flags)
+{
+	if (!scope_has_port(scope, port))
+		return;
+	for (size_t place = 0; place < scope->hosts.count; place++)
+		flags[place] |= isset(scope->users[port->index], place) != 0;
+	FOR_EACH(leaf, &scope->leaves)
+		if (scope_leaf_uses(scope, leaf, port))
+			FOR_EACH(place, &leaf->hosts)
+				flags[*place] = true;
+}
+
+void scope_free(struct scope *scope)
+{
+	HASH_CLEAR(hh, scope->by_name);
+	FOR_EACH(leaf, &scope->leaves)
+		free(leaf->hosts.items);
+	free(scope->leaves.items);
+	free(scope->hosts.items);
+	free(scope->is_on_route);
+	free(scope->users);
+	free(scope->leaf_of_node);
+	hosts_cleanup(&scope->all_hosts);
+	arena_cleanup(&scope->arena);
+	free(scope);
+}
