@@ -159,19 +159,12 @@ static void enter(struct directory *directory, struct acceptable_node node)
 		PUSH(&directory->entries, (struct acceptable_node){ .name = aliases[at], .last_port = node.last_port });
 }
 
-/* Findings may name what is gone. */
-static void fill(struct directory *directory, const acceptable_nodes *nodes, const struct findings *findings)
+static void sort_and_merge(struct directory *directory)
 {
-	struct acceptable_node *entries;
+	struct acceptable_node *entries = directory->entries.items;
 	size_t kept = 0;
 
-	FOR_EACH(node, nodes)
-		enter(directory, *node);
-	FOR_EACH(finding, &findings->list)
-		FOR_EACH(port, &(*finding)->ports)
-			enter(directory, (struct acceptable_node){ port->guid, port->name, port->number });
 	SORT(&directory->entries, compare_entries);
-	entries = directory->entries.items;
 	FOR_EACH(entry, &directory->entries) {
 		if (kept && compare_entries(entry, &entries[kept - 1]) == 0)
 			entries[kept - 1].last_port = MAX(entries[kept - 1].last_port, entry->last_port);
@@ -188,6 +181,23 @@ static const struct acceptable_node *look_up(const struct directory *directory, 
 	return directory->entries.count
 		       ? bsearch(&key, directory->entries.items, directory->entries.count, sizeof(key), compare_entries)
 		       : NULL;
+}
+
+/* Findings may name a node that is gone, and nothing then tells how many ports it had. */
+static void fill(struct directory *directory, const acceptable_nodes *nodes, const struct findings *findings)
+{
+	AUTO(vector) acceptable_nodes gone = { 0 };
+
+	FOR_EACH(node, nodes)
+		enter(directory, *node);
+	sort_and_merge(directory);
+	FOR_EACH(finding, &findings->list)
+		FOR_EACH(port, &(*finding)->ports)
+			if (!look_up(directory, port->name))
+				PUSH(&gone, (struct acceptable_node){ port->guid, port->name, UINT16_MAX });
+	FOR_EACH(node, &gone)
+		enter(directory, *node);
+	sort_and_merge(directory);
 }
 
 /* As in "leaf01/58", "leaf01 58" and "leaf01 port two". "gpu07 mlx5_3" is not: that adapter may only be away. */

@@ -1,5 +1,7 @@
 """--accept and --skip, for the fabric and the host."""
 
+import re
+
 import harness
 from harness.sysfs import Sysroot
 
@@ -51,6 +53,16 @@ class OfFabric(harness.TestCase):
         result = self.check("link-slow leaf01\nlink-slow gpu99 mlx5_0 port 1\nlink-slow rack #3 port 1\n")
         self.assertFalse(self.is_slow(result))
         self.assertIn("line 2 accepts nothing, as 'gpu99 mlx5_0' is not here; nor are the nodes of 1", result.stderr)
+
+    def test_a_line_about_a_node_that_has_died_does_not_stop_the_check(self):
+        whole = harness.fat_tree(16, 8)
+        name = re.search(r'# "(\S*spine\S*)"', whole).group(1)
+        guid = re.search(rf'"(S-\w+)"\s+# "{name}"', whole).group(1)
+        records = [record for record in whole.split("\n\n") if not re.search(rf'^Switch.*"{guid}"', record, re.M)]
+        now = "\n".join(line for line in "\n\n".join(records).split("\n") if guid not in line)
+        arguments = ["--since", self.file(whole), "--accept", self.file(f"link-slow {name} port 40")]
+        result = harness.ours("--from", self.file(now), "check", *arguments).ok(2)
+        self.assertIn(f"node-lost  {name}", result.stdout)
 
 
 class OfHost(harness.TestCase):

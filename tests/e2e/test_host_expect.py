@@ -30,7 +30,7 @@ class Terms(harness.TestCase):
             "mtu=9000": "with MTU 9000: expected 2, found 1; mlx5_0 port 1 has MTU 4092.",
             "gid=5": "expected 1, found 0; mlx5_1 port 1 has GID index 3.",
             "2,gid=3": "expected 2, found 1.",
-            "pfc=3,4,tos=96": "with PFC on 3,4, ToS 96: expected 1, found 0; mlx5_1 port 1 has PFC on 3 and has ToS 106",
+            "pfc=3,4,tos=96": "PFC on 3,4, ToS 96: expected 1, found 0; mlx5_1 port 1 has PFC on 3 and has ToS 106",
             "pfc=none": "has PFC on 3",
             "trust=pcp": "has trust dscp",
             "firmware=28.38.1002": "has firmware 28.39.1002",

@@ -184,7 +184,7 @@ class Machine(OnTree):
 
 
 class KernelLog(OnTree):
-    TIMEOUT = "mlx5_core 0000:11:00.0: wait_func:1008:(pid 73): 2RST_QP(0x50a) timeout. Will cause a leak of a command resource"
+    TIMEOUT = "mlx5_core 0000:11:00.0: 2RST_QP(0x50a) timeout. Will cause a leak of a command resource"
     HEALTH = "mlx5_core 0000:11:00.0: poll_health:801:(pid 0): device's health compromised - reached miss count"
 
     def log(self, *texts, age=120, priority=3):

@@ -76,12 +76,12 @@ static int parse_term(struct expectations *expectations, char *term, struct expe
 {
 	bool has_key = strchr(term, '=');
 	char *head = trim(strsep(&term, has_key ? "=" : "xX"));
-	const char *value = term ? trim(term) : NULL;
+	const char *value = term ? trim(term) : "";
 
 	if (!has_key && parse_count(head, expectation, error))
 		return -1;
 	if (!has_key)
-		return value ? parse_setting(expectations, "rate", value, expectation, error) : 0;
+		return term ? parse_setting(expectations, "rate", value, expectation, error) : 0;
 	if (strcasecmp(head, "ports") == 0)
 		return parse_count(value, expectation, error);
 	if (strcasecmp(head, "link-layer") == 0)
