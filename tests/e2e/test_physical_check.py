@@ -1,6 +1,7 @@
 """`check` and `inspect` on ibsim, where the vendor rig injects each of its faults."""
 
 import harness
+from harness.exporter import Metrics
 
 LEAF, HOST, SPINE = "pod1-leaf02", "gpu0002 mlx5_1", "pod1-spine02"
 RULES = {"optics-weak", "module-hot", "switch-hot", "fan-failed", "cable-dark", "pcie-degraded", "firmware-mixed"}
@@ -56,6 +57,18 @@ class OnVendorRig(harness.TestCase):
         )
         self.assertIn("Lane 2 at pod1-leaf02 receives -10.0 dBm, where the module's limit is -7.0", found["message"])
         self.assertIn(f"Clean or replace the fibre between {serials[0]} and {serials[1]}.", found["advice"])
+
+    def test_by_default_link_downs_get_their_reason(self):
+        self.fabric.set_counter(LEAF, 6, "PortCounters.LinkDownedCounter", 4)
+        self.addCleanup(self.fabric.set_counter, LEAF, 6, "PortCounters.LinkDownedCounter", 0)
+        (found,) = self.check(f"fell:{self.leaf}:6").ok().json()["findings"]
+        self.assertIn("last fall, at pod1-leaf02: alignment loss", found["message"])
+
+    def test_the_metrics_have_what_the_alerts_ask_for(self):
+        faults = {"VENDOR_FAULTS": f"dim:{self.leaf}:6"}
+        page = Metrics(self.fabric.vendor.ours("metrics", "--fabric", "--physical", env=faults).ok().stdout)
+        self.assertEqual(page.value("infiniband_port_findings", rule="optics-weak", name=LEAF, port=6), 1)
+        self.assertEqual(page.value("infiniband_physical_nodes_unread"), 0)
 
     def test_a_fabric_that_ignores_vendor_mads_is_incomplete_only_under_physical(self):
         report = self.fabric.ours("check", "--window", 0, "--json").ok().json()

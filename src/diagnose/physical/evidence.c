@@ -1,6 +1,7 @@
 #include "diagnose/physical/evidence.h"
 
 #include "diagnose/physical/cable_fault.h"
+#include "fabric/counters.h"
 
 /* A switch reads its modules one by one over a slow bus, and an old fabric has thousands of links with old errors. */
 enum { MOST_PORTS_READ = 2048, MOST_PORTS_READ_FOR_INFO = 128, MOST_PORTS_OF_ONE = 64 };
@@ -119,6 +120,15 @@ static void explain_fault(struct findings *findings, struct finding *finding, co
 	finding->advice = fault.advice;
 }
 
+static bool is_of_falls(const struct finding *finding, const struct port *port)
+{
+	if (is_of(finding, "link-errors"))
+		return port_counter_rise(port, COUNTER_LINK_DOWNED).gain.number;
+	if (is_of(finding, "errors-in-history"))
+		return port_counter(port, COUNTER_LINK_DOWNED).number;
+	return is_of(finding, "link-flapping") || is_of(finding, "link-restarted") || is_of(finding, "link-lost");
+}
+
 static void explain_link(struct findings *findings, struct finding *finding, const struct fabric *fabric)
 {
 	const struct port *near = port_of_finding(fabric, &finding->ports.items[0]);
@@ -126,7 +136,7 @@ static void explain_link(struct findings *findings, struct finding *finding, con
 
 	if (!near || !far)
 		return;
-	if (is_of(finding, "link-flapping") || is_of(finding, "link-restarted") || is_of(finding, "link-lost"))
+	if (is_of_falls(finding, near))
 		add_sentence(findings, finding, why_it_fell(findings, near, far));
 	if (rule_is_of_cable(finding->rule) && near->peer == far && !is_of(finding, "optics-weak"))
 		explain_fault(findings, finding, near);
