@@ -100,8 +100,8 @@ int context_record(struct context *context, struct recorder *recorder, struct fa
 
 int parse_keep(const char *text, int64_t *keep, struct error *error)
 {
-	*keep = DEFAULT_KEEP;
+	*keep = 0;
 	if (text && parse_span("--keep", text, keep, error))
 		return -1;
-	return *keep ? 0 : fail_usage(error, "--keep %s would keep nothing", text);
+	return *keep || !text ? 0 : fail_usage(error, "--keep %s would keep nothing", text);
 }

@@ -21,5 +21,5 @@ bool names_a_time(const char *text);
 int context_record(struct context *context, struct recorder *recorder, struct fabric *fabric, bool is_discovery,
 		   struct recording *recording, struct error *error);
 
-/* For --keep, which may not have been given. */
+/* For --keep, which gives 0 if it was left out. */
 int parse_keep(const char *text, int64_t *keep, struct error *error);

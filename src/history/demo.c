@@ -102,7 +102,7 @@ static int record_scene(struct recorder *recorder, const struct scene *scene, in
 struct history *demo_history(struct error *error)
 {
 	AUTO(recorder)
-	struct recorder recorder = { history_in_memory("the demo's history", error), DEFAULT_KEEP, 7 * DAY };
+	struct recorder recorder = { history_in_memory("the demo's history", error), 0, 7 * DAY };
 	struct history *history = recorder.history;
 	int64_t now = clock_read(CLOCK_REALTIME);
 

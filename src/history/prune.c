@@ -1,5 +1,7 @@
 #include "history/prune.h"
 
+#define DEFAULT_KEEP (90 * DAY)
+
 /* Old versions do no harm but to the file's size, and finding them takes a look at each fact. */
 enum { TIDYINGS_IN_KEEP = 45 };
 
@@ -36,10 +38,22 @@ static void forget_facts(struct database *database, int64_t first)
 	EXECUTE(database, "UPDATE writer SET tidied = ?", SQL_NUMBER(first));
 }
 
+/* The file remembers it, so that one `record` by hand does not cut a year to 90 days. */
+static int64_t settle_keep(struct database *database, int64_t given)
+{
+	if (given)
+		EXECUTE(database, "UPDATE writer SET keep = ?", SQL_TIME(MAX(given, MILLISECOND)));
+
+	AUTO(rows) struct rows rows = QUERY(database, "SELECT keep FROM writer WHERE keep > 0");
+
+	return rows_next(&rows) ? row_time(&rows, 0) : DEFAULT_KEEP;
+}
+
 /* Both clocks must agree that something is old, so that one which leaps ahead costs nothing. */
-bool history_prune(struct history *history, struct moment now, int64_t keep)
+bool history_prune(struct history *history, struct moment now, int64_t given_keep)
 {
 	struct database *database = history->database;
+	int64_t keep = settle_keep(database, given_keep);
 	struct moment horizon = { now.id - keep / MILLISECOND, now.time - keep };
 	int64_t first =
 		SELECT_NUMBER(database, "SELECT id FROM sweeps WHERE id <= ? AND +time <= ? ORDER BY id DESC LIMIT 1",

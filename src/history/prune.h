@@ -3,5 +3,8 @@
 
 #include "history/store.h"
 
-/* Within a transaction. Gives whether facts were forgotten too, so that a state must be loaded anew. */
+/*
+ * Within a transaction. To keep 0 is to keep what the file was last told to, or else 90 days. Gives whether facts were
+ * forgotten too, so that a state must be loaded anew.
+ */
 bool history_prune(struct history *history, struct moment now, int64_t keep);

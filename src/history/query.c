@@ -3,12 +3,15 @@
 #include <strings.h>
 
 #include "fabric/naming.h"
+#include "history/moment.h"
 
 int events_read(struct events *events, struct history *history, int64_t since, int64_t until, struct error *error)
 {
 	database_begin(history->database, false);
 	events_load(events, history, NULL, since, until);
 	events_join_runs(events);
+	if (history_find_moment(history, STILL_OPEN, &(struct moment){ 0 }, error))
+		database_fail(history->database, error);
 	return database_end(history->database, error);
 }
 

@@ -7,12 +7,10 @@
 #include "history/state.h"
 #include "mad/engine.h"
 
-#define DEFAULT_KEEP (90 * DAY)
-
 /* The caller sets the first three members and zeroes the rest. AUTO(recorder) frees a local one, and its history. */
 struct recorder {
 	struct history *history;
-	int64_t keep;
+	int64_t keep;	  /* see history_prune() */
 	int64_t interval; /* at which this writer sweeps; 0 if it does so once */
 
 	bool was_interrupted; /* the caller sets it when a sweep has failed */

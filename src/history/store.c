@@ -14,9 +14,10 @@ static const char schema[] =
 	"CREATE TABLE sweeps (id INTEGER PRIMARY KEY, time INTEGER NOT NULL, node INTEGER NOT NULL,"
 	" port INTEGER NOT NULL);"
 	"CREATE INDEX sweeps_by_time ON sweeps (time);"
-	"CREATE TABLE writer (boot TEXT, uptime INTEGER, pace INTEGER, served INTEGER, tidied INTEGER);"
+	"CREATE TABLE writer (boot TEXT, uptime INTEGER, pace INTEGER, served INTEGER, tidied INTEGER,"
+	" keep INTEGER);"
 	"CREATE TABLE managers (guid INTEGER PRIMARY KEY, sweep INTEGER NOT NULL, activity INTEGER NOT NULL);"
-	"INSERT INTO writer VALUES (NULL, 0, 0, 0, 0);"
+	"INSERT INTO writer VALUES (NULL, 0, 0, 0, 0, NULL);"
 
 	"CREATE TABLE nodes (id INTEGER PRIMARY KEY AUTOINCREMENT, guid INTEGER NOT NULL, twin INTEGER NOT NULL,"
 	" type INTEGER NOT NULL, ports INTEGER NOT NULL);"

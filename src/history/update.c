@@ -57,8 +57,8 @@ static bool is_same(const struct fact *fact, const struct reading *reading)
 		return false;
 	if (!reading_ok(reading))
 		return fact->status == reading->status;
-	return has_mask_of(fact, reading) &&
-	       equals_under(fact->mask->bits, reading->bytes, fact->stored.reading.bytes, reading->record->size);
+	return has_mask_of(fact, reading) && equals_under(fact->attribute->layout.kept, reading->bytes,
+							  fact->stored.reading.bytes, reading->record->size);
 }
 
 static bool has_same_cable(const struct update *update, const struct port *port, const struct known_port *known)
@@ -136,8 +136,9 @@ static void take_reading(const struct writer *writer, struct fact *fact, const s
 	last_answer->state = reading->state;
 	last_answer->status = reading->status;
 	last_answer->held = fact->mask ? fact->mask->bits : NULL;
+	/* Also the bits that a dump does not hold: a sweep of it needs what stands in for them. */
 	if (fact->mask)
-		keep_bits((uint8_t *)(fact + 1), reading->bytes, fact->mask->bits, reading->record->size);
+		keep_bits((uint8_t *)(fact + 1), reading->bytes, fact->attribute->layout.kept, reading->record->size);
 }
 
 static void store_version(const struct writer *writer, const struct fact *fact, bool is_draft)

@@ -152,7 +152,7 @@ int main(int argc, char **argv)
 
 	struct engine *engine = engine_new(image_source(day.image, false), &(struct engine_settings){ 0 });
 	struct fabric_watch watch = { { READ_EVERYTHING & ~READ_PARTITIONS }, .oldest_cabling = DAY };
-	struct recorder recorder = { history_open_to_write(argv[2], &day.error), DEFAULT_KEEP, DAY / SWEEPS };
+	struct recorder recorder = { history_open_to_write(argv[2], &day.error), 0, DAY / SWEEPS };
 	int64_t start = clock_read(CLOCK_REALTIME) - strtol(argv[3], NULL, 10) * DAY;
 
 	require(recorder.history, &day);

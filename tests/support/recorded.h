@@ -106,8 +106,7 @@ static inline struct recorded start_recording(struct image *image)
 	struct recorded recorded = { image, image_source(image, false), .clocks = { 20000 * DAY, "a boot", HOUR } };
 
 	recorded.engine = engine_new(recorded.source, &(struct engine_settings){ 0 });
-	recorded.recorder =
-		(struct recorder){ history_in_memory("history", &recorded.error), DEFAULT_KEEP, 15 * SECOND };
+	recorded.recorder = (struct recorder){ history_in_memory("history", &recorded.error), 0, 15 * SECOND };
 	assert_non_null(recorded.recorder.history);
 	record(&recorded);
 	return recorded;

@@ -68,7 +68,7 @@ TEST(a_pause_is_an_event_and_what_happened_in_it_is_not_lost)
 TEST(a_sweep_that_another_writer_has_overtaken_is_left_out)
 {
 	AUTO(recorded) struct recorded night = start_recording(rail_image(FIRST_GUID));
-	struct recorder other = { night.recorder.history, DEFAULT_KEEP };
+	struct recorder other = { night.recorder.history };
 
 	burst(&night, 10);
 
@@ -121,6 +121,7 @@ TEST(what_is_too_old_goes_and_the_oldest_moment_stays_whole)
 
 	night.recorder.keep = 2 * MINUTE;
 	burst(&night, 10);
+	night.recorder.keep = 0; /* the file remembers */
 	image_unplug(night.image, port_at(&night, "gpu4 mlx5_3", 1));
 	for (unsigned sweep = 0; sweep < 10; sweep++)
 		record(&night);
