@@ -1,9 +1,12 @@
 #include "render/report.h"
 
 #include "access/fabric.h"
+#include "access/history.h"
 #include "check/fabric.h"
 #include "context/command.h"
 #include "context/output.h"
+#include "history/query.h"
+#include "history/span.h"
 #include "render/findings.h"
 
 static const struct file_kind report_file = { "a report", "^<!DOCTYPE html>.*<title>rdmascope report</title>" };
@@ -25,6 +28,27 @@ static void announce(struct context *context, const struct findings *findings, s
 	}
 }
 
+/* Those of the span that the check looked back through. The demo's check takes none unasked, and its page a day. */
+static bool read_events(struct report_history *past, struct context *context, const struct span *span)
+{
+	struct error error;
+
+	if (!span->baseline && !context->global.demo)
+		return false;
+
+	AUTO(history) struct history *history = context_open_history(context, &error);
+
+	if (history) {
+		past->first = history_first(history);
+		past->last = span->baseline ? span->last : history_last(history);
+		past->since = span->baseline ? span->first.time : past->last.time - DEFAULT_SPAN;
+	}
+	if (history && !events_read(&past->events, history, past->since, past->last.time, &error))
+		return true;
+	context_warn(context, "the report has no events: %s", error.message);
+	return false;
+}
+
 static int run_report(struct context *context, const void *given, struct error *error)
 {
 	const struct fabric_check_options *options = given;
@@ -36,8 +60,12 @@ static int run_report(struct context *context, const void *given, struct error *
 
 	AUTO(memory) char *title = context_fabric_title(context, check.fabric);
 	AUTO(out) struct out page = { 0 };
+	struct report_history past = { 0 };
+	bool has_past = read_events(&past, context, check.span);
 
-	report_print_html(&page, &(struct report){ title, check.fabric, &check.findings, check.routes, options->all });
+	report_print_html(&page, &(struct report){ title, check.fabric, &check.findings, check.routes, options->all,
+						   has_past ? &past : NULL });
+	events_cleanup(&past.events);
 	if (file_replace(path, &report_file, page.data, page.used, error))
 		return -1;
 	announce(context, &check.findings, page.used);

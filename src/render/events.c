@@ -248,6 +248,16 @@ void events_put_json(struct json *json, const struct events *events)
 	json_end_array(json);
 }
 
+void events_put_newest_json(struct json *json, const struct events *events, size_t most)
+{
+	size_t left_out = events->list.count - MIN(events->list.count, most);
+	struct events newest = { .list = { left_out ? events->list.items + left_out : events->list.items,
+					   events->list.count - left_out } };
+
+	json_put_uint(json, "left_out", left_out);
+	events_put_json(json, &newest);
+}
+
 void coverage_put_json(struct json *json, struct moment first, struct moment last)
 {
 	json_put_time(json, "first_sweep", first.time);

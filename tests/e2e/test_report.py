@@ -97,7 +97,7 @@ class Page(harness.TestCase):
         self.assertRegex("|".join(table["Symbol errors"]), r"^[\d,]+\n\+[\d,]+\|0$")
 
         page.click("#details td a", "spine02")
-        self.assertEqual(self.table()["27"], ["leaf07 port 39", "4x NDR"])
+        self.assertEqual(self.table()["27"], ["leaf07 port 39\nlink-errors", "14/1", "4x NDR"])
         page.call("/back")
         page.settle()
         self.assertEqual(page.texts("#details h2"), ["leaf07 port 39 ↔ spine02 port 27"])

@@ -78,6 +78,9 @@ static void answer_report(struct evhttp_request *request, void *owner)
 		char *text = format_text("This is rdmascope " RDMASCOPE_VERSION ". The metrics are at /metrics.\n%s\n",
 					 why_not);
 
+		/* A browser comes back by itself for the report. */
+		if (status == HTTP_SERVUNAVAIL)
+			evhttp_add_header(evhttp_request_get_output_headers(request), "Refresh", "3");
 		reply(request, status == HTTP_NOTFOUND ? HTTP_OK : status, TEXT_TYPE, text);
 		return;
 	}

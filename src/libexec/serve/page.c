@@ -28,12 +28,16 @@ static void pack_text(struct page *page)
 static void check_fabric(struct page *page, struct monitor *monitor, struct keeper *keeper)
 {
 	const struct fabric *fabric = monitor->watch.fabric;
+	const struct global_options *global = &monitor->context->global;
 	AUTO(memory) char *title = context_fabric_title(monitor->context, fabric);
 
 	page->last_success = monitor->fabric_part.finished;
 	monitor_check_fabric(monitor, &page->findings);
 	keeper_add_findings(keeper, &page->findings);
-	report_print_html(&page->report, &(struct report){ title, fabric, &page->findings });
+	report_print_html(&page->report,
+			  &(struct report){ title, fabric, &page->findings, .interval = keeper->recorder.interval,
+					    .finished = page->last_success,
+					    .serves_history = global->history || global->demo });
 }
 
 struct page *page_new(struct monitor *monitor, struct keeper *keeper, bool pack)

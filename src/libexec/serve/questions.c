@@ -140,13 +140,9 @@ static int answer_events(struct history *history, struct question *question, str
 	events_keep_of_hosts(&events, &question->hosts);
 
 	struct json json = begin_answer(question);
-	size_t left_out = events.list.count - MIN(events.list.count, MOST_EVENTS);
-	struct events newest = { .list = { left_out ? events.list.items + left_out : events.list.items,
-					   events.list.count - left_out } };
 
 	coverage_put_json(&json, history_first(history), history_last(history));
-	json_put_uint(&json, "left_out", left_out);
-	events_put_json(&json, &newest);
+	events_put_newest_json(&json, &events, MOST_EVENTS);
 	json_end_document(&json);
 	return 0;
 }

@@ -9,6 +9,8 @@ const MARGIN = {
     y: 36
 };
 
+/** @typedef {{x: number, y: number, scale: number, subject?: Box, isHeld: boolean}} Viewpoint */
+
 class Camera {
     /**
      * @param {HTMLElement} frame
@@ -23,11 +25,31 @@ class Camera {
         this.x = this.y = 0;
         /** @type {Box | undefined} What stays in view when the frame changes size, until the user moves. */
         this.subject = bounds;
+        /** After a click on the map, the details that open must not rescale it. */
+        this.isHeld = false;
 
-        new ResizeObserver(() => this.subject ? this.show(this.subject) : listener.moved()).observe(frame);
+        new ResizeObserver(() => this.refresh()).observe(frame);
         frame.addEventListener("wheel", event => this.onWheel(event), {passive: false});
         frame.addEventListener("keydown", event => this.onKey(event));
         this.followPointers();
+    }
+
+    refresh() {
+        if (this.subject && !this.isHeld)
+            this.show(this.subject);
+        else
+            this.listener.moved();
+    }
+
+    /** @returns {Viewpoint} */
+    viewpoint() {
+        return {x: this.x, y: this.y, scale: this.scale, subject: this.subject, isHeld: this.isHeld};
+    }
+
+    /** @param {Viewpoint} viewpoint */
+    returnTo(viewpoint) {
+        Object.assign(this, viewpoint);
+        this.refresh();
     }
 
     /** @param {Point} point */
@@ -51,10 +73,12 @@ class Camera {
     /** @param {Box} box */
     show(box) {
         const whole = this.scaleToFit(this.bounds);
+        const closest = this.scaleToFit(box), gainsNames = whole < LEGIBLE_SCALE && closest >= LEGIBLE_SCALE;
         // Zooming in a little would only cut off the edges.
-        const shown = this.scaleToFit(box) < 1.2 * whole ? this.bounds : box, centre = centreOf(shown);
+        const shown = closest < 1.2 * whole && !gainsNames ? this.bounds : box, centre = centreOf(shown);
 
         this.scale = this.scaleToFit(shown);
+        this.isHeld = false;
         this.x = (this.frame.clientWidth + MARGIN.left - MARGIN.right) / 2 - centre.x * this.scale;
         this.y = this.frame.clientHeight / 2 - centre.y * this.scale;
         this.subject = box;
@@ -62,12 +86,15 @@ class Camera {
     }
 
     /**
-     * For when the details have opened over it.
+     * Keeps the scale, and moves only if the details have opened over the box.
      * @param {Box} box
      */
-    uncover(box) {
+    holdOn(box) {
         const hidden = this.toScreen(centreOf(box)).x + PAN_STEP - this.frame.clientWidth;
-        if (!this.subject && hidden > PAN_STEP) this.pan(-hidden, 0);
+
+        this.isHeld = true;
+        if (hidden > PAN_STEP / 2) this.x -= hidden;
+        this.listener.moved();
     }
 
     /**

@@ -1,12 +1,17 @@
 /* The panel about what is chosen: a node, a link, or a finding. */
 
-const MOST_NOTES = 6;
+const MOST_NOTES = 6, MOST_OWN_EVENTS = 4;
+
+/** Longer values, such as serial numbers, stand below their heading. */
+const LONGEST_BESIDE = 10;
 
 const KIND_NAMES = {
     switch: "Switch",
     adapter: "Adapter",
     router: "Router",
-    aggregation: "Aggregation node"
+    aggregation: "Aggregation node",
+    absent: "Not in the fabric",
+    host: "Host"
 };
 
 /** @type {(port: Port, text: string) => HTMLElement} */
@@ -32,14 +37,32 @@ function stateText(port) {
     return [port.state ?? "unknown", port.physical_state].filter(Boolean).join(", ");
 }
 
-/** @param {Finding[]} findings */
-function notesOn(findings) {
-    const notes = findings.slice(0, MOST_NOTES).map(finding => {
-        const rule = html("a", {href: addressOfFinding(finding)}, finding.rule);
-        const advice = html("p", {class: "advice"}, finding.advice);
-        return html("div", {class: `note ${finding.severity}`}, rule, finding.message, advice);
-    });
-    return [...notes, findings.length > MOST_NOTES && html("p", {}, `And ${findings.length - MOST_NOTES} more.`)];
+/**
+ * @param {FabricReport} report
+ * @param {Finding} finding
+ * @param {boolean} namesPlace
+ */
+function noteOn(report, finding, namesPlace) {
+    const {directory} = report, {plan} = finding;
+    const source = plan && plan.file + (plan.line ? `, line ${plan.line}` : "");
+
+    return html(
+        "div", {class: `note ${finding.severity}`, "data-key": finding.key},
+        html("a", {href: addressOfFinding(report, finding)}, finding.rule),
+        namesPlace && html("b", {}, ...placeOfFinding(finding)), directory.retitled(finding.message),
+        html("p", {class: "advice"}, directory.retitled(finding.advice)),
+        plan && html("small", {}, [source, ...plan.columns.map(({name, text}) => `${name}: ${text}`)].join(" · ")));
+}
+
+/**
+ * @param {FabricReport} report
+ * @param {Port[]} places
+ * @param {Finding[]} findings
+ */
+function notesOn(report, places, findings) {
+    const [shown, more] = folded(`notes ${places.slice(0, 1).map(keyOfPort)}`, findings, MOST_NOTES);
+    const isElsewhere = (/** @type {Finding} */ finding) => finding.subjects.some(port => !places.includes(port));
+    return [...shown.map(finding => noteOn(report, finding, isElsewhere(finding))), more];
 }
 
 /**
@@ -69,21 +92,25 @@ function countersOf(report, ends) {
     return {rows: rows ?? [], remarks: ends.some(end => end.counts) ? lists : ["No counters were read."]};
 }
 
+/** @type {(port: Port, plane: number | undefined) => Port | undefined} */
+const planeOf = (port, plane) => port.planes ? port.planes.find(each => each.plane === plane) : port;
+
 /**
  * A link's ends side by side, or one port.
  * @param {FabricReport} report
- * @param {Port[]} ends
+ * @param {(Port & {plane?: number})[]} ends
  */
 function endsTable(report, ends) {
-    /** @type {(heading: string, textOf: (end: Port) => string | undefined) => Child} */
-    const row = (heading, textOf) =>
-        ends.some(textOf) && tableRow(heading, ends.map(end => [textOf(end) || "unknown"]));
+    /** @type {(heading: string, textOf: (end: typeof ends[0]) => string | undefined) => Child} */
+    const row = (heading, textOf) => ends.some(textOf) &&
+        withAttributes(tableRow(heading, ends.map(end => [textOf(end) || "unknown"])),
+                       {class: ends.some(end => (textOf(end) ?? "").length > LONGEST_BESIDE) ? "long" : ""});
     const percent = (/** @type {number | undefined} */ share) => share?.toString().concat("%");
     const counters = countersOf(report, ends), headings = new Set(ends.flatMap(end => Object.keys(end.details ?? {})));
     const table = fill(html("table", {class: "ends"}), [
-        tableRow("Node", ends.map(end => [linkTo(end.node.ports[0], end.node.title)])),
+        withAttributes(tableRow("Node", ends.map(end => [linkTo(end.node.ports[0], end.node.title)])), {class: "long"}),
         row("Port", end => String(end.number)),
-        row("LID", end => (end.lid ?? end.node.ports[0].lid)?.toString()),
+        row("LID", end => lidsOf(end) ?? lidsOf(planeOf(end.node.ports[0], end.plane) ?? end)),
         row("State", stateText),
         row("Rate", rateOf),
         row("Sending", end => percent(end.load)),
@@ -95,32 +122,109 @@ function endsTable(report, ends) {
     return [table, ...counters.remarks.map(remark => html("p", {class: "rest"}, remark))];
 }
 
+/**
+ * @param {FabricReport} report
+ * @param {Port[]} ends
+ */
+function linkTables(report, ends) {
+    const planes = [...new Set(ends.flatMap(end => end.planes ?? []).map(({plane}) => plane))].sort();
+
+    if (!planes.length) return endsTable(report, ends);
+    return planes.flatMap(
+        plane => [html("h3", {}, `Plane ${plane}`), ...endsTable(report, ends.flatMap(end => planeOf(end, plane) ?? [
+                  ]))]);
+}
+
 /** @param {Port} port */
 function portRow(port) {
-    const tone = toneOf([...findingsAt(port), ...port.peer?.node.ports[0].findings ?? []]);
-    const unlinked = port.is_far_end_unknown ? "Far end unknown" : stateText(port);
-    const far = port.peer ? nameOf(port.peer) : unlinked;
-    return tableRow(String(port.number), [[tone !== "plain" && badge(tone), linkTo(port, far)], [rateOf(port)]]);
+    const isOfFarNode = (/** @type {Finding} */ finding) =>
+        port.peer?.node.kind !== "switch" && finding.subjects.length < 3;
+    const findings = [...findingsAt(port), ...port.peer?.node.ports[0].findings.filter(isOfFarNode) ?? []];
+    const tone = toneOf(findings), rules = [...new Set(findings.map(finding => finding.rule))].join(", ");
+    const unlinked = port.is_far_end_unknown ? "Far end unknown" : port.state ? stateText(port) : "No link";
+    const far = linkTo(port, port.peer ? nameOf(port.peer) : unlinked), isFaulty = tone !== "plain";
+    const cells =
+        [[isFaulty && badge(tone), far, isFaulty && html("small", {}, rules)], [cageOf(port)], [rateOf(port)]];
+
+    return withAttributes(tableRow(String(port.number), cells), {class: tone});
 }
+
+/** @type {(heading: string, text: string | undefined) => Child} */
+const factRow = (heading, text) => !!text && tableRow(heading, [[text]]);
 
 /** @param {FabricNode} node */
 function nodeTables(node) {
-    /** @type {(heading: string, text: string | undefined) => Child} */
-    const row = (heading, text) => !!text && tableRow(heading, [[text]]);
-    const ports = node.ports.slice(1), linked = ports.filter(port => port.peer || port.is_far_end_unknown);
+    const ports = node.ports.slice(1).filter(port => !port.is_plane), chips = node.ports[0].planes;
+    const linked = ports.filter(port => port.peer || port.is_far_end_unknown);
+    const own = chips ?? [node.ports[0]], headings = new Set(own.flatMap(port => Object.keys(port.details ?? {})));
+    const valuesOf =
+        (/** @type {string} */ heading) => [...new Set(own.map(port => port.details?.[heading] ?? "unknown"))];
     const identity = [
-        row("Name", node.short_name && node.name),
-        row("Description", node.description),
-        row("GUID", node.guid),
-        row("Port GUID", ofPorts(node, "guid")),
-        row("LID", ofPorts(node, "lid") || "unknown"),
-        ...Object.entries(node.ports[0].details ?? {}).map(([heading, text]) => row(heading, text)),
+        factRow("Name", node.short_name && node.name),
+        factRow("Description", node.description),
+        ...chips?.map(({plane, chip}) => factRow(`Plane ${plane}`, chip)) ?? [factRow("GUID", node.guid)],
+        factRow("Port GUID", ofPorts(node, port => port.guid)),
+        factRow("LID", ofPorts(node, lidsOf) || "unknown"),
+        ...[...headings].map(heading => factRow(heading, valuesOf(heading).join(", "))),
     ];
+    const heads = html("tr", {}, ...["", "To", "Cage", "Rate"].map(text => html("th", {scope: "col"}, text)));
+    const rows = ports.map(portRow), faulty = rows.filter(row => row.className !== "plain");
 
     return [
         html("table", {}, ...identity),
-        html("h3", {}, "Ports ", html("small", {}, `${linked.length} of ${ports.length} with a link`)),
-        html("table", {class: "ports"}, ...ports.map(portRow)),
+        html(
+            "h3", {}, "Ports ",
+            html(
+                "small", {}, `${linked.length} of ${ports.length} with a link`,
+                faulty.length > 0 && `; first the ${faulty.length} with a finding`)),
+        html("table", {class: "ports"}, ports.some(cageOf) && heads, ...new Set([...faulty, ...rows])),
+    ];
+}
+
+/** @param {Port[]} places */
+function placesTable(places) {
+    const rows = places.map((port, at) => {
+        const remark = isOffMap(port.node) ? KIND_NAMES[port.node.kind] : rateOf(port);
+        const serial = port.details?.["Module serial"];
+        return tableRow(
+            String(at + 1), [[linkTo(port, fullNameOf(port)), serial && html("small", {}, serial)], [remark]]);
+    });
+    return places.length > 0 && fill(html("table", {class: "ports"}), rows);
+}
+
+/**
+ * Of a host, its adapters; of a node that is absent, the ports that miss it.
+ * @param {FabricNode} node
+ */
+function offMapTables(node) {
+    const touched = findingsOfNode(node).flatMap(finding => finding.places).filter(port => !isOffMap(port.node));
+    const places = node.adapters?.map(adapter => adapter.ports[0]) ?? [...new Set(touched)];
+
+    return [
+        html("table", {}, !node.adapters && factRow("GUID", node.guid)),
+        places.length > 0 && html("h3", {}, node.adapters ? "Adapters that were found" : "Ports that lack it"),
+        placesTable(places),
+    ];
+}
+
+/**
+ * @param {FabricReport} report
+ * @param {Port[]} places One port or node, or the ends of a link.
+ */
+function ownHistory(report, places) {
+    if (!report.history) return [];
+
+    const events = eventsAt(report, report.history, places);
+    const [shown, more] = folded(`events ${keyOfPort(places[0])}`, events, MOST_OWN_EVENTS);
+    const count = events.length ? counted(events.length, "event") : "Nothing happened";
+
+    return [
+        html(
+            "h3", {}, "History ",
+            html("small", {}, `${count} since ${localTime(startOf(report.history)).slice(5, 16)}`)),
+        events.length > 0 && timeline(report, report.history, events, 3),
+        html("div", {class: "own-events"}, ...shown.map(event => eventItem(report, event, places))),
+        more,
     ];
 }
 
@@ -129,24 +233,28 @@ function nodeTables(node) {
  * @param {Choice} choice
  * @returns {Child[]}
  */
-function detailsOf(report, {finding, places}) {
-    const [first] = places, names = places.map(nameOf);
+function detailsOf(report, {finding, places: all, gone}) {
+    const places = finding?.subjects.length === 1 && isOfAbsent(finding) ? finding.subjects : all;
+    const [first] = places, names = placeNames(places.map(nameOf), true);
     /** @type {(kind: string, title: Child[], others: Finding[]) => Child[]} */
     const top = (kind, title, others) =>
-        [html("small", {}, kind), html("h2", {}, ...title), ...notesOn([...new Set([finding ?? [], others].flat())])];
+        [html("small", {}, kind),
+         html("h2", {}, ...title),
+         gone && html("p", {class: "note plain"}, gone),
+         ...notesOn(report, places, [...new Set([finding ?? [], others].flat())]),
+    ];
 
-    if (isLink(places) || (places.length === 1 && first.number)) {
-        const heading = top(isLink(places) ? "Link" : "Port", placeNames(names, true), findingsAt(first));
-        return [...heading, ...endsTable(report, places)];
+    if (places.length === 1 && (!first.number || isOffMap(first.node))) {
+        const {node} = first, tables = isOffMap(node) ? offMapTables(node) : nodeTables(node);
+        const heading = top(KIND_NAMES[node.kind], [node.title], findingsOfNode(node));
+        return [...heading, ...ownHistory(report, [node.ports[0]]), ...tables];
     }
-    if (places.length === 1) {
-        const findings = first.node.ports.flatMap(findingsAt).sort((a, b) => a.index - b.index);
-        return [...top(KIND_NAMES[first.node.kind], names, findings), ...nodeTables(first.node)];
+    if (isLink(places) || places.length === 1) {
+        const heading = top(isLink(places) ? "Link" : "Port", names, findingsAt(first));
+        return [...heading, ...ownHistory(report, places), ...linkTables(report, places)];
     }
-    const rows = places.map((port, at) => tableRow(String(at + 1), [[linkTo(port, names[at])], [rateOf(port)]]));
     return [
-        ...top("Finding", [places.length ? counted(places.length, "place") : "Not on the map"], []),
-        fill(html("table", {class: "ports"}), rows),
+        ...top("Finding", [places.length ? counted(places.length, "place") : "Not on the map"], []), placesTable(places)
     ];
 }
 
@@ -155,11 +263,9 @@ function detailsOf(report, {finding, places}) {
  * @param {Choice | undefined} choice
  */
 function showDetails(report, choice) {
-    const panel = byId("details"), hadFocus = panel.contains(document.activeElement);
+    const panel = byId("details");
     const close = html("a", {class: "close", href: "#", "aria-label": "Close", title: "Close (Esc)"}, "×");
 
-    fill(panel, choice ? [close, ...detailsOf(report, choice)] : []);
+    patch(panel, choice ? [close, ...detailsOf(report, choice)] : []);
     panel.hidden = !choice;
-    panel.scrollTop = 0;
-    if (hadFocus) (choice ? panel : byId("frame")).focus();
 }

@@ -24,6 +24,54 @@ function fill(parent, children) {
     return parent;
 }
 
+/** @param {Node} node */
+function identityOf(node) {
+    const key = node instanceof Element && (node.getAttribute("data-key") ?? node.getAttribute("href"));
+    return `${node.nodeName} ${key || ""}`;
+}
+
+/**
+ * @param {ChildNode} old
+ * @param {Node} model
+ */
+function makeLike(old, model) {
+    if (old instanceof Element && model instanceof Element) {
+        for (const name of old.getAttributeNames())
+            if (!model.hasAttribute(name)) old.removeAttribute(name);
+        for (const {name, value} of model.attributes) old.setAttribute(name, value);
+        patch(old, [...model.childNodes]);
+    } else if (old.nodeValue !== model.nodeValue) {
+        old.nodeValue = model.nodeValue;
+    }
+    return old;
+}
+
+/**
+ * As fill(), but what is there already stays: so do the focus, the selected text and the place scrolled to.
+ * Its children must have no listeners of their own.
+ * @param {Element} parent
+ * @param {Child[]} children
+ */
+function patch(parent, children) {
+    const old = groupBy([...parent.childNodes].reverse(), identityOf);
+    const wanted = children.flatMap(child => {
+        if (!child) return [];
+        const model = typeof child === "string" ? new Text(visible(child)) : child;
+        const like = old.get(identityOf(model))?.pop();
+        return like ? makeLike(like, model) : model;
+    });
+
+    for (const node of [...old.values()].flat()) node.remove();
+    /** @type {Node | null} */
+    let next = parent.firstChild;
+    for (const node of wanted) {
+        if (node === next)
+            next = node.nextSibling;
+        else
+            parent.insertBefore(node, next);
+    }
+}
+
 /**
  * @template {Element} Made
  * @param {Made} element
@@ -87,4 +135,32 @@ function groupBy(items, keyOf) {
         groups.set(key, group);
     }
     return groups;
+}
+
+/**
+ * Every button stands for a key, or for a word that main.js knows.
+ * @type {(press: string, ...children: Child[]) => HTMLElement}
+ */
+const button = (press, ...children) => html("button", {"data-press": press, "data-key": press}, ...children);
+
+/** @type {(press: string, isOn: boolean, ...children: Child[]) => HTMLElement} */
+const choiceButton = (press, isOn, ...children) =>
+    withAttributes(button(press, ...children), {"aria-pressed": String(isOn)});
+
+/** @type {Set<string>} The long lists that the reader has unfolded. */
+const unfolded = new Set();
+
+/**
+ * The start of a long list, and the button that shows the rest.
+ * @template Item
+ * @param {string} name
+ * @param {Item[]} items
+ * @param {number} most
+ * @returns {[Item[], Child]}
+ */
+function folded(name, items, most) {
+    if (unfolded.has(name) || items.length <= most + 1) return [items, false];
+
+    const attributes = {class: "more", "data-unfold": name};
+    return [items.slice(0, most), html("button", attributes, `Show all ${items.length.toLocaleString("en")}`)];
 }

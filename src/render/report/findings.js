@@ -20,11 +20,12 @@ function placeNames(names, areEnds) {
 }
 
 /** @param {Finding} finding */
-function placeOfFinding(finding) {
-    const isOnMap = finding.places.length === finding.ports.length;
-    const names = isOnMap ? finding.places.map(nameOf) : finding.ports.map(({name, port}) => portName(name, port));
-    return placeNames(names, isLink(finding.places));
+function placeOfFinding({places, subjects}) {
+    return placeNames((isLink(places) ? places : subjects).map(fullNameOf), isLink(places));
 }
+
+/** @type {(finding: Finding) => boolean} */
+const isOfAbsent = finding => finding.subjects.some(port => isOffMap(port.node));
 
 /** @param {FabricReport} report */
 function verdictOf(report) {
@@ -37,66 +38,80 @@ function verdictOf(report) {
 
 /** @param {FabricReport} report */
 function showSummary(report) {
-    const swept = new Date(report.swept_seconds * 1000).toISOString().replace("T", " ").slice(0, 16);
+    const swept = report.live ? Date.parse(report.live.sweep_time) : report.swept_seconds * 1000;
     const accepted = report.summary.findings_accepted;
     const notRun = [...groupBy(report.summary.rules_not_run, entry => entry.reason)].map(([reason, entries]) => {
         const rules = entries.map(entry => entry.rule).join(", ");
         return html("p", {}, `Not checked: ${rules} (${reason}).`);
     });
 
-    fill(byId("source"), [html("b", {}, report.title), report.swept_seconds > 0 && `${swept} UTC`]);
-    fill(byId("verdict"), verdictOf(report));
-    fill(byId("summary"), [
+    patch(
+        byId("source"),
+        [html("b", {}, report.title), swept > 0 && `${localTime(swept).slice(0, 16)} ${zoneOf(swept)}`]);
+    patch(byId("verdict"), verdictOf(report));
+    patch(byId("summary"), [
         !report.complete && html("b", {}, "Incomplete: not everything could be read."),
         report.summary_text.replace(/\n/g, " "),
         accepted > 0 && `${counted(accepted, "more finding")} accepted.`,
     ]);
-    fill(byId("notes"), [...notRun, html("p", {}, `rdmascope ${report.version}`)]);
-    document.title = `${visible(report.title)}: ${byId("verdict").textContent}`;
+    patch(byId("notes"), [...notRun, html("p", {}, `rdmascope ${report.version}`)]);
+    document.title = titleOf(report);
 }
+
+/** @type {(report: FabricReport) => string} */
+const titleOf = report => `${visible(report.title)}: ${byId("verdict").textContent}`;
 
 /**
  * Advice stands once, after the findings that share it.
+ * @param {FabricReport} report
  * @param {Finding[]} findings
+ * @param {Finding} [current]
  */
-function findingItems(findings) {
+function findingItems(report, findings, current) {
     return findings.flatMap((finding, at) => {
         const place = html("b", {}, ...placeOfFinding(finding)), isLast = finding.advice !== findings[at + 1]?.advice;
-        const item = html("a", {class: "finding", href: addressOfFinding(finding)}, place, finding.message);
-        return isLast && finding.advice ? [item, html("p", {class: "advice"}, finding.advice)] : [item];
+        const attributes = {class: "finding", href: addressOfFinding(report, finding)};
+        const item = html("a", attributes, place, report.directory.retitled(finding.message));
+        const advice = isLast && finding.advice && report.directory.retitled(finding.advice);
+
+        if (finding === current) item.setAttribute("aria-current", "true");
+        return [item, advice && html("p", {class: "advice"}, advice)];
     });
 }
 
 /**
- * @param {Finding[]} findings Of one rule and severity.
+ * @param {FabricReport} report
+ * @param {Finding | undefined} current Its group unfolds if that hides it.
  * @param {boolean} all
  */
-function ruleSection(findings, all) {
-    const {rule, severity} = findings[0], section = html("section");
-    const count = counted(findings.length, severity === "info" ? "note" : severity);
-    const heading = html("h2", {}, badge(severity), rule, html("small", {}, count));
-    const shown = all || findings.length <= FIRST_SHOWN[severity] + 1 ? findings.length : FIRST_SHOWN[severity];
-    const more = html("button", {class: "more"}, `Show all ${findings.length}`);
-
-    more.addEventListener("click", () => {
-        fill(section, [heading, ...findingItems(findings)]);
-        markCurrentFinding();
-        section.querySelectorAll("a")[shown].focus();
-    });
-    return fill(section, [heading, ...findingItems(findings.slice(0, shown)), shown < findings.length && more]);
-}
-
-/** @param {FabricReport} report */
-function showFindings(report) {
+function showFindings(report, current, all) {
     const rules = groupBy(report.findings, finding => `${finding.severity} ${finding.rule}`);
-    fill(byId("findings"), [...rules.values()].map(findings => ruleSection(findings, report.all)));
+
+    patch(byId("findings"), [...rules].map(([name, findings]) => {
+        const {rule, severity} = findings[0], count = counted(findings.length, severity === "info" ? "note" : severity);
+
+        if (current && findings.indexOf(current) >= FIRST_SHOWN[severity]) unfolded.add(name);
+
+        const [shown, more] = folded(name, findings, all ? Infinity : FIRST_SHOWN[severity]);
+        const heading = html("h2", {}, badge(severity), rule, html("small", {}, count));
+        return fill(html("section", {"data-key": name}), [heading, ...findingItems(report, shown, current), more]);
+    }));
 }
 
-function markCurrentFinding() {
-    for (const link of byId("findings").querySelectorAll("a")) {
-        if (link.hash === location.hash)
-            link.setAttribute("aria-current", "true");
-        else
-            link.removeAttribute("aria-current");
-    }
+/**
+ * What the map cannot show stands above it.
+ * @param {FabricReport} report
+ */
+function showAbsent(report) {
+    const losses = report.findings.filter(finding => finding.severity !== "info" && isOfAbsent(finding));
+    const [shown, more] = folded("absent", losses, 4);
+    const links = shown.map(finding => {
+        const nodes = [...new Set(finding.subjects.map(port => port.node).filter(isOffMap))];
+        const name = (nodes[0].kind === "host" ? "Part of " : "") + nodes[0].title;
+        const attributes = {class: finding.severity, href: addressOfFinding(report, finding)};
+        return html(
+            "a", attributes, badge(finding.severity), name, nodes.length > 1 && ` and ${nodes.length - 1} more`);
+    });
+
+    patch(byId("absent"), losses.length ? [html("b", {}, "Absent"), ...links, more] : []);
 }

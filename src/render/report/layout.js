@@ -105,7 +105,8 @@ class Layout {
             for (const node of tier) {
                 const hosts = node.ports.filter(isHost), rows = Math.ceil(hosts.length / cellsAcross(width));
                 const height = LABEL_HEIGHT + (rows && rows * CELL_PITCH + PADDING / 2);
-                this.tiles.set(node, {x: 0, y: 0, width, height, node, label: labels.get(node) ?? "", hosts});
+                node.label = labels.get(node) ?? "";
+                this.tiles.set(node, {x: 0, y: 0, width, height, node, label: node.label, hosts});
             }
         }
     }

@@ -1,67 +1,91 @@
-/* What is chosen lives in the address, so that Back works and a place can be pointed at. */
+/* Keys, buttons and links. */
 
-/** @param {Camera} camera */
-function bindControls(camera) {
-    /** @type {Record<string, (() => void) | undefined>} */
-    const keys = {
+/**
+ * By the key, or by the word of a button that has none.
+ * @param {Page} page
+ * @returns {Map<string, () => unknown>}
+ */
+function actionsOf(page) {
+    const {camera} = page.map, keys = /** @type {HTMLDialogElement} */ (byId("keys"));
+
+    keys.addEventListener("click", () => keys.close());
+    return new Map(Object.entries({
         "+": () => camera.zoom(ZOOM_STEP),
         "=": () => camera.zoom(ZOOM_STEP),
         "-": () => camera.zoom(1 / ZOOM_STEP),
         "0": () => camera.show(camera.bounds),
-        "/": () => /** @type {HTMLInputElement} */ (byId("search")).select(),
+        "/": () => searchBox().select(),
+        "?": () => keys.showModal(),
         "f": () => (byId("findings").querySelector("a[aria-current]")?.closest("a") ?? byId("findings")).focus(),
-        "m": () => byId("frame").focus(),
         "d": () => byId("details").focus(),
-        "Escape": () => location.hash = "",
-    };
+        "m": () => page.turnTo("chart"),
+        "w": () => page.turnTo("work"),
+        "e": () => byId("views").querySelector("[data-press=e]") && page.turnTo("events"),
+        "Escape": () => page.go("", ""),
+        "copy": () => copyWork(page.report),
+        "download": () => downloadWork(page.report),
+        "print": () => {
+            document.body.classList.add("is-printing-work");
+            window.print();
+        },
+        ...Object.fromEntries(SPANS.map(days => [`days ${days}`, () => page.live?.lookBack(days)])),
+    }));
+}
 
-    for (const [id, key] of [["zoom-in", "+"], ["zoom-out", "-"], ["zoom-fit", "0"]])
-        byId(id).addEventListener("click", () => keys[key]?.());
+/**
+ * The focus goes from the button to the first link that it uncovered.
+ * @param {Page} page
+ * @param {Element} more
+ */
+function unfold(page, more) {
+    const list = more.parentElement, known = new Set(list?.querySelectorAll("a"));
+
+    unfolded.add(more.getAttribute("data-unfold") ?? "");
+    if (byId("results").contains(more)) searchBox().focus();
+    page.show();
+    [...list?.querySelectorAll("a") ?? []].find(link => !known.has(link) && link.tabIndex >= 0)?.focus();
+}
+
+/** @param {Page} page */
+function bindControls(page) {
+    const actions = actionsOf(page);
+    const isPlain = (/** @type {KeyboardEvent | MouseEvent} */ event) =>
+        !(event.ctrlKey || event.metaKey || event.altKey);
+
     document.addEventListener("keydown", event => {
-        const action = keys[event.key];
-        if (!action || event.target === byId("search") || event.ctrlKey || event.metaKey || event.altKey) return;
+        const action = actions.get(event.key);
+        if (!action || event.target === searchBox() || !isPlain(event) || byId("keys").hasAttribute("open")) return;
         event.preventDefault();
         action();
     });
+    document.addEventListener("click", event => {
+        const control = event.target instanceof Element && event.target.closest("a[href^='#'], button");
+        if (!control) return;
+
+        const address = control.getAttribute("href");
+        if (control.hasAttribute("data-unfold")) {
+            unfold(page, control);
+        } else if (!address) {
+            actions.get(control.getAttribute("data-press") ?? "")?.();
+        } else if (isPlain(event) && !event.shiftKey) {
+            event.preventDefault();
+            page.go(address === "#" ? "" : address, control.closest("[id]")?.id ?? "");
+        }
+    });
+    window.addEventListener("popstate", event => page.arrive(event.state));
+    startSearch(() => page.search());
 }
 
 function main() {
     const report = readReport(byId("data").textContent ?? "");
-    // A click on the map must not move it from under the pointer.
-    let clickedAddress = "none";
 
     byId("page").hidden = false;
-    showSummary(report);
-    showFindings(report);
 
-    const map = new FabricMap(report, port => location.hash = clickedAddress = port ? addressOf(port) : "");
+    const page = new Page(report);
 
-    const follow = () => {
-        const choice = choiceAt(report, location.hash);
-        showDetails(report, choice);
-        markCurrentFinding();
-
-        const box = map.choose(choice?.places ?? []);
-        if (location.hash === clickedAddress) {
-            if (box) map.camera.uncover(box);
-        } else if (box || map.camera.subject) {
-            map.camera.show(box ?? map.camera.bounds);
-            if (box) byId("frame").scrollIntoView({block: "nearest"});
-        }
-        clickedAddress = "none";
-    };
-
-    bindControls(map.camera);
-    startSearch(report.nodes, found => {
-        map.choose(found.length ? found.map(node => node.ports[0]) : choiceAt(report, location.hash)?.places ?? []);
-        if (found.length) map.camera.show(map.camera.bounds);
-    });
-    window.addEventListener("hashchange", follow);
-    // A link to what is chosen already changes no address, and should still bring it back into view.
-    document.addEventListener("click", ({target}) => {
-        if (target instanceof Element && target.closest("a")?.hash === location.hash) follow();
-    });
-    follow();
+    bindControls(page);
+    page.preparePrinting();
+    page.follow("");
 }
 
 main();

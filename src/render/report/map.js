@@ -17,9 +17,9 @@ const rectangle = ({x, y, width, height}, radius, kind) => svg("rect", {x, y, wi
 class FabricMap {
     /**
      * @param {FabricReport} report
-     * @param {(port: Port | undefined) => void} clicked
+     * @param {{clicked: (port: Port | undefined) => void, moved: () => void}} listener
      */
-    constructor(report, clicked) {
+    constructor(report, listener) {
         this.layout = new Layout(report.nodes);
         /** @type {WeakMap<EventTarget, Port>} */
         this.targets = new WeakMap();
@@ -27,18 +27,45 @@ class FabricMap {
         this.faults = new Map();
         /** @type {Pin[]} */
         this.chosenPins = [];
+        /** @type {Pin[]} */
+        this.faultPins = [];
 
-        for (const finding of report.findings) this.noteFaults(finding);
+        this.draw(report.findings);
+        this.camera = new Camera(byId("frame"), this.layout.bounds, {
+            moved: () => {
+                this.redraw();
+                listener.moved();
+            },
+            clicked: target => listener.clicked(this.portAt(target)),
+        });
+        byId("frame").addEventListener("pointermove", event => this.showTip(event));
+        byId("frame").addEventListener("pointerleave", () => byId("tip").hidden = true);
+    }
+
+    /** @param {Finding[]} findings */
+    draw(findings) {
+        for (const layer of byId("world").children) layer.replaceChildren();
+        this.faults.clear();
+        for (const finding of findings) this.noteFaults(finding);
         this.faultPins = [...this.faults.values()].map(({spot, tone}) => this.pinOn(spot, tone));
         if (this.layout.isWrapped) this.drawPods();
         this.drawCables();
         this.drawTiles();
-        this.camera = new Camera(byId("frame"), this.layout.bounds, {
-            moved: () => this.redraw(),
-            clicked: target => clicked(this.portAt(target)),
-        });
-        byId("frame").addEventListener("pointermove", event => this.showTip(event));
-        byId("frame").addEventListener("pointerleave", () => byId("tip").hidden = true);
+    }
+
+    /**
+     * Takes a later sweep, and leaves the camera where it is.
+     * @param {FabricReport} report
+     */
+    replace(report) {
+        const {camera} = this, showsAll = camera.subject === camera.bounds;
+
+        this.layout = new Layout(report.nodes);
+        this.chosenPins = [];
+        this.draw(report.findings);
+        camera.bounds = this.layout.bounds;
+        if (showsAll) camera.subject = camera.bounds;
+        camera.refresh();
     }
 
     /**
@@ -49,6 +76,7 @@ class FabricMap {
     spotsOf(port) {
         const tile = this.layout.tiles.get(port.node);
 
+        if (port.node.adapters) return port.node.adapters.flatMap(adapter => this.spotsOf(adapter.ports[0]));
         if (!tile) {
             const peers = port.peer ? [port.peer] : peersOf(port.node);
             return peers.filter(peer => this.layout.tiles.has(peer.node)).flatMap(peer => this.spotsOf(peer));
@@ -67,9 +95,11 @@ class FabricMap {
 
     /** @param {Finding} finding The worst come first, and keep their spots. */
     noteFaults(finding) {
-        const tone = toneOf([finding]);
+        const tone = toneOf([finding]), present = finding.places.filter(port => !isOffMap(port.node));
+        // A switch that is gone is one fault, and none of each of its neighbours.
+        const isOneLoss = isOfAbsent(finding) && present.length > 2;
 
-        for (const spot of tone === "plain" ? [] : this.spotsOfAll(finding.places))
+        for (const spot of tone === "plain" || isOneLoss ? [] : this.spotsOfAll(present))
             if (!this.faults.has(keyOfSpot(spot))) this.faults.set(keyOfSpot(spot), {spot, tone});
     }
 

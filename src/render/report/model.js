@@ -13,6 +13,7 @@
  * @property {boolean} [is_far_end_unknown] It has a link, and who is behind it could not be read.
  * @property {string} [guid] If it is not the node's.
  * @property {number} [lid]
+ * @property {number} [lmc]
  * @property {string} [state]
  * @property {string} [physical_state] Of a port without a link.
  * @property {number} [width]
@@ -22,24 +23,35 @@
  * @property {Count[]} [counts] One for each of the report's counters.
  * @property {Count[]} [gains] The same over the window, if any rose.
  * @property {Record<string, string>} [details] Further properties, by their headings.
+ * @property {Plane[]} [planes] Of an XDR switch or cable. They hold what was read.
+ * @property {boolean} [is_plane] It is among the planes of a lower port.
  * @property {FabricNode} node Set here, as are those below.
  * @property {number} number
  * @property {Port} [peer]
  * @property {Finding[]} findings
  */
 
+/** @typedef {Port & {plane: number, chip: string}} Plane A real port, and the GUID of its real node. */
+
 /**
+ * The kinds "absent" and "host" are made here, for what a finding or an event names and the fabric has no node for.
  * @typedef {object} FabricNode
  * @property {string} name
  * @property {string} [short_name] Without what a managed switch puts around its name.
+ * @property {boolean} [is_name_vague]
  * @property {string} [description] If it is not the name.
  * @property {string} guid
- * @property {"switch" | "adapter" | "router" | "aggregation"} kind
+ * @property {"switch" | "adapter" | "router" | "aggregation" | "absent" | "host"} kind
  * @property {number} tier 1 for a leaf; 0 if it is in none.
  * @property {Port[]} ports
- * @property {number} index Set here, as is the next.
- * @property {string} title The short name, with the end of the GUID if others have that name too.
+ * @property {number} index Set here, as are those below.
+ * @property {string} key What stands for it in an address. The next sweep gives it the same.
+ * @property {string} title The short name, with the GUID where the text of a check has that too.
+ * @property {string} [label] On its tile.
+ * @property {FabricNode[]} [adapters] Of a host.
  */
+
+/** @typedef {{guid: string | null, port: number, name: string, label?: string, module_serial?: string}} NamedPort */
 
 /**
  * @typedef {object} Finding
@@ -47,9 +59,12 @@
  * @property {Severity} severity
  * @property {string} message
  * @property {string} advice
- * @property {{guid: string, port: number, name: string}[]} ports
- * @property {Port[]} places Set here: those of its ports that the fabric has.
- * @property {number} index Set here.
+ * @property {{file: string, line: number | null, columns: {name: string, text: string}[]}} [plan]
+ * @property {NamedPort[]} ports
+ * @property {Port[]} places Set here, as are those below: one for each of its ports.
+ * @property {Port[]} subjects The first of those, which it is about. It only touches the rest.
+ * @property {number} index
+ * @property {string} key
  */
 
 /**
@@ -62,38 +77,57 @@
  * @property {boolean} complete
  * @property {{findings_accepted: number, rules_not_run: {rule: string, reason: string}[]}} summary
  * @property {Finding[]} findings
+ * @property {number[]} subjects How many each finding has.
+ * @property {string} work_csv
+ * @property {number[]} work_reasons For each of its rows, the index of a finding.
+ * @property {FabricHistory} [history]
+ * @property {{sweep_time: string, interval_seconds: number, has_history: boolean}} [live] On a server's page.
  * @property {{key: string, help: string}[]} counters
  * @property {FabricNode[]} nodes
+ * @property {Directory} directory Set here.
  */
 
-/**
- * What the address after "#" points at.
- * @typedef {{finding?: Finding, places: Port[]}} Choice
- */
+/** @param {FabricNode[]} nodes */
+function joinNodes(nodes) {
+    const namesakes = groupBy(nodes, shortName);
+
+    nodes.forEach((node, index) => {
+        const isVague = node.is_name_vague || namesakes.get(shortName(node))?.length !== 1;
+
+        node.index = index;
+        node.title = isVague ? `${shortName(node)} (${node.guid})` : shortName(node);
+        node.ports.forEach((port, number) => {
+            port.node = node;
+            port.number = number;
+            port.peer = port.to && nodes[port.to[0]].ports[port.to[1]];
+            port.findings = [];
+            if (port.planes)
+                for (const plane of port.planes) plane.node = node;
+        });
+    });
+}
+
+/** @param {FabricReport} report */
+function placeFindings({findings, subjects, directory}) {
+    findings.forEach((finding, index) => {
+        finding.index = index;
+        finding.places = finding.ports.map(named => directory.portOf(named));
+        finding.subjects = finding.places.slice(0, subjects[index]);
+        finding.key = finding.rule + (finding.places.length ? `-at-${keyOfPort(finding.places[0])}` : "");
+        for (const port of new Set(finding.places)) port.findings.push(finding);
+    });
+    for (const alike of groupBy(findings, finding => finding.key).values())
+        alike.slice(1).forEach((finding, at) => finding.key += `~${at + 2}`);
+}
 
 /** @param {string} text */
 function readReport(text) {
     /** @type {FabricReport} */
     const report = JSON.parse(text);
-    const byGuid = groupBy(report.nodes, node => node.guid), namesakes = groupBy(report.nodes, shortName);
 
-    report.nodes.forEach((node, index) => {
-        node.index = index;
-        node.title = shortName(node);
-        if (namesakes.get(node.title)?.length !== 1) node.title += ` (${guidEnd(node)})`;
-        node.ports.forEach((port, number) => {
-            const peer = port.to && report.nodes[port.to[0]].ports[port.to[1]];
-            Object.assign(port, {node, number, peer, findings: []});
-        });
-    });
-    report.findings.forEach((finding, index) => {
-        finding.index = index;
-        finding.places = finding.ports.flatMap(({guid, port, name}) => {
-            const twins = byGuid.get(guid) ?? [];
-            return (twins.find(node => node.name === name) ?? twins[0])?.ports[port] ?? [];
-        });
-        for (const port of finding.places) port.findings.push(finding);
-    });
+    joinNodes(report.nodes);
+    report.directory = new Directory(report.nodes);
+    placeFindings(report);
     return report;
 }
 
@@ -134,51 +168,60 @@ function shortName(node) {
     return node.short_name ?? node.name;
 }
 
-/** @type {(node: FabricNode) => string} */
-const guidEnd = node => "0x…" + node.guid.slice(-6);
-
-/** @type {(name: string, number: number) => string} */
-const portName = (name, number) => number ? `${name} port ${number}` : name;
+/** @type {(node: FabricNode) => boolean} */
+const isOffMap = node => node.kind === "absent" || node.kind === "host";
 
 /** @param {Port} port */
 function nameOf(port) {
-    return portName(port.node.title, port.number);
+    return port.number ? `${port.node.title} port ${port.number}` : port.node.title;
+}
+
+/**
+ * As on the panel, if that says more than its number.
+ * @param {Port} port
+ */
+function cageOf(port) {
+    const label = (port.planes?.[0] ?? port).details?.["On the panel"];
+    return label === String(port.number) ? undefined : label;
+}
+
+/** @param {Port} port */
+function fullNameOf(port) {
+    return nameOf(port) + (cageOf(port) ? ` (cage ${cageOf(port)})` : "");
+}
+
+/**
+ * With each plane of its own.
+ * @param {FabricNode} node
+ * @returns {Port[]}
+ */
+function realPortsOf(node) {
+    return node.ports.flatMap(port => port.planes ?? port);
+}
+
+/** @param {Port} port */
+function lidsOf({lid, lmc}) {
+    return lid && lmc ? `${lid}–${lid + 2 ** lmc - 1}` : lid?.toString();
 }
 
 /**
  * @param {FabricNode} node
- * @param {"lid" | "guid"} member
+ * @param {(port: Port) => string | undefined} textOf
  */
-function ofPorts(node, member) {
-    return node.ports.map(port => port[member]).filter(known => known !== undefined).join(", ");
+function ofPorts(node, textOf) {
+    return [...new Set(realPortsOf(node).map(textOf))].filter(Boolean).join(", ");
+}
+
+/**
+ * Those of the node and of its links, worst first.
+ * @param {FabricNode} node
+ */
+function findingsOfNode(node) {
+    const all = node.ports.flatMap(port => port.peer?.findings.length ? findingsAt(port) : port.findings);
+    return [...new Set(all)].sort((a, b) => a.index - b.index);
 }
 
 /** @param {Port} port */
 function rateOf(port) {
     return port.width || port.speed ? `${port.width ?? "?"}x ${port.speed ?? "?"}` : "";
-}
-
-/** @param {Port} port */
-function addressOf(port) {
-    return `#node-${port.node.index}` + (port.number ? `-port-${port.number}` : "");
-}
-
-/** @param {Finding} finding */
-function addressOfFinding(finding) {
-    return `#finding-${finding.index + 1}`;
-}
-
-/**
- * @param {FabricReport} report
- * @param {string} address
- * @returns {Choice | undefined}
- */
-function choiceAt(report, address) {
-    const [, kind, index, number] = /^#(finding|node)-(\d+)(?:-port-(\d+))?$/.exec(address) ?? [];
-    if (kind === "finding") {
-        const finding = report.findings[Number(index) - 1];
-        return finding && {finding, places: finding.places};
-    }
-    const port = report.nodes[Number(index)]?.ports[Number(number ?? 0)];
-    return port && {places: port.peer ? [port, port.peer] : [port]};
 }

@@ -88,11 +88,17 @@ function shortened(text, longest) {
 }
 
 /**
- * Where a name does not tell a node from the others, the end of its GUID does.
+ * Where a name does not tell a node from the others, the end of its GUID does: as many digits as that takes.
  * @param {FabricNode[]} nodes
  */
 function labelsOf(nodes) {
     const namesakes = groupBy(nodes, node => shortened(visible(shortName(node)), LONGEST_LABEL));
+    const guids = [...new Set(nodes.map(node => node.guid))];
+    let digits = 6;
+
+    while (new Set(guids.map(guid => guid.slice(-digits))).size < guids.length) digits += 2;
+    /** @type {(node: FabricNode) => string} */
+    const guidEnd = node => (digits < 16 ? "0x…" : "0x") + node.key.slice(18 - digits);
     return new Map([...namesakes].flatMap(
         ([label, alike]) => alike.map(node => [node, alike.length > 1 ? guidEnd(node) : label])));
 }

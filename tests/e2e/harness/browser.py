@@ -1,5 +1,6 @@
 """Headless Chromium, driven through WebDriver on loopback."""
 
+import base64
 import http.client
 import json
 import os
@@ -40,7 +41,7 @@ class Browser:
                 "goog:loggingPrefs": {"browser": "ALL"},
             }
             self._session = "/" + self.call("", capabilities={"alwaysMatch": wanted})["sessionId"]
-            self.emulate("setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
+            self.resize(width, height)
         except BaseException:
             self.close()
             raise
@@ -58,8 +59,24 @@ class Browser:
             raise AssertionError(f"{path} {arguments}: {value['message']}")
         return value
 
+    def devtools(self, command, **settings):
+        return self.call("/goog/cdp/execute", cmd=command, params=settings)
+
     def emulate(self, what, **settings):
-        self.call("/goog/cdp/execute", cmd=f"Emulation.{what}", params=settings)
+        self.devtools(f"Emulation.{what}", **settings)
+
+    def resize(self, width, height):
+        self.emulate("setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
+
+    def screenshot(self):
+        return base64.b64decode(self.call("/screenshot", "GET"))
+
+    def pdf(self):
+        return base64.b64decode(self.devtools("Page.printToPDF", paperWidth=8.27, paperHeight=11.69)["data"])
+
+    def back(self):
+        self.call("/back")
+        self.settle()
 
     def evaluate(self, expression, *arguments):
         return self.call("/execute/sync", script=f"return {expression}", args=arguments)
@@ -68,11 +85,13 @@ class Browser:
         self.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
     def open(self, path, address=""):
-        self.call("/url", url=path.as_uri() + address)
+        """A file, or a URL."""
+        self.call("/url", url=(path if isinstance(path, str) else path.as_uri()) + address)
         self.settle()
 
     def _each(self, selector, expression):
-        shown = "[...document.querySelectorAll(arguments[0])].filter(each => each.checkVisibility())"
+        is_shown = "each.checkVisibility({visibilityProperty: true})"
+        shown = f"[...document.querySelectorAll(arguments[0])].filter(each => {is_shown})"
         return self.evaluate(f"{shown}.map(each => {expression})", selector)
 
     def texts(self, selector):
