@@ -26,7 +26,7 @@ class OnTerminal(harness.TestCase):
     def test_keys_one_after_the_other(self):
         self.expect(r"17 switches")
         self.expect(r"FINDING\n\S+ +leaf07/39 .* link-errors\n", "e")
-        self.expect(r"(?s)Reseat.*\nsymbol_errors +0 +0 +\d+ +4\d\d\n", "Enter")
+        self.expect(r"(?s)Clean\s+or\s+replace.*\nsymbol_errors +0 +0 +\d+ +4\d\d\n", "Enter")
         self.expect(r"\nLight in, dBm +\d\.\d +-10\.0\n")
         self.expect(r"FINDING\nleaf09/3 .* congestion\n", "Enter", "w")
         self.expect(r"FINDING\nleaf05/21 .* link-narrow\n\n", "/", "gpu21 mlx5_4", "Enter")
