@@ -167,9 +167,8 @@ static struct finding *below(struct findings *findings, const struct quality *qu
 
 /* For a dump, which has no enabled speeds. Models are sold a step or two slower too, so it takes a quarter or less. */
 static struct finding *judge_by_models(struct findings *findings, const struct quality *quality,
-				       const struct port *port)
+				       const struct port *port, unsigned grade)
 {
-	unsigned grade = grade_of(quality, port);
 	unsigned best = quality->of_model ? MIN(quality->of_model(port->node), quality->of_model(port->peer->node)) : 0;
 
 	if (!best || 4 * quality->worth(grade) > quality->worth(best))
@@ -197,7 +196,7 @@ static struct finding *judge(const struct diagnosis *diagnosis, const struct qua
 	const struct custom *custom = custom_for(customs, port);
 
 	if (!is_odd_one_out(quality, port, custom))
-		return allowed ? NULL : judge_by_models(findings, quality, port);
+		return allowed ? NULL : judge_by_models(findings, quality, port, grade);
 	return below(findings, quality, grade, custom->usual,
 		     findings_add(findings, quality->rule,
 				  allowed ? "One end is set to allow no more. Enable the rest (ibportstate), unless "

@@ -177,6 +177,27 @@ TEST(a_chain_beyond_63_hops_ends_in_a_named_gap)
 	assert_true(gaps.items && gaps.items[0].is_too_far);
 }
 
+TEST(a_file_of_such_a_chain_ends_in_the_same_gap)
+{
+	struct image *image = image_new();
+
+	for (unsigned at = 0; at <= MAX_HOPS; at++) {
+		struct image_node *node = image_add_switch(image, 0x1000 + at, "link", 2, SPEED_HDR);
+
+		if (at)
+			image_cable(image, &image->nodes.items[at - 1]->ports[2], &node->ports[1]);
+	}
+	image_put(image, &image->nodes.items[MAX_HOPS]->ports[2], &port_info.state, PORT_ACTIVE);
+	image->local = image->nodes.items[0]->ports;
+	image->is_file = true;
+
+	AUTO(swept) struct swept swept = sweep_image(image, 0);
+	AUTO(vector) gap_list gaps = fabric_gaps(swept.fabric);
+
+	assert_int_equal(gaps.count, 1);
+	assert_true(gaps.items && gaps.items[0].is_too_far);
+}
+
 TEST(every_speed_is_named_without_lid_routed_smps)
 {
 	for (enum speed speed = SPEED_SDR; speed < SPEED_COUNT; speed++) {
@@ -217,6 +238,7 @@ int main(void)
 		cmocka_unit_test(one_percent_of_loss_costs_no_node_and_no_port),
 		cmocka_unit_test(a_lost_port_info_hides_nothing_behind_it),
 		cmocka_unit_test(a_chain_beyond_63_hops_ends_in_a_named_gap),
+		cmocka_unit_test(a_file_of_such_a_chain_ends_in_the_same_gap),
 		cmocka_unit_test(every_speed_is_named_without_lid_routed_smps),
 		cmocka_unit_test(a_node_is_found_by_name_guid_lid_or_route),
 	};

@@ -155,7 +155,9 @@ static unsigned same_port_number(const struct fabric_host *host)
 /* Whether the adapter may be at this port after all: silent, or not yet named after its host. */
 static bool may_hide_adapter(const struct diagnosis *diagnosis, const struct port *port)
 {
-	return port_has_silent_peer(port) || (leads_to_host(port) && !host_of(diagnosis->hosts, port->peer->node));
+	if (!port->peer)
+		return port_has_silent_peer(port);
+	return leads_to_host(port) && !host_of(diagnosis->hosts, port->peer->node);
 }
 
 static bool may_hide_on(const struct diagnosis *diagnosis, const struct node *leaf)

@@ -1,5 +1,7 @@
 #include "diagnose/absence/losses.h"
 
+#include <assert.h>
+
 #include "base/sets.h"
 #include "fabric/naming.h"
 
@@ -46,15 +48,22 @@ static uint32_t add_loss(struct losses *losses, enum loss_kind kind)
 	return losses->list.count;
 }
 
+static struct loss *loss_at(struct losses *losses, uint32_t place)
+{
+	assert(losses->list.items && place <= losses->list.count);
+	return &losses->list.items[place - 1];
+}
+
 static void add_link(struct losses *losses, uint32_t place, const struct port *near)
 {
-	PUSH(&losses->list.items[place - 1].links, near);
+	assert(near->peer);
+	PUSH(&loss_at(losses, place)->links, near);
 	losses->of_port[near->index] = losses->of_port[near->peer->index] = place;
 }
 
 static void add_node(struct losses *losses, uint32_t place, struct node *node, bool is_cause)
 {
-	struct loss *loss = &losses->list.items[place - 1];
+	struct loss *loss = loss_at(losses, place);
 
 	PUSH(is_cause ? &loss->nodes : &loss->behind, node);
 	losses->of_node[node->index] = place;
@@ -264,7 +273,7 @@ static void blame_switch(struct losses *losses, struct node *node, const bool *i
 
 	uint32_t place = add_loss(losses, LOSS_LINK);
 
-	PUSH(&losses->list.items[place - 1].nodes, node);
+	PUSH(&loss_at(losses, place)->nodes, node);
 	FOR_EACH_PORT(port, node)
 		if (is_lost[port->index] && !losses->of_port[port->index])
 			add_link(losses, place, port);

@@ -145,7 +145,7 @@ static struct branch *annex_of(struct builder *builder, struct node *node)
 /* A leaf before a spine; then where it has the most leaves; then the fuller one; then by GUID, to be the same daily. */
 static struct node *best_switch(const struct builder *builder, const node_list *switches)
 {
-	struct node *best = NULL;
+	struct node *best = switches->items[0];
 	size_t best_count = 0;
 
 	FOR_EACH(node, switches) {
@@ -155,10 +155,9 @@ static struct node *best_switch(const struct builder *builder, const node_list *
 			count += is_leaf(builder, *node) &&
 				 builder->of_switch[(*other)->index] == builder->of_switch[(*node)->index];
 
-		int order = !best ? 1 : COMPARE(count, best_count);
+		int by_hosts = COMPARE(builder->host_counts[(*node)->index], builder->host_counts[best->index]);
 
-		order = order ?: COMPARE(builder->host_counts[(*node)->index], builder->host_counts[best->index]);
-		if ((order ?: COMPARE(best->guid, (*node)->guid)) > 0) {
+		if ((COMPARE(count, best_count) ?: by_hosts ?: COMPARE(best->guid, (*node)->guid)) > 0) {
 			best = *node;
 			best_count = count;
 		}
@@ -168,7 +167,7 @@ static struct node *best_switch(const struct builder *builder, const node_list *
 
 static void place_host(struct builder *builder, const char *name, const node_list *switches)
 {
-	struct node *node = best_switch(builder, switches);
+	struct node *node = switches->count ? best_switch(builder, switches) : NULL;
 
 	if (!node || !is_slurm_name(name))
 		PUSH(&builder->tree->unplaced, name);
