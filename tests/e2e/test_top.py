@@ -34,7 +34,7 @@ class OnTerminal(harness.TestCase):
         self.expect(r"ERR/s\nleaf05/21 .*\n{8}Filter")
         self.tmux("resize-window", "-x", 120, "-y", 30)
         self.expect(r"mlx5_1/1 +Ethernet +ACTIVE +200 +\d+\.\d", "2")
-        self.expect(r"PAUSED.*(\n.*)*mlx5_1/1 .*%")
+        self.expect(r"(?s)PAUSE<.*mlx5_1/1 [^%]*%[^%]*%")
         self.expect(r"Congestion notices sent", "?")
         self.expect(r"mlx5_0 +41207 +python3 +train +88213 .* 17 +0\.0 ", "3")
         self.expect(r"EVENTS/s.*\nmlx5_0/1 +41207", "4")
