@@ -84,7 +84,7 @@ def measure_server(folder: Path, topology: Path, history: Path) -> list[tuple[st
                 times = [[seconds_to_get(port, address) for _ in range(REQUESTS)] for address in ADDRESSES]
             finally:
                 server.terminate()
-    sweep, recording = map(statistics.median, zip(*sweeps))
+    sweep, recording = (statistics.median(pair[at] for pair in sweeps) for at in (0, 1))
     rows = [("Recording a repeat sweep", f"{recording * 1000:.0f} ms on {sweep:.2f} s: {recording / sweep:.1%}")]
     return rows + [(f"`{at}`", f"{statistics.median(took) * 1000:.1f} ms") for at, took in zip(ADDRESSES, times)]
 

@@ -11,7 +11,7 @@ struct history *context_open_history(struct context *context, struct error *erro
 struct history *context_open_history_to_write(struct context *context, struct error *error);
 
 /* The fabric as it was at a TIME. The subject is the option or the operand, for messages. */
-struct source *context_history_source(struct context *context, const char *subject, const char *time,
+struct source *context_history_source(struct context *context, const char *subject, const char *text,
 				      struct error *error);
 
 /* Of an argument that is a file or a TIME. A file of that name comes first. */

@@ -170,6 +170,11 @@ int database_end(struct database *database, struct error *error)
 	return database_check(database, error);
 }
 
+void database_checkpoint(struct database *database)
+{
+	database->exec(database->handle, "PRAGMA wal_checkpoint(PASSIVE)", NULL, NULL, NULL);
+}
+
 static sqlite3_stmt *statement_of(struct database *database, const char *sql)
 {
 	sqlite3_stmt *statement = NULL;

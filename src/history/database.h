@@ -31,6 +31,9 @@ void database_script(struct database *database, const char *sql);
 void database_begin(struct database *database, bool to_write);
 int database_end(struct database *database, struct error *error); /* commits, or after a failure rolls back */
 
+/* Moves the log into the file and onto the disk, as far as readers allow. What it cannot move stays in the log. */
+void database_checkpoint(struct database *database);
+
 /* A value for a "?". Zeroed, it is NULL. */
 struct parameter {
 	enum { PARAMETER_NULL, PARAMETER_NUMBER, PARAMETER_TEXT, PARAMETER_BYTES } kind;

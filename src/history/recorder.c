@@ -141,13 +141,15 @@ static int add_sweep(struct recorder *recorder, struct recording *recording, str
 	return 0;
 }
 
-/* What was rolled back must be forgotten too. */
+/* What was rolled back must be forgotten too. People copy the file without its log, so that is kept empty. */
 static int commit(struct recorder *recorder, struct error *error)
 {
-	if (!database_end(recorder->history->database, error))
-		return 0;
-	recorder->is_in_step = false;
-	return -1;
+	if (database_end(recorder->history->database, error)) {
+		recorder->is_in_step = false;
+		return -1;
+	}
+	database_checkpoint(recorder->history->database);
+	return 0;
 }
 
 int recorder_read_hardware(struct recorder *recorder, struct fabric *fabric, struct engine *engine, struct error *error)

@@ -45,7 +45,7 @@ static const char schema[] =
 
 /* With a log, readers and the writer never wait for each other, and a writer's death leaves nothing to undo. */
 static const char writer_settings[] =
-	"PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 0;";
+	"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 0;";
 
 static struct history *history_of(const char *path, enum database_mode mode, struct error *error)
 {

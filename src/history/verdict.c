@@ -8,8 +8,7 @@
 
 struct place {
 	struct place_key {
-		const struct rule *rule;
-		uint64_t guid, number;
+		uint64_t rule, guid, number;
 	} key;
 	UT_hash_handle hh;
 };
@@ -22,7 +21,7 @@ struct places {
 /* Gives whether it is new. */
 static bool add_place(struct places *places, const struct rule *rule, uint64_t guid, unsigned number)
 {
-	struct place_key key = { rule, guid, number };
+	struct place_key key = { (uintptr_t)rule, guid, number };
 	struct place *place;
 
 	HASH_FIND(hh, places->table, &key, sizeof(key), place);
