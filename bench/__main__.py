@@ -105,6 +105,7 @@ def bench_fabric(folder: Path, settings: Settings, title: str, topology: Path) -
         place.console([f"PerformanceSet {switches_of(topology)[0][1]}[1] PortCounters.SymbolErrorCounter=77"])
         at = jobs.landmarks(place)
         measure_all(place, settings, title, [*jobs.sweeps(at), *jobs.queries(at), *jobs.natives(at)])
+        measure_all(place, settings, f"{title}, for some hosts", jobs.of_hosts(at))
         measure_all(place.with_vendor_mads(), settings, f"{title}, with vendor MADs", jobs.physical(at))
         if re.search(settings.only, "serve"):
             served = measure_serve(place)

@@ -2,7 +2,11 @@
 
 import json
 import re
+import statistics
+import string
+from collections import Counter
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Callable
 
 from .rig import PROGRAM, Place
@@ -62,12 +66,37 @@ class Landmarks:
     switch_lid: int
     first_host_lid: int
     last_host_lid: int
+    hosts: list[str]  # those with the most usual number of adapters, by name
 
 
 def landmarks(place: Place) -> Landmarks:
     nodes = json.loads(place.run([str(PROGRAM), "nodes", "--json"], timed=False).stdout)["nodes"]
     hosts = [node["lid"] for node in nodes if node["kind"] == "adapter"]
-    return Landmarks(next(node["lid"] for node in nodes if node["kind"] == "switch"), hosts[0], hosts[-1])
+    adapters = Counter(node["name"].split()[0] for node in nodes if node["kind"] == "adapter")
+    usual = statistics.mode(adapters.values())
+    names = sorted(name for name, count in adapters.items() if count == usual)
+    return Landmarks(next(node["lid"] for node in nodes if node["kind"] == "switch"), hosts[0], hosts[-1], names)
+
+
+def hostlist(names: list[str]) -> str:
+    """Of names that differ only in a last number, of one width. Others are listed one by one."""
+    stem = names[0].rstrip(string.digits)
+    if any(name.rstrip(string.digits) != stem or len(name) != len(names[0]) or name == stem for name in names):
+        return ",".join(names)
+    numbered = enumerate(name.removeprefix(stem) for name in names)
+    runs = [[number for _, number in run] for _, run in groupby(numbered, lambda item: int(item[1]) - item[0])]
+    return f"{stem}[{','.join(f'{run[0]}-{run[-1]}' for run in runs)}]"
+
+
+def of_hosts(at: Landmarks) -> list[Job]:
+    few, many = hostlist(at.hosts[:8]), hostlist(at.hosts[:64])
+    return [
+        Job(f"check --window 0 --hosts {few}", ["ibqueryerrors -o 8", "ibqueryerrors -o 8 --counters"], nothing),
+        Job(f"check --window 0 --hosts {many}"),
+        Job(f"links --hosts {few}"),
+        Job(f"path --window 0 {at.first_host_lid} {at.last_host_lid}"),
+        Job(f"path --window 0 {at.hosts[0]} {at.hosts[-1]}"),
+    ]
 
 
 def sweeps(at: Landmarks) -> list[Job]:

@@ -28,3 +28,6 @@ target_include_directories(test_sa_rows SYSTEM PRIVATE ${OPENSM_HEADERS})
 # libibmad is an oracle for the rows, and no part of the product.
 pkg_check_modules(IBMAD REQUIRED IMPORTED_TARGET libibmad)
 target_link_libraries(test_fields PkgConfig::IBMAD)
+
+# Its fabrics stand in for the demo, so that the whole check runs on them.
+target_link_options(test_scope PRIVATE LINKER:--wrap=demo_image)

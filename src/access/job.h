@@ -9,8 +9,8 @@ struct job_options {
 	const char *id;
 };
 
-/* For options that have them as the member job. */
-#define JOB_ROWS(type) \
+/* For options that have them as a member. */
+#define JOB_ROWS(type, job) \
 	{ "hosts", 0, "HOSTLIST", INTO(type, job.hosts), .help = "Keep to what these hosts use: 'gpu[01-08]'" }, \
 	{ \
 		"job", 0, "ID", INTO(type, job.id), .help = "Keep to what the hosts of this Slurm job use" \

@@ -24,7 +24,7 @@ enum { COUNTERS = READ_ERRORS | READ_TRAFFIC | READ_FEC };
 const struct option_row fabric_check_options[] = {
 	{ "window", 0, "SECONDS", OPTION(window), .maximum = 86400,
 	  .help = "Read the counters again this much later (default 1; 0 reads once)" },
-	JOB_ROWS(struct fabric_check_options),
+	JOB_ROWS(struct fabric_check_options, job),
 	{ "since", 0, "SNAPSHOT|TIME", OPTION(since),
 	  .help = "Judge flaps, error rates and losses since then (default: 24h, if there is a history)" },
 	{ "plan", 0, "FILE", OPTION(plans),
@@ -64,6 +64,9 @@ static struct sweep_options sweep_for(const struct fabric_check *check, const st
 	bool partitions = options->window > 0 || context->global.from;
 	unsigned reads = COUNTERS | READ_MANAGERS | (options->physical ? READ_PHYSICAL : READ_FIRMWARE);
 
+	/* For the same reason a job is spared the traffic counters, unless there are two readings to make a rate of. */
+	if (job_is_given(&check->job) && !partitions && !check->since && !check->span->baseline)
+		reads &= ~READ_TRAFFIC;
 	reads |= (partitions ? READ_PARTITIONS : 0) | (check->recorder ? READ_IDLE_PORTS : 0);
 	return (struct sweep_options){ .reads = reads, .rechecks_silence = true };
 }

@@ -1,13 +1,17 @@
 #include "render/events.h"
 
+#include "access/fabric.h"
 #include "access/history.h"
+#include "access/job.h"
 #include "base/times.h"
 #include "context/command.h"
+#include "history/job_events.h"
 #include "render/table.h"
 
 struct events_options {
 	const char *since, *until, *serial;
-	struct option_list hosts, where;
+	struct job_options job;
+	struct option_list where;
 	bool rank, csv;
 };
 
@@ -16,8 +20,7 @@ struct events_options {
 static const struct option_row events_options[] = {
 	{ "since", 0, "TIME", OPTION(since), .help = "Start here, and not where the history does" },
 	{ "until", 0, "TIME", OPTION(until), .help = "End here" },
-	{ "hosts", 0, "HOSTLIST", OPTION(hosts),
-	  .help = "Keep the events of these hosts and their links: 'gpu[01-08]'" },
+	JOB_ROWS(struct events_options, job),
 	{ "where", 0, "EXPR", OPTION(where), .help = "Keep events such as 'name == leaf07 and port == 39'" },
 	{ "serial", 0, "SERIAL", OPTION(serial),
 	  .help = "Follow the module with this serial number from port to port" },
@@ -28,13 +31,13 @@ static const struct option_row events_options[] = {
 
 struct question {
 	int64_t since, until;
-	struct hostlist hosts;
+	struct job job;
 	struct selection selection;
 };
 
 static void question_cleanup(struct question *question)
 {
-	hostlist_cleanup(&question->hosts);
+	job_cleanup(&question->job);
 	selection_cleanup(&question->selection);
 }
 
@@ -54,9 +57,8 @@ static int read_question(struct question *question, const struct context *contex
 		return -1;
 	if (question->since > question->until)
 		return fail_usage(error, "--since %s is later than --until %s", options->since, options->until);
-	FOR_EACH(text, &options->hosts)
-		if (hostlist_parse(&question->hosts, *text, error))
-			return fail_within(error, "--hosts");
+	if (job_read(&question->job, &options->job, error))
+		return -1;
 	FOR_EACH(expression, &options->where)
 		if (selection_filter(&question->selection, *expression, error))
 			return fail_within(error, "--where");
@@ -101,6 +103,28 @@ static void print_events(struct context *context, struct history *history, const
 	say_what_is_covered(context, history, !events->list.count);
 }
 
+static int read_events(struct events *events, struct context *context, struct history *history,
+		       struct question *question, const struct events_options *options, struct error *error)
+{
+	const struct job *job = &question->job;
+	const struct name_map *names = job_is_given(job) ? context_name_map(context, error) : NULL;
+	AUTO(vector) struct host_set absent = { 0 };
+	AUTO(out) struct out list = { 0 };
+
+	if (job->start && !options->since)
+		question->since = job->start;
+	if (job->end && !options->until)
+		question->until = history_time_after(history, job->end);
+	if ((job_is_given(job) && !names) || events_read(events, history, question->since, question->until, error) ||
+	    events_keep_in_scope(events, history, &job->hosts, question->until, names, &absent, error))
+		return -1;
+	if (absent.count) {
+		hostlist_print(&list, absent.items, absent.count);
+		context_warn(context, "at the end of that time, no adapter was named after %s", out_string(&list));
+	}
+	return 0;
+}
+
 static int run_events(struct context *context, const void *given, struct error *error)
 {
 	const struct events_options *options = given;
@@ -112,9 +136,8 @@ static int run_events(struct context *context, const void *given, struct error *
 
 	AUTO(history) struct history *history = context_open_history(context, error);
 
-	if (!history || events_read(&events, history, question.since, question.until, error))
+	if (!history || read_events(&events, context, history, &question, options, error))
 		return -1;
-	events_keep_of_hosts(&events, &question.hosts);
 	if (options->serial)
 		events_keep_of_module(&events, options->serial);
 	events_filter(&events, &question.selection);

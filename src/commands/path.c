@@ -4,7 +4,6 @@
 #include "base/clock.h"
 #include "context/command.h"
 #include "diagnose/error_rates.h"
-#include "fabric/find.h"
 
 struct path_options {
 	double window;
@@ -16,19 +15,42 @@ static const struct option_row path_options[] = {
 	{ 0 },
 };
 
-static struct port *find_end(const struct fabric *fabric, const char *text, struct error *error)
+static int require_lid(const struct port *port, struct error *error)
 {
-	struct port *port = fabric_find(fabric, text, error);
-
-	if (!port || lid_is_unicast(port_lid(port).number))
-		return port;
+	if (lid_is_unicast(port_lid(port).number))
+		return 0;
 	if (value_known(port_lid(port)))
-		error_set(error, ERROR_FAILURE, "%s has no LID, and so no routes: is a subnet manager running?",
-			  port->node->name);
-	else
-		error_set(error, ERROR_FAILURE, "the LID of %s is not known (%s)", port->node->name,
-			  state_name(port_lid(port).state));
-	return NULL;
+		return fail(error, "%s has no LID, and so no routes: is a subnet manager running?", port->node->name);
+	return fail(error, "the LID of %s is not known (%s)", port->node->name, state_name(port_lid(port).state));
+}
+
+/* A rail that has no LID at one end must not cost the answer for the others. */
+static int find_ends(struct path_ends *ends, struct context *context, const struct fabric *fabric, struct error *error)
+{
+	size_t kept = 0;
+
+	if (path_ends_find(ends, fabric, context->operands[0], context->operands[1], error))
+		return -1;
+	FOR_EACH(pair, &ends->pairs) {
+		if (!require_lid(pair->from, error) && !require_lid(pair->to, error))
+			ends->pairs.items[kept++] = *pair;
+		else
+			PUSH(&ends->unpaired, lid_is_unicast(port_lid(pair->from).number) ? pair->from : pair->to);
+	}
+	ends->pairs.count = kept;
+	return kept ? 0 : -1;
+}
+
+static struct fabric *look(struct context *context, struct error *error)
+{
+	struct engine *engine = context_engine(context, error);
+	struct sweep_options options = { 0 };
+	struct fabric *sketch;
+
+	if (!engine || context_configure_sweep(context, &options, error) ||
+	    path_sketch(&sketch, engine, &options, context->operands[0], context->operands[1], error))
+		return NULL;
+	return sketch ?: context_sweep(context, options, error);
 }
 
 static int status_of(const struct path_way *way)
@@ -48,42 +70,48 @@ static struct value new_errors(const struct port *receiver, enum counter counter
 	return port_new_errors(&thresholds, receiver, counter);
 }
 
+/* A way that is known to be broken outweighs one that could not be followed. */
+static int worse_status(int a, int b)
+{
+	return a == EXIT_ERRORS || b == EXIT_ERRORS ? EXIT_ERRORS : MAX(a, b);
+}
+
 static int run_path(struct context *context, const void *given, struct error *error)
 {
 	const struct path_options *options = given;
-	AUTO(fabric) struct fabric *fabric = context_sweep(context, (struct sweep_options){ 0 }, error);
-	struct port *from = fabric ? find_end(fabric, context->operands[0], error) : NULL;
-	struct port *to = from ? find_end(fabric, context->operands[1], error) : NULL;
-	struct path path;
+	AUTO(fabric) struct fabric *fabric = look(context, error);
+	AUTO(path_ends) struct path_ends ends = { 0 };
 
-	if (!to) {
-		if (fabric)
-			context_warn_gaps(context, fabric); /* the node may be in one of them */
+	if (!fabric)
+		return -1;
+	if (find_ends(&ends, context, fabric, error)) {
+		context_warn_gaps(context, fabric); /* the node may be in one of them */
 		return -1;
 	}
-	if (from == to)
-		return fail_usage(error, "both ends are the same port, of %s", from->node->name);
-	if (path_measure(&path, &(struct explorer){ fabric, context_engine(context, error) }, from, to,
+
+	AUTO(memory) struct path *paths = allocate(ends.pairs.count, sizeof(*paths));
+	int status = ends.unpaired.count ? EXIT_WARNINGS : EXIT_HEALTHY;
+
+	if (path_measure(paths, &(struct explorer){ fabric, context_engine(context, error) }, &ends,
 			 (int64_t)(options->window * SECOND),
 			 &(struct path_limits){ default_thresholds().congestion, new_errors }, error))
 		return -1;
-	if (fabric->is_file && path.ways[0].trace.end == TRACE_TABLE_UNREAD &&
-	    path.ways[1].trace.end == TRACE_TABLE_UNREAD)
+	if (fabric->is_file && paths->ways[0].trace.end == TRACE_TABLE_UNREAD &&
+	    paths->ways[1].trace.end == TRACE_TABLE_UNREAD)
 		return fail(error, "%s does not hold these routes: 'rdmascope snapshot --routes' saves them",
 			    context->global.from);
-	(context->global.json ? path_print_json : path_print_text)(context->out, &path);
-
-	int there = status_of(&path.ways[0]), back = status_of(&path.ways[1]);
-
-	return there == EXIT_ERRORS || back == EXIT_ERRORS ? EXIT_ERRORS : MAX(there, back);
+	(context->global.json ? path_print_json : path_print_text)(context->out, paths, &ends);
+	for (const struct path *path = paths; path < paths + ends.pairs.count; path++)
+		status = worse_status(status, worse_status(status_of(&path->ways[0]), status_of(&path->ways[1])));
+	return status;
 }
 
 static void describe_path(struct out *out)
 {
 	out_str(out,
-		"FROM and TO are each a name, a GUID, a LID or a directed route.\n"
-		"Exit status: 0 both ways arrive, 1 errors rise or counters were not read, 2 a way is broken, 3 could "
-		"not look.\n");
+		"FROM and TO are each a name, a GUID, a LID or a directed route. Between hosts it goes rail by rail.\n"
+		"Exit status: 0 all ways arrive, 1 errors rise, counters were not read or a host lacks a rail,\n"
+		"2 a way is broken, 3 could not look.\n");
 }
 
 const struct command path_command = {

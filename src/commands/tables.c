@@ -7,6 +7,7 @@
 
 struct table_options {
 	struct option_list output, where, sort;
+	struct job_options job;
 	bool csv, no_header;
 };
 
@@ -15,6 +16,7 @@ struct table_options {
 static const struct option_row table_options[] = {
 	{ "output", 'o', "COLUMNS", TABLE(output), .help = "Show these columns, parted by commas; +COLUMNS adds them" },
 	{ "where", 0, "EXPR", TABLE(where), .help = "Keep rows such as 'symbol_errors > 0 and kind == switch'" },
+	JOB_ROWS(struct table_options, job),
 	{ "sort", 0, "COLUMNS", TABLE(sort), .help = "Sort by these columns; -COLUMN puts the largest first" },
 	{ "csv", TABLE(csv), .help = "Print CSV" },
 	{ "no-header", 'n', TABLE(no_header), .help = "Leave the header out" },
@@ -59,20 +61,27 @@ static int list(struct context *context, enum fabric_table_kind kind, const stru
 		struct error *error)
 {
 	AUTO(fabric_table) struct fabric_table view = fabric_table_of(kind);
+	AUTO(job) struct job job = { 0 };
 
-	if (set_up(&view, options, context->global.json, error))
+	if (set_up(&view, options, context->global.json, error) || job_read(&job, &options->job, error))
 		return -1;
 
 	struct sweep_options sweep = { .reads = view.selection.reads | (kind == TABLE_OF_PORTS ? READ_IDLE_PORTS : 0) };
-	AUTO(fabric) struct fabric *fabric = context_sweep(context, sweep, error);
+	AUTO(fabric) struct fabric *fabric = context_sweep_job(context, sweep, &job, error);
+	AUTO(scope)
+	struct scope *scope = fabric && job_is_given(&job) ? context_scope(context, fabric, &job, error) : NULL;
 
-	if (!fabric)
+	if (!fabric || (job_is_given(&job) && !scope))
 		return -1;
 	fabric_table_choose_rows(&view, fabric);
 
 	bool is_complete = !context_warn_gaps(context, fabric) && !fabric->damage_count;
 
 	is_complete &= !context_warn_of_hardware(context, fabric, sweep.reads);
+	if (scope) {
+		context_warn_of_absent_hosts(context, scope);
+		is_complete &= scope->hosts_found == scope->hosts.count;
+	}
 	if (view.undecided)
 		context_warn(context, "--where could not be decided for %zu row%s, left out: %s", view.undecided,
 			     view.undecided == 1 ? "" : "s", state_name(view.why_undecided));

@@ -4,7 +4,9 @@
 static const struct option_row top_rows[] = {
 	{ "view", 0, "VIEW", WATCHING(view), .help = "Start with ports, processes, qps or links" },
 	{ "sort", 0, "COLUMN", WATCHING(sort), .help = "Sort by this column, or by traffic, waiting or errors" },
-	{ "filter", 0, "WORDS", WATCHING(filter), .help = "Show only the rows that have all these words" },
+	{ "filter", 0, "WORDS", WATCHING(filter),
+	  .help = "Show only the rows that have all these words, or a host of a hostlist" },
+	JOB_ROWS(struct watching_options, monitor.check.job),
 	{ "count", 'n', "SAMPLES", WATCHING(count), .minimum = 1, .maximum = UINT32_MAX, .help = "Stop after so many" },
 	{ "limit", 0, "ROWS", WATCHING(limit), .maximum = UINT32_MAX,
 	  .help = "Print so many rows of a plain table (default 20; 0 and JSON print all)" },

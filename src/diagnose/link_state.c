@@ -263,16 +263,17 @@ static bool check_whole_switch(const struct diagnosis *diagnosis, const struct n
 
 static void check_states(const struct diagnosis *diagnosis)
 {
-	size_t known = 0, inactive = 0;
+	size_t links = 0, known = 0, inactive = 0;
 
 	FOR_EACH_LINK(port, diagnosis->fabric) {
+		links++;
 		known += value_known(port_value(port, &port_info.state));
 		inactive += is_link_inactive(port);
 	}
 	if (!known && diagnosis->fabric->is_file)
 		findings_not_run(diagnosis->findings, &rules[LINK_NOT_ACTIVE], NOT_IN_FILE);
 	/* With no subnet manager from the start, that is the one cause. */
-	if (inactive == diagnosis->findings->summary.links && findings_have(diagnosis->findings, "no-sm"))
+	if (inactive == links && findings_have(diagnosis->findings, "no-sm"))
 		return;
 
 	AUTO(memory) bool *is_reported = allocate(diagnosis->fabric->nodes.count, sizeof(*is_reported));

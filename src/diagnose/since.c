@@ -17,7 +17,7 @@ const struct port *port_as_it_was(const struct diagnosis *diagnosis, const struc
 
 bool link_has_history(const struct port *old, const struct port *port)
 {
-	return old && value_known(counter_rise_between(old, port, COUNTER_LINK_DOWNED).gain) &&
+	return !port->is_left_out && old && value_known(counter_rise_between(old, port, COUNTER_LINK_DOWNED).gain) &&
 	       value_known(counter_rise_between(old->peer, port->peer, COUNTER_LINK_DOWNED).gain);
 }
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "fields/vendor.h"
+
 static const char *keep(struct fabric *outline, const char *text)
 {
 	return text ? arena_text(&outline->arena, text, strlen(text)) : NULL;
@@ -30,4 +32,26 @@ void outline_join(struct port *port, struct port *peer)
 		return;
 	port->peer = peer;
 	peer->peer = port;
+}
+
+struct fabric *outline_of_links(const struct fabric *fabric)
+{
+	static const struct record *const kept[] = { &port_info.record, &mlnx_port_info.record, &general_info.record };
+	struct fabric *outline = fabric_new();
+
+	FOR_EACH_NODE(node, fabric)
+		outline_add_node(outline, node);
+	FOR_EACH_NODE(node, fabric) {
+		for (const struct port *port = node->ports; port <= node->ports + node->port_count; port++) {
+			struct port *copy = &outline->nodes.items[node->index]->ports[port->number];
+
+			copy->far_end = port->far_end;
+			if (port->peer)
+				copy->peer = &outline->nodes.items[port->peer->node->index]->ports[port->peer->number];
+			for (size_t at = 0; at < COUNT_OF(kept); at++)
+				if (port_reading(port, kept[at]))
+					readings_store(&copy->readings, &outline->arena, port_reading(port, kept[at]));
+		}
+	}
+	return outline;
 }

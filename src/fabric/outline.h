@@ -8,3 +8,7 @@ struct node *outline_add_node(struct fabric *outline, const struct node *origina
 
 /* Lays a cable, unless a port has one already. */
 void outline_join(struct port *port, struct port *peer);
+
+/* A copy of the cabling with what each link runs at, and the firmware. It may outlive the fabric, but not its source.
+ */
+struct fabric *outline_of_links(const struct fabric *fabric);

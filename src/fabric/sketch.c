@@ -35,11 +35,15 @@ static bool place_origin(struct fabric *fabric, const struct reading *local)
 {
 	struct node *node = fabric_node_of_guid(fabric, field_get(&node_info.node_guid, local->bytes));
 	unsigned number = field_get(&node_info.local_port, local->bytes);
+	struct port **listed_lids = fabric->by_lid;
 
 	if (!node || number > node->port_count)
 		return false;
 	fabric->origin = &node->ports[number];
+	fabric->by_lid = NULL;
 	fabric_arrange(fabric);
+	free(fabric->by_lid);
+	fabric->by_lid = listed_lids;
 	for (node = fabric->by_guid; node; node = node->hh.next)
 		if (!node->entrance || node->hops > MAX_HOPS)
 			return false;

@@ -9,6 +9,7 @@
 
 /*
  * Each node has its NodeInfo and its name, and each subnet manager its PortInfo and SMInfo; nothing else is read.
+ * Until sketch_read(), fabric_port_of_lid() gives what the SA says.
  * Leaves *sketch NULL if there is no SA, or if its tables do not make one fabric. Fails only if the source breaks.
  */
 int fabric_sketch(struct fabric **sketch, struct engine *engine, const struct name_map *names, struct error *error);

@@ -1,9 +1,7 @@
 #include "history/query.h"
 
-#include <strings.h>
-
-#include "fabric/naming.h"
 #include "history/moment.h"
+#include <strings.h>
 
 int events_read(struct events *events, struct history *history, int64_t since, int64_t until, struct error *error)
 {
@@ -27,9 +25,7 @@ void events_keep(struct events *events, event_test *passes, const void *owner)
 	events->list.count = kept;
 }
 
-typedef bool port_test(const struct event_port *port, const void *owner);
-
-static bool has_port(const struct event *event, port_test *passes, const void *owner)
+bool event_has_port(const struct event *event, port_test *passes, const void *owner)
 {
 	const event_ports *lists[] = { &event->ports, &event->old_ports, &event->links };
 
@@ -40,50 +36,9 @@ static bool has_port(const struct event *event, port_test *passes, const void *o
 	return false;
 }
 
-/* Without their domains, and whatever follows a space. */
-static int compare_hosts(const void *left, const void *right)
+bool event_concerns_all(const struct event *event)
 {
-	const char *a = *(const char *const *)left, *b = *(const char *const *)right;
-	size_t a_length = strcspn(a, ". :"), b_length = strcspn(b, ". :");
-
-	return COMPARE(a_length, b_length) ?: strncasecmp(a, b, a_length);
-}
-
-struct host_set host_set_of(const struct hostlist *hosts)
-{
-	struct host_set set = { 0 };
-
-	FOR_EACH(name, &hosts->names)
-		PUSH(&set, *name);
-	SORT(&set, compare_hosts);
-	return set;
-}
-
-bool host_set_has(const struct host_set *set, const char *node_name)
-{
-	const char *name = node_short_name(&(struct node){ .name = node_name }).text;
-
-	return set->count && bsearch(&name, set->items, set->count, sizeof(name), compare_hosts);
-}
-
-static bool is_of_hosts(const struct event_port *port, const void *set)
-{
-	return host_set_has(set, port->name);
-}
-
-static bool concerns_hosts(const struct event *event, const void *sorted)
-{
-	bool is_of_manager = strncmp(event->name, "sm-", strlen("sm-")) == 0;
-
-	return is_of_manager || !event_ends(event)->count || has_port(event, is_of_hosts, sorted);
-}
-
-void events_keep_of_hosts(struct events *events, const struct hostlist *hosts)
-{
-	AUTO(vector) struct host_set sorted = host_set_of(hosts);
-
-	if (sorted.count)
-		events_keep(events, concerns_hosts, &sorted);
+	return strncmp(event->name, "sm-", strlen("sm-")) == 0 || !event_ends(event)->count;
 }
 
 static bool is_serial(const char *text, const char *serial)
@@ -99,7 +54,7 @@ static bool has_module(const struct event_port *port, const void *serial)
 static bool concerns_module(const struct event *event, const void *serial)
 {
 	return is_serial(event->old.text, serial) || is_serial(event->new.text, serial) ||
-	       has_port(event, has_module, serial);
+	       event_has_port(event, has_module, serial);
 }
 
 void events_keep_of_module(struct events *events, const char *serial)

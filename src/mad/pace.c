@@ -12,6 +12,7 @@ static const struct {
 	[PACE_USUAL] = { 3, 500 },
 	[PACE_BRIEF] = { 2, 110 },
 	[PACE_SINGLE] = { 1, 500 },
+	[PACE_SINGLE_BRIEF] = { 1, 110 },
 	/* The kernel's timer has to cover a whole table, whose size we cannot know, and 2 s for each lost segment. */
 	[PACE_TABLE] = { 3, 20000 },
 };
@@ -21,7 +22,7 @@ enum pace pace_of(const struct mad_request *request)
 	if (request->method == METHOD_GET_TABLE)
 		return PACE_TABLE;
 	if (request->is_single)
-		return PACE_SINGLE;
+		return request->is_brief ? PACE_SINGLE_BRIEF : PACE_SINGLE;
 	return request->is_brief ? PACE_BRIEF : PACE_USUAL;
 }
 

@@ -161,6 +161,8 @@ static void consider(struct fabric_table *table, const struct port *port)
 	bool is_link = table->kind == TABLE_OF_LINKS;
 	unsigned states = 0;
 
+	if (port->is_left_out)
+		return;
 	if (is_link && is_better_turned(&table->selection, port))
 		port = port->peer;
 

@@ -199,9 +199,13 @@ void job_put_json(struct json *json, const struct job_summary *job)
 	for (size_t at = 0; at < job->odd_count; at++)
 		put_odd(json, &job->odd[at]);
 	json_end_array(json);
-	json_begin_array(json, "congested_by_others");
-	for (size_t at = 0; at < job->shared_count; at++)
-		put_shared(json, &job->shared[at]);
-	json_end_array(json);
+	if (job->shared) {
+		json_begin_array(json, "congested_by_others");
+		for (size_t at = 0; at < job->shared_count; at++)
+			put_shared(json, &job->shared[at]);
+		json_end_array(json);
+	} else {
+		json_put_null(json, "congested_by_others");
+	}
 	json_end_object(json);
 }

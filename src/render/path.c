@@ -94,14 +94,22 @@ static void print_way(struct out *out, const struct path *path, const struct pat
 	out_str(out, ".\n");
 }
 
-void path_print_text(struct out *out, const struct path *path)
+void path_print_text(struct out *out, const struct path *paths, const struct path_ends *ends)
 {
-	print_way(out, path, &path->ways[0]);
-	out_char(out, '\n');
-	print_way(out, path, &path->ways[1]);
-	if (path->window)
+	for (const struct path *path = paths; path < paths + ends->pairs.count; path++) {
+		out_str(out, path == paths ? "" : "\n");
+		print_way(out, path, &path->ways[0]);
+		out_str(out, ends->are_hosts ? "" : "\n");
+		print_way(out, path, &path->ways[1]);
+	}
+	FOR_EACH(port, &ends->unpaired) {
+		out_str(out, "\nThe other host has no working adapter on the rail of ");
+		out_text(out, (*port)->node->name);
+		out_str(out, ".\n");
+	}
+	if (paths->window)
 		out_printf(out, "\nLOAD, WAIT and NEW errors are over %g s, and count all traffic on the link.",
-			   in_seconds(path->window));
+			   in_seconds(paths->window));
 	out_str(out, "\nThese are the routes in the forwarding tables; adaptive routing may take others.\n");
 }
 
@@ -153,12 +161,35 @@ static void put_way(struct json *json, const char *key, const struct path_way *w
 	json_end_object(json);
 }
 
-void path_print_json(struct out *out, const struct path *path)
+static void put_ways(struct json *json, const struct path *path)
+{
+	put_way(json, "forward", &path->ways[0]);
+	put_way(json, "reverse", &path->ways[1]);
+}
+
+static void put_rails(struct json *json, const struct path *paths, const struct path_ends *ends)
+{
+	json_begin_array(json, "rails");
+	for (const struct path *path = paths; path < paths + ends->pairs.count; path++) {
+		json_begin_object(json, NULL);
+		put_ways(json, path);
+		json_end_object(json);
+	}
+	json_end_array(json);
+	json_begin_array(json, "unpaired");
+	FOR_EACH(port, &ends->unpaired)
+		json_put_fabric_port(json, NULL, *port);
+	json_end_array(json);
+}
+
+void path_print_json(struct out *out, const struct path *paths, const struct path_ends *ends)
 {
 	struct json json = json_begin_document(out);
 
-	json_put_real(&json, "window_seconds", in_seconds(path->window));
-	put_way(&json, "forward", &path->ways[0]);
-	put_way(&json, "reverse", &path->ways[1]);
+	json_put_real(&json, "window_seconds", in_seconds(paths->window));
+	if (ends->are_hosts)
+		put_rails(&json, paths, ends);
+	else
+		put_ways(&json, paths);
 	json_end_document(&json);
 }

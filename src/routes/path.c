@@ -29,10 +29,6 @@ static int read_counters(const struct explorer *explorer, const port_list *ports
 	return 0;
 }
 
-#define FOR_EACH_EXIT(exit_, path) \
-	for (const struct path_way *way = (path)->ways; way < (path)->ways + COUNT_OF((path)->ways); way++) \
-		for (struct port *const *exit_ = way->trace.exits; exit_ < way->trace.exits + way->trace.hops; exit_++)
-
 /* Counters are read by LID, so those of a port whose LID has changed may be another's. */
 static void port_info_answered(void *fabric, void *subject, const struct mad_reply *reply)
 {
@@ -55,12 +51,15 @@ static void ask_port_info(const struct explorer *explorer, struct port *port)
 	engine_submit(explorer->engine, &request);
 }
 
-static int watch(const struct path *path, const struct explorer *explorer, struct error *error)
+static int watch(const port_list *exits, int64_t window, const struct explorer *explorer, struct error *error)
 {
 	AUTO(vector) port_list ends = { 0 };
 
-	FOR_EACH_EXIT(exit, path)
-	{
+	FOR_EACH_NODE(node, explorer->fabric)
+		FOR_EACH_PORT(port, node)
+			port->is_left_out = true;
+	FOR_EACH(exit, exits) {
+		(*exit)->is_left_out = (*exit)->peer->is_left_out = false;
 		add_once(&ends, end_port(*exit));
 		add_once(&ends, end_port((*exit)->peer));
 		/* The FEC mode says which counters the receiver has. */
@@ -69,15 +68,14 @@ static int watch(const struct path *path, const struct explorer *explorer, struc
 	}
 	if (engine_run(explorer->engine, error) || read_counters(explorer, &ends, error))
 		return -1;
-	if (!path->window || !ends.count)
+	if (!window || !ends.count)
 		return 0;
-	engine_sleep(explorer->engine, path->window);
+	engine_sleep(explorer->engine, window);
 	if (read_counters(explorer, &ends, error))
 		return -1;
 	FOR_EACH(end, &ends)
 		ask_port_info(explorer, *end);
-	FOR_EACH_EXIT(exit, path)
-	{
+	FOR_EACH(exit, exits) {
 		port_ask_tick(explorer->fabric, explorer->engine, *exit);
 		ask_port_info(explorer, *exit);
 		ask_port_info(explorer, (*exit)->peer);
@@ -144,19 +142,44 @@ static void mark_bottleneck(struct path_hop *hops, unsigned count, double conges
 			hop->bottleneck = BOTTLENECK_SLOWEST;
 }
 
-int path_measure(struct path *path, struct explorer *explorer, struct port *from, struct port *to, int64_t window,
+static int trace_way(struct path_way *way, struct explorer *explorer, struct port *from, const struct port *to,
+		     port_list *exits, struct error *error)
+{
+	way->to = to;
+	if (trace_data(explorer, from, port_lid(to).number, &way->trace, error))
+		return -1;
+	for (unsigned hop = 0; hop < way->trace.hops; hop++)
+		add_once(exits, way->trace.exits[hop]);
+	return 0;
+}
+
+static void measure_way(struct path_way *way, const struct path_limits *limits)
+{
+	end_at_dead_link(&way->trace);
+	for (unsigned hop = 0; hop < way->trace.hops; hop++)
+		way->hops[hop] = measure_hop(way->trace.exits[hop], limits);
+	mark_bottleneck(way->hops, way->trace.hops, limits->congested_share);
+}
+
+int path_measure(struct path *paths, struct explorer *explorer, const struct path_ends *ends, int64_t window,
 		 const struct path_limits *limits, struct error *error)
 {
-	*path = (struct path){ { { to }, { from } }, explorer->fabric->is_file ? 0 : window };
-	if (trace_data(explorer, from, port_lid(to).number, &path->ways[0].trace, error) ||
-	    trace_data(explorer, to, port_lid(from).number, &path->ways[1].trace, error) ||
-	    watch(path, explorer, error))
+	AUTO(vector) port_list exits = { 0 };
+
+	window = explorer->fabric->is_file ? 0 : window;
+	FOR_EACH(pair, &ends->pairs) {
+		struct path *path = &paths[pair - ends->pairs.items];
+
+		*path = (struct path){ .window = window };
+		if (trace_way(&path->ways[0], explorer, pair->from, pair->to, &exits, error) ||
+		    trace_way(&path->ways[1], explorer, pair->to, pair->from, &exits, error))
+			return -1;
+	}
+	if (watch(&exits, window, explorer, error))
 		return -1;
-	for (struct path_way *way = path->ways; way < path->ways + COUNT_OF(path->ways); way++) {
-		end_at_dead_link(&way->trace);
-		for (unsigned hop = 0; hop < way->trace.hops; hop++)
-			way->hops[hop] = measure_hop(way->trace.exits[hop], limits);
-		mark_bottleneck(way->hops, way->trace.hops, limits->congested_share);
+	for (struct path *path = paths; path < paths + ends->pairs.count; path++) {
+		measure_way(&path->ways[0], limits);
+		measure_way(&path->ways[1], limits);
 	}
 	return 0;
 }

@@ -3,6 +3,7 @@
 
 #include "fabric/counters.h"
 #include "fabric/trace.h"
+#include "routes/path_ends.h"
 
 enum bottleneck { BOTTLENECK_NONE, BOTTLENECK_SLOWEST, BOTTLENECK_CONGESTED };
 
@@ -31,6 +32,9 @@ struct path_limits {
 	struct value (*new_errors)(const struct port *receiver, enum counter counter);
 };
 
-/* Between two end ports with LIDs, in a fabric that was swept. Only the counters of nodes on the way are read. */
-int path_measure(struct path *path, struct explorer *explorer, struct port *from, struct port *to, int64_t window,
+/*
+ * A path for each pair of ports, which have LIDs, all in one window. The fabric is swept or sketched, and all of it but
+ * the links on the way is left out from then on.
+ */
+int path_measure(struct path *paths, struct explorer *explorer, const struct path_ends *ends, int64_t window,
 		 const struct path_limits *limits, struct error *error);

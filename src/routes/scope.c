@@ -48,9 +48,8 @@ const struct scope_host *scope_host_named(const struct scope *scope, const char 
 }
 
 /* A host that is found goes by its name on the fabric; one that is not may have had its short name or its full one. */
-static void add_host(struct scope *scope, const char *name)
+static void add_host(struct scope *scope, const char *name, const struct fabric_host *found)
 {
-	const struct fabric_host *found = host_named(&scope->all_hosts, name);
 	const char *key = found ? found->name : name;
 
 	if (find_name(scope, key, strlen(key)))
@@ -93,11 +92,10 @@ uint8_t *scope_take_link(struct scope *scope, const struct port *port)
 
 const struct fabric_host *scope_fuller_neighbour(const struct scope *scope, const struct fabric_host *host)
 {
-	const struct port *leaf_port = host->adapters.items[0]->entrance->peer;
 	const struct fabric_host *fullest = host;
 
-	if (leaf_port) {
-		FOR_EACH_PORT(port, leaf_port->node) {
+	FOR_EACH_CABLED_PORT(own, host) {
+		FOR_EACH_PORT(port, own->peer->node) {
 			const struct fabric_host *other =
 				port->peer ? host_of(&scope->all_hosts, port->peer->node) : NULL;
 
@@ -163,7 +161,12 @@ struct scope *scope_new(struct fabric *fabric, const struct hostlist *names)
 		.leaf_of_node = allocate(fabric->nodes.count, sizeof(*scope->leaf_of_node)),
 	};
 	FOR_EACH(name, &names->names)
-		add_host(scope, *name);
+		if (host_named(&scope->all_hosts, *name))
+			add_host(scope, *name, host_named(&scope->all_hosts, *name));
+	scope->hosts_found = scope->hosts.count;
+	FOR_EACH(name, &names->names)
+		if (!host_named(&scope->all_hosts, *name))
+			add_host(scope, *name, NULL);
 	FOR_EACH(host, &scope->hosts)
 		if (host->found)
 			add_leaves(scope, host);
@@ -200,7 +203,7 @@ void scope_flag_users(const struct scope *scope, const struct port *port, bool *
 {
 	if (!scope_has_port(scope, port))
 		return;
-	for (size_t place = 0; place < scope->hosts.count; place++)
+	for (size_t place = 0; place < scope->hosts_found; place++)
 		flags[place] |= isset(scope->users[port->index], place) != 0;
 	FOR_EACH(leaf, &scope->leaves)
 		if (scope_leaf_uses(scope, leaf, port))

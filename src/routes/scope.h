@@ -22,7 +22,8 @@ struct scope_leaf {
 struct scope {
 	struct fabric *fabric;
 	struct hosts all_hosts;
-	VECTOR(struct scope_host) hosts; /* each once */
+	VECTOR(struct scope_host) hosts; /* each once, and those that were found first */
+	size_t hosts_found;
 	VECTOR(struct scope_leaf) leaves;
 	bool has_broken_route;
 	bool has_guessed_routes; /* tables were not known, so every shortest way was taken in */
@@ -64,7 +65,7 @@ static inline const struct scope_leaf *scope_leaf_of(const struct scope *scope, 
 /* The host of an adapter that has, or had, this name; NULL if it is none of the scope's. */
 const struct scope_host *scope_host_named(const struct scope *scope, const char *adapter_name);
 
-/* The fullest host on its first leaf, if that has more adapters than it has; else NULL. */
+/* The fullest host on its leaves, if that has more adapters than it has; else NULL. */
 const struct fabric_host *scope_fuller_neighbour(const struct scope *scope, const struct fabric_host *host);
 
 /* Sets the flag, one for each of the scope's hosts, of those that depend on the port. */
@@ -76,12 +77,12 @@ uint8_t *scope_take_link(struct scope *scope, const struct port *port);
 
 static inline size_t scope_set_size(const struct scope *scope)
 {
-	return howmany(scope->hosts.count + scope->leaves.count, NBBY);
+	return howmany(scope->hosts_found + scope->leaves.count, NBBY);
 }
 
 static inline size_t scope_leaf_bit(const struct scope *scope, const struct scope_leaf *leaf)
 {
-	return scope->hosts.count + (leaf - scope->leaves.items);
+	return scope->hosts_found + (leaf - scope->leaves.items);
 }
 
 /* The ports by which a host is cabled. */

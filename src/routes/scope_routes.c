@@ -1,37 +1,7 @@
 /* The routes between a scope's hosts. Tables go by the destination alone, so a leaf stands for all its senders. */
 #include "fabric/forwarding.h"
 #include "routes/scope.h"
-
-enum way_end { ARRIVES, IS_BROKEN, IS_NOT_KNOWN };
-
-struct way {
-	struct port *exits[MAX_HOPS];
-	unsigned hops;
-	struct node *last; /* the switch at which it ended */
-};
-
-static enum way_end follow(struct node *leaf, const struct port *to, unsigned lid, struct way *way)
-{
-	way->last = leaf;
-	for (way->hops = 0; way->hops < MAX_HOPS;) {
-		struct value number = forwarding_port(way->last->forwarding, lid);
-
-		if (!value_known(number))
-			return IS_NOT_KNOWN;
-		if (!number.number || number.number > way->last->port_count)
-			return IS_BROKEN;
-
-		struct port *exit = &way->last->ports[number.number];
-
-		way->exits[way->hops++] = exit;
-		if (!exit->peer)
-			return IS_BROKEN;
-		if (!node_is_switch(exit->peer->node))
-			return are_planes_of_one_port(exit->peer, to) ? ARRIVES : IS_BROKEN;
-		way->last = exit->peer->node;
-	}
-	return IS_BROKEN;
-}
+#include "routes/way.h"
 
 static bool has_other_host(const struct scope_leaf *leaf, size_t place)
 {
@@ -56,7 +26,7 @@ static bool ask_for_routes_to(struct scope *scope, struct engine *engine, const 
 			continue;
 		FOR_EACH(leaf, &scope->leaves)
 			if (has_other_host(leaf, host - scope->hosts.items) &&
-			    follow(leaf->node, to, lid, &way) == IS_NOT_KNOWN)
+			    way_follow(&way, leaf->node, to, lid) == WAY_IS_NOT_KNOWN)
 				has_asked |= switch_ask_forwarding(scope->fabric, engine, way.last, lid);
 	}
 	return has_asked;
@@ -81,16 +51,16 @@ static bool add_routes_to(struct scope *scope, const struct port *to, size_t pla
 {
 	unsigned lid = port_lid(to).number;
 	bool are_known = true;
-	struct way way = { 0 };
+	struct way way;
 
 	FOR_EACH(leaf, &scope->leaves) {
 		if (!has_other_host(leaf, place))
 			continue;
 
-		enum way_end end = lid_is_unicast(lid) ? follow(leaf->node, to, lid, &way) : IS_NOT_KNOWN;
+		enum way_end end = way_follow(&way, leaf->node, to, lid);
 
-		are_known &= end != IS_NOT_KNOWN;
-		scope->has_broken_route |= end == IS_BROKEN;
+		are_known &= end != WAY_IS_NOT_KNOWN;
+		scope->has_broken_route |= end == WAY_IS_BROKEN;
 		for (struct port **exit = way.exits; exit < way.exits + way.hops; exit++) {
 			scope->is_on_route[(*exit)->index] = true;
 			if (*exit == to->peer)

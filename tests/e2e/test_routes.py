@@ -190,5 +190,4 @@ class Demo(harness.TestCase):
         self.assertEqual([way["from"]["name"], way["to"]["name"].split()[0]], ["gpu21 mlx5_4", "store01"])
 
     def test_ends_that_make_no_path(self):
-        self.assert_fails(harness.ours("--demo", "path", "gpu01", "store01"), "fits 8 nodes", status=3)
         self.assert_fails(harness.ours("--demo", "path", "store01", "store01"), "the same port", status=3)

@@ -5,6 +5,8 @@
 static const char *const lines[] = {
 	"--demo topology --format slurm --hosts " TEXT,
 	"--demo topology --format slurm-block --json --hosts " TEXT,
+	"--demo check --json --hosts " TEXT,
+	"--demo links --hosts " TEXT,
 	NULL,
 };
 /* clang-format on */

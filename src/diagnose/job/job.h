@@ -33,7 +33,7 @@ struct job_summary {
 	} narrowest;
 	struct odd_hosts *odd;
 	size_t odd_count;
-	struct shared_link *shared; /* the worst first */
+	struct shared_link *shared; /* the worst first; NULL without a window */
 	size_t shared_count;
 };
 
@@ -42,6 +42,9 @@ struct scope;
 
 /* Once the rules have run: drops the findings outside the scope, and says whom the rest touch. */
 void keep_findings_in_scope(struct findings *findings, const struct scope *scope);
+
+/* The same of a whole check that is over, into findings that are empty and then point into those. */
+void findings_of_scope(struct findings *chosen, const struct findings *all, const struct scope *scope);
 
 /* Fills in the findings' job. */
 void summarise_job(const struct diagnosis *diagnosis);

@@ -148,3 +148,34 @@ void keep_findings_in_scope(struct findings *findings, const struct scope *scope
 	if (scope->fabric->is_sketch)
 		note_what_a_sketch_hides(findings);
 }
+
+static bool tells_of_gaps(const struct findings *findings)
+{
+	return findings_have(findings, "unresponsive") || findings_have(findings, "counters-unread") ||
+	       findings_have(findings, "attribute-unread") || findings_have(findings, "file-damaged");
+}
+
+void findings_of_scope(struct findings *chosen, const struct findings *all, const struct scope *scope)
+{
+	AUTO(shape) struct shape shape = shape_of(scope->fabric);
+	AUTO(boxes) struct boxes boxes = boxes_of(scope->fabric);
+	const struct diagnosis diagnosis = { scope->fabric, chosen, .scope = scope, .shape = &shape, .boxes = &boxes };
+
+	chosen->summary = all->summary;
+	FOR_EACH(note, &all->not_run)
+		PUSH(&chosen->not_run, *note);
+	FOR_EACH(finding, &all->list) {
+		struct finding *copy = arena_allocate(&chosen->arena, sizeof(*copy));
+
+		*copy = **finding;
+		copy->ports = (typeof(copy->ports)){ 0 };
+		FOR_EACH(port, &(*finding)->ports)
+			PUSH(&copy->ports, *port);
+		PUSH(&chosen->list, copy);
+	}
+	summarise_job(&diagnosis);
+	run(&diagnosis);
+	keep_findings_in_scope(chosen, scope);
+	findings_sort(chosen);
+	chosen->incomplete = all->incomplete && (tells_of_gaps(chosen) || !tells_of_gaps(all));
+}

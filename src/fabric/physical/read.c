@@ -75,6 +75,8 @@ static void send_waiting(struct model *model)
 		DL_DELETE(model->waiting, turn);
 		model->unanswered++;
 		request.is_brief = !(turn->visit.reads & READ_REGISTERS);
+		request.is_single =
+			request.is_brief && turn->visit.fabric->is_sketch; /* two tries outlast all the rest */
 		request.done = general_info_answered;
 		engine_submit(turn->visit.engine, &request);
 	}

@@ -104,18 +104,6 @@ static void work_on_next(struct answers *answers)
 		worker_give(&answers->worker, question);
 }
 
-void answers_collect(struct answers *answers)
-{
-	struct question *question = worker_collect(&answers->worker);
-	struct evhttp_request *request = question ? clients_end_wait(&answers->clients) : NULL;
-
-	if (request)
-		send_answer(answers, request, question);
-	else if (question)
-		question_free(question);
-	work_on_next(answers);
-}
-
 static void answer_from_memory(const struct answers *answers, struct question *question)
 {
 	int status;
@@ -124,16 +112,30 @@ static void answer_from_memory(const struct answers *answers, struct question *q
 	if (why_not)
 		question_refuse(question, status, why_not);
 	else
-		question_answer_check(question, &answers->page->findings);
+		question_answer_check(question, &answers->page->findings, answers->page->links);
+}
+
+void answers_collect(struct answers *answers)
+{
+	struct question *question = worker_collect(&answers->worker);
+	struct evhttp_request *request = question ? clients_end_wait(&answers->clients) : NULL;
+
+	if (request && !question->status)
+		answer_from_memory(answers, question);
+	if (request)
+		send_answer(answers, request, question);
+	else if (question)
+		question_free(question);
+	work_on_next(answers);
 }
 
 static void answer_question(struct answers *answers, struct evhttp_request *request, enum subject subject)
 {
 	struct question *question = question_of(subject, request);
-	bool needs_history = subject == ABOUT_EVENTS || question->has_since || question->until != STILL_OPEN;
+	bool may_wait = question_needs_history(question) || question->job_id;
 
 	question->sweep_finished = answers->page ? answers->page->last_success : 0;
-	if (!question->status && !needs_history)
+	if (!question->status && !may_wait)
 		answer_from_memory(answers, question);
 	else if (!question->status && !clients_wait(&answers->clients, request, question))
 		question_refuse(question, HTTP_SERVUNAVAIL, "too many questions to the history are waiting: try again");

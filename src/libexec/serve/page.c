@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include "access/fabric.h"
+#include "fabric/outline.h"
 #include "render/report.h"
 
 enum { GZIP_FRAMING = 16, MEMORY_LEVEL = 8, PIECE_SIZE = 1 << 18 };
@@ -33,6 +34,7 @@ static void check_fabric(struct page *page, struct monitor *monitor, struct keep
 
 	page->last_success = monitor->fabric_part.finished;
 	monitor_check_fabric(monitor, &page->findings);
+	page->links = outline_of_links(fabric);
 	keeper_add_findings(keeper, &page->findings);
 	report_print_html(&page->report,
 			  &(struct report){ title, fabric, &page->findings, .interval = keeper->recorder.interval,
@@ -70,6 +72,7 @@ void page_release(void *pointer)
 	out_cleanup(&page->packed);
 	out_cleanup(&page->report);
 	findings_cleanup(&page->findings);
+	fabric_cleanup(&page->links);
 	free(page);
 }
 

@@ -6,12 +6,18 @@
 #include "access/fabric.h"
 #include "access/history.h"
 #include "base/times.h"
+#include "diagnose/job/job.h"
+#include "history/job_events.h"
 #include "history/verdict.h"
 #include "render/events.h"
 #include "render/findings.h"
+#include "routes/scope.h"
 
 /* The newest are kept. It bounds what the clients can make the server hold. */
 enum { MOST_EVENTS = 10000 };
+
+/* Each that is not found has its place in the answer. */
+enum { MOST_HOSTS = 16384 };
 
 void question_refuse(struct question *question, int status, const char *message)
 {
@@ -27,11 +33,16 @@ static int read_parameter(struct question *question, const struct evkeyval *para
 	int64_t now = clock_read(CLOCK_REALTIME);
 
 	if (strcmp(parameter->key, "hosts") == 0)
-		return hostlist_parse(&question->hosts, parameter->value, error) ? fail_within(error, "hosts") : 0;
+		return hostlist_parse(&question->job.hosts, parameter->value, error) ? fail_within(error, "hosts") : 0;
+	if (strcmp(parameter->key, "job") == 0) {
+		free(question->job_id);
+		question->job_id = copy_text(parameter->value);
+		return 0;
+	}
 	if (strcmp(parameter->key, "until") == 0)
 		return parse_time("until", parameter->value, now, &question->until, error);
 	if (strcmp(parameter->key, "since") != 0)
-		return fail(error, "unknown parameter '%s': there are hosts, since and until", parameter->key);
+		return fail(error, "unknown parameter '%s': there are hosts, job, since and until", parameter->key);
 	question->has_since = true;
 	return parse_time("since", parameter->value, now, &question->since, error);
 }
@@ -47,6 +58,10 @@ static int read_parameters(struct question *question, struct evhttp_request *req
 	     parameter = parameter->next.tqe_next)
 		result = read_parameter(question, parameter, error);
 	evhttp_clear_headers(&parameters);
+	if (!result && question->job_id && job_is_given(&question->job))
+		return fail(error, "hosts and job each name the hosts: give one of them");
+	if (!result && question->job.hosts.names.count > MOST_HOSTS)
+		return fail(error, "hosts: the server takes at most %d", MOST_HOSTS);
 	if (!question->has_since)
 		question->since = MIN(question->until, clock_read(CLOCK_REALTIME)) - DEFAULT_SPAN;
 	return result ?: question->since > question->until ? fail(error, "since is later than until") : 0;
@@ -64,11 +79,17 @@ struct question *question_of(enum subject subject, struct evhttp_request *reques
 	return question;
 }
 
+bool question_needs_history(const struct question *question)
+{
+	return question->subject == ABOUT_EVENTS || question->has_since || question->until != STILL_OPEN;
+}
+
 void question_free(void *pointer)
 {
 	struct question *question = pointer;
 
-	hostlist_cleanup(&question->hosts);
+	job_cleanup(&question->job);
+	free(question->job_id);
 	out_cleanup(&question->answer);
 	free(question);
 }
@@ -88,28 +109,21 @@ static struct json begin_answer(struct question *question)
 	return json;
 }
 
-/* One with no ports is of the whole fabric. */
-static bool concerns(const struct finding *finding, const struct host_set *hosts)
+void question_answer_check(struct question *question, const struct findings *findings, struct fabric *fabric)
 {
-	FOR_EACH(port, &finding->ports)
-		if (host_set_has(hosts, port->name))
-			return true;
-	return !finding->ports.count || !hosts->count;
-}
-
-void question_answer_check(struct question *question, const struct findings *findings)
-{
-	AUTO(vector) struct host_set hosts = host_set_of(&question->hosts);
+	AUTO(scope) struct scope *scope = job_is_given(&question->job) ? scope_new(fabric, &question->job.hosts) : NULL;
+	AUTO(findings) struct findings chosen = { 0 };
 	struct json json = begin_answer(question);
-	struct findings chosen = *findings;
 
-	chosen.list = (typeof(chosen.list)){ 0 };
-	FOR_EACH(finding, &findings->list)
-		if (concerns(*finding, &hosts))
-			PUSH(&chosen.list, *finding);
-	findings_put_json(&json, &chosen);
+	if (scope) {
+		scope_add_routes(scope);
+		findings_of_scope(&chosen, findings, scope);
+		chosen.job->id = question->job.id;
+		chosen.job->start = question->job.start;
+		chosen.job->end = question->job.end;
+	}
+	findings_put_json(&json, scope ? &chosen : findings);
 	json_end_document(&json);
-	free(chosen.list.items);
 }
 
 static int answer_past_check(struct archive *archive, struct history *history, struct question *question,
@@ -127,17 +141,20 @@ static int answer_past_check(struct archive *archive, struct history *history, s
 		return -1;
 	acceptance_apply(&archive->monitor->acceptance, OF_FABRIC, &findings);
 	question->sweep_finished = fabric->started;
-	question_answer_check(question, &findings);
+	question_answer_check(question, &findings, fabric);
 	return 0;
 }
 
-static int answer_events(struct history *history, struct question *question, struct error *error)
+static int answer_events(struct archive *archive, struct history *history, struct question *question,
+			 struct error *error)
 {
 	AUTO(events) struct events events = { 0 };
+	AUTO(vector) struct host_set absent = { 0 };
+	const struct name_map *names = context_name_map(&archive->context, error);
 
-	if (events_read(&events, history, question->since, question->until, error))
+	if (!names || events_read(&events, history, question->since, question->until, error) ||
+	    events_keep_in_scope(&events, history, &question->job.hosts, question->until, names, &absent, error))
 		return -1;
-	events_keep_of_hosts(&events, &question->hosts);
 
 	struct json json = begin_answer(question);
 
@@ -145,6 +162,16 @@ static int answer_events(struct history *history, struct question *question, str
 	events_put_newest_json(&json, &events, MOST_EVENTS);
 	json_end_document(&json);
 	return 0;
+}
+
+static void take_time_of_job(struct question *question, struct history *history)
+{
+	const struct job *job = &question->job;
+
+	if (job->start && !question->has_since)
+		question->since = job->start;
+	if (job->end && question->until == STILL_OPEN)
+		question->until = history_time_after(history, job->end);
 }
 
 /* A file is opened for each question, as it may have been replaced. The demo's past is made once. */
@@ -155,6 +182,12 @@ void question_answer_from(void *owner, void *subject)
 	const struct global_options *global = &archive->context.global;
 	struct error error;
 
+	if (question->job_id && job_read(&question->job, &(struct job_options){ .id = question->job_id }, &error)) {
+		question_refuse(question, error.kind == ERROR_USAGE ? HTTP_BADREQUEST : HTTP_NOTFOUND, error.message);
+		return;
+	}
+	if (!question_needs_history(question) && !(global->history && question->job.start))
+		return;
 	if (!global->history && !global->demo) {
 		question_refuse(question, HTTP_NOTFOUND, "this server keeps no history: start it with --history FILE");
 		return;
@@ -167,7 +200,9 @@ void question_answer_from(void *owner, void *subject)
 
 	struct history *history = file ?: archive->demo;
 
-	if (!history || (question->subject == ABOUT_EVENTS ? answer_events(history, question, &error)
+	if (history)
+		take_time_of_job(question, history);
+	if (!history || (question->subject == ABOUT_EVENTS ? answer_events(archive, history, question, &error)
 							   : answer_past_check(archive, history, question, &error)))
 		question_refuse(question, HTTP_SERVUNAVAIL, error.message);
 }

@@ -3,7 +3,7 @@
 
 #include <event2/http.h>
 
-#include "base/hostlist.h"
+#include "access/job.h"
 #include "history/store.h"
 #include "monitor/monitor.h"
 
@@ -11,7 +11,8 @@ enum subject { ABOUT_CHECK, ABOUT_EVENTS };
 
 struct question {
 	enum subject subject;
-	struct hostlist hosts;
+	struct job job;
+	char *job_id; /* to be looked up by the thread that may wait */
 	bool has_since;
 	int64_t since, until;
 	int64_t sweep_finished; /* of the server's last; 0 if there is none */
@@ -22,10 +23,11 @@ struct question {
 
 /* One that is wrong has its answer at once. */
 struct question *question_of(enum subject subject, struct evhttp_request *request);
-void question_free(void *question);
+void question_free(void *pointer);
+bool question_needs_history(const struct question *question);
 
 void question_refuse(struct question *question, int status, const char *message);
-void question_answer_check(struct question *question, const struct findings *findings);
+void question_answer_check(struct question *question, const struct findings *findings, struct fabric *fabric);
 
 /* What the thread that reads the history has to itself. The monitor's settings, which never change, are shared. */
 struct archive {
@@ -34,5 +36,6 @@ struct archive {
 	struct history *demo;
 };
 
-void question_answer_from(void *archive, void *question);
+/* One about a job is left without a status if the last sweep is to answer it. */
+void question_answer_from(void *owner, void *subject);
 void archive_cleanup(struct archive *archive);

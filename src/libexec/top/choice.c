@@ -1,6 +1,7 @@
 #include "libexec/top/choice.h"
 
 #include "base/escape.h"
+#include "fabric/host_set.h"
 
 static int put_trouble_first(const void *row, const void *other)
 {
@@ -9,16 +10,45 @@ static int put_trouble_first(const void *row, const void *other)
 	return COMPARE(b->severity, a->severity) ?: strverscmp(a->ends[0], b->ends[0]);
 }
 
+/* Parts a filter into the hostlists that it has, and its other words. */
+static void split_filter(const char *filter, struct hostlist *hosts, struct out *words)
+{
+	AUTO(memory) char *copy = copy_text(filter);
+	struct error no_hostlist;
+
+	for (char *rest = copy, *word; (word = strsep(&rest, " "));)
+		if (!strpbrk(word, "[,") || hostlist_parse(hosts, word, &no_hostlist))
+			out_printf(words, "%s%s", words->used ? " " : "", word);
+}
+
+/* An end is "NAME/PORT". */
+static bool ends_at(const struct row *row, const struct host_set *hosts)
+{
+	for (unsigned end = 0; end < 2 && row->ends[end]; end++) {
+		AUTO(memory) char *name = format_text("%.*s", (int)strcspn(row->ends[end], "/"), row->ends[end]);
+
+		if (host_set_has(hosts, name))
+			return true;
+	}
+	return false;
+}
+
 struct selection chosen_rows(const struct sample *sample, enum view view, const struct choice *choice)
 {
 	struct selection selection = { views[view]->columns, put_trouble_first };
+	AUTO(hostlist) struct hostlist hosts = { 0 };
+	AUTO(out) struct out words = { 0 };
 	unsigned states = 0;
+
+	split_filter(choice->filter, &hosts, &words);
+
+	AUTO(vector) struct host_set set = host_set_of(&hosts);
 
 	PUSH(&selection.order,
 	     (struct sort_key){ choice->sort, property_is_text(choice->sort) == choice->is_reversed });
-	PUSH(&selection.filters, filter_of_words(&selection.columns, choice->filter));
+	PUSH(&selection.filters, filter_of_words(&selection.columns, out_string(&words)));
 	FOR_EACH(row, &sample->views[view].rows)
-		if (selection_test(&selection, *row, &states) == TRUTH_YES)
+		if ((!set.count || ends_at(*row, &set)) && selection_test(&selection, *row, &states) == TRUTH_YES)
 			PUSH(&selection.rows, *row);
 	selection_sort(&selection);
 	return selection;

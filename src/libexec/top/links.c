@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
+#include "diagnose/job/job.h"
 #include "fabric/utilisation.h"
 #include "libexec/top/sample.h"
 
@@ -177,7 +178,15 @@ static const char *summary_of(struct sample *sample, const struct findings *find
 			   unread ? sample_text(sample, " Ports not read: %zu.", unread) : "");
 }
 
-static void fill(struct sample *sample, const struct monitor *monitor, UNUSED const struct history *history)
+static const char *summary_of_job(struct sample *sample, const struct findings *findings)
+{
+	return sample_text(sample, "%zu of %zu hosts found, on %zu leaves, with %zu links. Errors: %zu, warnings: %zu.",
+			   findings->job->hosts_found, findings->job->hosts.count, findings->job->leaves,
+			   sample->views[VIEW_LINKS].rows.count, findings_count(findings, SEVERITY_ERROR),
+			   findings_count(findings, SEVERITY_WARNING));
+}
+
+static void fill(struct sample *sample, const struct monitor *monitor, const struct history *history)
 {
 	const struct fabric *fabric = monitor->watch.fabric;
 	const char *trouble = monitor->fabric_part.error.message;
@@ -189,15 +198,19 @@ static void fill(struct sample *sample, const struct monitor *monitor, UNUSED co
 	}
 
 	AUTO(memory) struct row **by_port = allocate(fabric->port_count, sizeof(*by_port));
-	AUTO(findings) struct findings findings = { 0 };
+	AUTO(findings) struct findings findings = { 0 }, of_job = { 0 };
+	const struct scope *scope = history->scope;
 
 	FOR_EACH_NODE(node, fabric)
 		FOR_EACH_PORT(port, node)
-			if (port_leads_link(port) || (!port->peer && port_is_up(port)))
+			if ((port_leads_link(port) || (!port->peer && port_is_up(port))) &&
+			    (!scope || scope_has_port(scope, port)))
 				by_port[port->index] = by_port[(port->peer ?: port)->index] = add_link(sample, port);
 	monitor_check_fabric(monitor, &findings);
 	mark_links(sample, fabric, &findings, by_port);
-	sample->views[VIEW_LINKS].summary = summary_of(sample, &findings);
+	if (scope)
+		findings_of_scope(&of_job, &findings, scope);
+	sample->views[VIEW_LINKS].summary = scope ? summary_of_job(sample, &of_job) : summary_of(sample, &findings);
 }
 
 const struct view_facts links_view = { "links", "Links", { columns, COUNT_OF(columns) }, LOAD, fill };

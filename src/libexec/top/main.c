@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "access/sweep.h"
 #include "base/clock.h"
 #include "base/stop_signals.h"
 #include "cli/dispatch.h"
@@ -172,12 +173,20 @@ static int start(struct context *context, const struct watching_options *options
 		 struct screen *screen, struct error *error)
 {
 	if ((options->view && choose_view(options->view, &screen->view, error)) ||
-	    choose_order(options, screen, error) || monitor_open(&top->monitor, context, &options->monitor, error))
+	    choose_order(options, screen, error) || job_read(&top->history.job, &options->monitor.check.job, error) ||
+	    monitor_open(&top->monitor, context, &options->monitor, error))
 		return -1;
 	top->monitor.resource_parts = parts_of(screen->view);
 	monitor_read(&top->monitor);
 	if (monitor_require_anything(&top->monitor, error))
 		return -1;
+	if (job_is_given(&top->history.job) && !top->monitor.watch.fabric)
+		return fail(error, "--hosts and --job choose links of the fabric: %s",
+			    top->monitor.fabric_part.has_failed ? top->monitor.fabric_part.error.message
+								: "give --fabric too");
+	history_follow_job(&top->history, &top->monitor);
+	if (top->history.scope)
+		context_warn_of_absent_hosts(context, top->history.scope);
 	if (top->monitor.fabric_part.has_failed)
 		context_warn(context, "cannot watch the fabric: %s", top->monitor.fabric_part.error.message);
 	if (!options->view && !top->monitor.watch.fabric)
@@ -206,6 +215,8 @@ static int run_top(struct context *context, const void *given, struct error *err
 	}
 	selection_cleanup(&screen.selection);
 	sample_cleanup(&screen.sample);
+	scope_cleanup(&top.history.scope);
+	job_cleanup(&top.history.job);
 	history_cleanup(&top.history);
 	monitor_cleanup(&top.monitor);
 	return result;

@@ -29,6 +29,21 @@ static bool read_ticks(struct context *context, struct fabric *fabric)
 	return true;
 }
 
+/* If the source breaks here, the next sweep says so. */
+void history_follow_job(struct history *history, const struct monitor *monitor)
+{
+	struct fabric *fabric = monitor->watch.fabric;
+	struct error error;
+
+	if (!job_is_given(&history->job) || (fabric && history->scope_made_at == monitor->watch.discoveries))
+		return;
+	scope_cleanup(&history->scope);
+	history->scope = fabric ? scope_new(fabric, &history->job.hosts) : NULL;
+	history->scope_made_at = monitor->watch.discoveries;
+	if (fabric && scope_read_routes(history->scope, context_engine(monitor->context, &error), &error))
+		scope_add_routes(history->scope);
+}
+
 void history_advance(struct history *history, struct monitor *monitor)
 {
 	history_cleanup(history);
@@ -37,6 +52,7 @@ void history_advance(struct history *history, struct monitor *monitor)
 	monitor->host = NULL;
 	monitor->resources = NULL;
 	monitor_read(monitor);
+	history_follow_job(history, monitor);
 	if (monitor->watch.fabric && history->ticks_failed_at != monitor->watch.discoveries &&
 	    !read_ticks(monitor->context, monitor->watch.fabric))
 		history->ticks_failed_at = monitor->watch.discoveries;

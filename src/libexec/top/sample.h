@@ -3,6 +3,7 @@
 
 #include "monitor/monitor.h"
 #include "render/selection/columns.h"
+#include "routes/scope.h"
 
 enum view { VIEW_LINKS, VIEW_PORTS, VIEW_PROCESSES, VIEW_QPS, VIEW_COUNT };
 enum { MOST_COLUMNS = 20, ID_CELL = MOST_COLUMNS - 1 };
@@ -83,7 +84,14 @@ struct history {
 	struct host *host;
 	struct host_resources *resources;
 	uint64_t ticks_failed_at; /* until the discovery after this one, no more timeouts are spent on ticks */
+
+	struct job job;
+	struct scope *scope; /* of the job, if one is given, in the monitor's fabric */
+	uint64_t scope_made_at;
 };
+
+/* After a read of the monitor. */
+void history_follow_job(struct history *history, const struct monitor *monitor);
 
 /* Reads the monitor again. */
 void history_advance(struct history *history, struct monitor *monitor);
