@@ -49,6 +49,24 @@ static bool read_events(struct report_history *past, struct context *context, co
 	return false;
 }
 
+static bool has_port_in_scope(const event_ports *ports, const struct fabric *fabric)
+{
+	FOR_EACH(named, ports) {
+		const struct port *port = fabric_port_of_event(fabric, named);
+
+		if (port && !port->is_left_out)
+			return true;
+	}
+	return false;
+}
+
+/* One with no ports is of the whole fabric. */
+static bool is_in_scope(const struct event *event, const void *fabric)
+{
+	return !event_ends(event)->count || has_port_in_scope(&event->ports, fabric) ||
+	       has_port_in_scope(&event->old_ports, fabric) || has_port_in_scope(&event->links, fabric);
+}
+
 static int run_report(struct context *context, const void *given, struct error *error)
 {
 	const struct fabric_check_options *options = given;
@@ -63,6 +81,8 @@ static int run_report(struct context *context, const void *given, struct error *
 	struct report_history past = { 0 };
 	bool has_past = read_events(&past, context, check.span);
 
+	if (check.findings.job)
+		events_keep(&past.events, is_in_scope, check.fabric);
 	report_print_html(&page, &(struct report){ title, check.fabric, &check.findings, check.routes, options->all,
 						   has_past ? &past : NULL });
 	events_cleanup(&past.events);

@@ -21,6 +21,10 @@ static void put_subjects(struct json *json, const struct findings *findings)
 	FOR_EACH(finding, &findings->list)
 		json_put_uint(json, NULL, finding_subjects(*finding));
 	json_end_array(json);
+	json_begin_array(json, "are_links");
+	FOR_EACH(finding, &findings->list)
+		json_put_bool(json, NULL, (*finding)->is_link);
+	json_end_array(json);
 }
 
 struct numbered_finding {

@@ -121,6 +121,8 @@ static void put_address(struct json *json, const struct port *port)
 
 static void put_readings(struct json *json, const struct port *port)
 {
+	if (port->is_left_out)
+		json_put_bool(json, "is_left_out", true);
 	if (port == end_port(port) && port->guid && (port->number || node_is_switch(port->node)))
 		put_address(json, port);
 	if (port->number) {
@@ -138,6 +140,22 @@ struct planes {
 	unsigned count;
 };
 
+/* An adapter's plane that is down still belongs to the cable of the planes beside it. */
+static const struct port *stand_in(const struct boxes *boxes, const struct port *port)
+{
+	if (port->peer || !port->number || node_is_switch(port->node))
+		return first_plane(boxes, port);
+	FOR_EACH_PORT(sibling, port->node) {
+		const struct box *box = sibling->peer ? box_of(boxes, sibling->peer->node) : NULL;
+		const struct port *first = first_plane(boxes, sibling);
+		bool has_planes = box && port->node->port_count >= box->planes;
+
+		if (has_planes && port >= first && port < first + box->planes)
+			return first;
+	}
+	return port;
+}
+
 static unsigned plane_of(const struct boxes *boxes, const struct port *port)
 {
 	const struct box *box = box_of(boxes, port->node);
@@ -145,7 +163,7 @@ static unsigned plane_of(const struct boxes *boxes, const struct port *port)
 	for (unsigned plane = 0; box && plane < MOST_PLANES; plane++)
 		if (box->chips[plane] == port->node)
 			return plane;
-	return port->number - first_plane(boxes, port)->number;
+	return port->number - stand_in(boxes, port)->number;
 }
 
 /* By the index of the port. The caller frees it. */
@@ -155,7 +173,7 @@ static struct planes *planes_of(const struct boxes *boxes, const struct fabric *
 
 	FOR_EACH_NODE(node, fabric) {
 		for (const struct port *port = node->ports; port <= node->ports + node->port_count; port++) {
-			struct planes *planes = &all[first_plane(boxes, port)->index];
+			struct planes *planes = &all[stand_in(boxes, port)->index];
 
 			planes->ports[plane_of(boxes, port)] = port;
 			planes->count++;

@@ -4,7 +4,8 @@ import html
 import re
 
 import harness
-from harness.browser import DOWN, ENTER, ESCAPE, LEFT, TAB, Browser, centre
+from harness.browser import DOWN, ENTER, ESCAPE, LEFT, TAB, centre
+from report_page import PageCase, holds
 from test_check import with_rate
 
 TREE = harness.fat_tree(8, 4)
@@ -19,10 +20,6 @@ def ring(size):
         text += f'Switch\t4 {own}\t# "sw{at * 5 % size + 1}"\n[1]\t{host}[1]\n[2]\t{after}[3]\n[3]\t{before}[2]\n\n'
         text += f'Ca\t1 {host}\t# "host{at} mlx5_0"\n[1]\t{own}[1]\n\n'
     return text
-
-
-def holds(box, point):
-    return box["left"] <= point[0] <= box["right"] and box["top"] <= point[1] <= box["bottom"]
 
 
 class File(harness.TestCase):
@@ -56,29 +53,7 @@ class File(harness.TestCase):
         self.assert_fails(harness.ours(*source, "-", "--json"), "no --json", status=3)
 
 
-class Page(harness.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.browser = cls.keep(Browser())
-
-    def tearDown(self):
-        self.assertEqual(self.browser.complaints(), [])
-
-    def open(self, *arguments, place=harness, address="", **options):
-        self.path = self.folder() / "fabric.html"
-        self.report = place.ours("report", self.path, "--json", *arguments, **options).ok().json()
-        self.browser.open(self.path, address)
-        return self.browser
-
-    def tiles(self):
-        """The box of each, by its label."""
-        labels = self.browser.evaluate("[...document.querySelectorAll('#tiles text')].map(each => each.textContent)")
-        return dict(zip(labels, self.browser.boxes(".tile")))
-
-    def table(self):
-        rows = "[...document.querySelectorAll('#details tr')].map(row => [...row.cells].map(cell => cell.innerText))"
-        return {heading: cells for heading, *cells in self.browser.evaluate(rows)}
-
+class Page(PageCase):
     def test_from_a_finding_to_its_link(self):
         page = self.open("--demo")
         self.assertRegex(page.texts("h1")[0], r"^2 errors, \d+ warnings$")
@@ -98,8 +73,7 @@ class Page(harness.TestCase):
 
         page.click("#details td a", "spine02")
         self.assertEqual(self.table()["27"], ["leaf07 port 39\nlink-errors", "14/1", "4x NDR"])
-        page.call("/back")
-        page.settle()
+        page.back()
         self.assertEqual(page.texts("#details h2"), ["leaf07 port 39 ↔ spine02 port 27"])
 
     def test_details_have_the_physical_layer(self):
@@ -110,6 +84,29 @@ class Page(harness.TestCase):
         table = self.table()
         self.assertEqual((table["On the panel"], table["Light in, dBm"][0]), (["20/1", "14/1"], "-10.0"))
         self.assertRegex("|".join(table["Module serial"]), r"^MT\w+\|MT\w+$")
+        self.assertEqual(page.texts("[aria-current] b"), ["leaf07 port 39 (cage 20/1) ↔ spine02 port 27 (cage 14/1)"])
+        self.assertEqual(self.of("details", "scrollWidth"), self.of("details", "clientWidth"))
+        for query in table["Module serial"][1], "spine02 cage 14":
+            page.type(f"{ESCAPE}/{query}")
+            self.assertIn("spine02 port 27 (cage 14/1)To leaf07 port 39", page.texts("#results a")[0])
+
+    def test_the_demo_has_its_night(self):
+        page = self.open("--demo", "--window", "0")
+        events = harness.ours("--demo", "events", "--since", "1d", "--json").ok().json()["events"]
+        page.click("#views button", "Events")
+        kinds = [text.split()[0] for text in page.texts("#events .what")]
+        self.assertEqual(kinds, [event.get("rule", event["event"]) for event in reversed(events)])
+        (line,), marks = page.boxes("#events .timeline svg"), page.boxes("#events .mark")
+        self.assertTrue(len(marks) > 5 and all(holds(line, centre(mark)) for mark in marks))
+
+        page.click("#events .event", "link-added")
+        self.assertEqual(page.texts("#details h2"), ["leaf02 port 9 ↔ gpu09 mlx5_1 port 1"])
+        own = [text.split()[0] for text in page.texts("#details .what")]
+        self.assertEqual(own, ["errors-rose", "link-added", "adapter-missing", "link-removed", "errors-rose"])
+        page.type("/spine05 port 1" + ENTER)
+        self.assertEqual(page.texts("#details .what"), ["node-added", "node-removed"])
+        page.type("/spine04 port 1" + ENTER)
+        self.assertRegex(page.texts("#details h3")[0], "^History Nothing happened since")
 
     def test_on_ibsim_a_saturated_counter_is_at_least_so_much(self):
         fabric = self.use(harness.Fabric(TREE))
@@ -129,9 +126,9 @@ class Page(harness.TestCase):
         (cell,) = page.boxes("#chosen .is-main")
         self.assertTrue(holds(self.tiles()["leaf04"], centre(cell)))
 
-        for query in ("18", "0x946DAE0300C0FFE0"):
+        for query, why in ("18", ""), ("0x946DAE0300C0FFE0", "GUID 0x946dae0300c0ffe0"):
             page.type(f"/{query}")
-            self.assertEqual(page.texts("#results a")[0], "login01 mlx5_0On leaf09 port 16 · LID 18")
+            self.assertEqual(page.texts("#results a")[0], "login01 mlx5_0On leaf09 port 16 · LID 18" + why)
             page.type(ESCAPE)
         page.type("f" + TAB + ENTER)
         self.assertEqual(page.texts("#details .note > a"), [self.report["findings"][0]["rule"]])

@@ -34,6 +34,7 @@ function counterName(key) {
 
 /** @param {Port} port */
 function stateText(port) {
+    if (isOffMap(port.node)) return "Not found";
     return [port.state ?? "unknown", port.physical_state].filter(Boolean).join(", ");
 }
 
@@ -135,14 +136,21 @@ function linkTables(report, ends) {
                   ]))]);
 }
 
+/**
+ * A switch that shares its name is called as on its tile.
+ * @param {Port} port
+ */
+function briefNameOf(port) {
+    return port.node.label?.startsWith("0x") ? `${port.node.label} port ${port.number}` : nameOf(port);
+}
+
 /** @param {Port} port */
 function portRow(port) {
-    const isOfFarNode = (/** @type {Finding} */ finding) =>
-        port.peer?.node.kind !== "switch" && finding.subjects.length < 3;
-    const findings = [...findingsAt(port), ...port.peer?.node.ports[0].findings.filter(isOfFarNode) ?? []];
+    const ofAdapter = port.peer && port.peer.node.kind !== "switch" ? port.peer.node.ports[0].findings : [];
+    const findings = [...findingsAt(port), ...ofAdapter];
     const tone = toneOf(findings), rules = [...new Set(findings.map(finding => finding.rule))].join(", ");
     const unlinked = port.is_far_end_unknown ? "Far end unknown" : port.state ? stateText(port) : "No link";
-    const far = linkTo(port, port.peer ? nameOf(port.peer) : unlinked), isFaulty = tone !== "plain";
+    const far = linkTo(port, port.peer ? briefNameOf(port.peer) : unlinked), isFaulty = tone !== "plain";
     const cells =
         [[isFaulty && badge(tone), far, isFaulty && html("small", {}, rules)], [cageOf(port)], [rateOf(port)]];
 
@@ -175,8 +183,7 @@ function nodeTables(node) {
         html(
             "h3", {}, "Ports ",
             html(
-                "small", {}, `${linked.length} of ${ports.length} with a link`,
-                faulty.length > 0 && `; first the ${faulty.length} with a finding`)),
+                "small", {}, `${linked.length} of ${ports.length} with a link`, faulty.length > 0 && ", faults first")),
         html("table", {class: "ports"}, ports.some(cageOf) && heads, ...new Set([...faulty, ...rows])),
     ];
 }
@@ -185,7 +192,7 @@ function nodeTables(node) {
 function placesTable(places) {
     const rows = places.map((port, at) => {
         const remark = isOffMap(port.node) ? KIND_NAMES[port.node.kind] : rateOf(port);
-        const serial = port.details?.["Module serial"];
+        const serial = port.details?.[MODULE_SERIAL];
         return tableRow(
             String(at + 1), [[linkTo(port, fullNameOf(port)), serial && html("small", {}, serial)], [remark]]);
     });
@@ -209,10 +216,10 @@ function offMapTables(node) {
 
 /**
  * @param {FabricReport} report
- * @param {Port[]} places One port or node, or the ends of a link.
+ * @param {Port[]} places
  */
 function ownHistory(report, places) {
-    if (!report.history) return [];
+    if (!report.history || places.every(isLeftOut)) return [];
 
     const events = eventsAt(report, report.history, places);
     const [shown, more] = folded(`events ${keyOfPort(places[0])}`, events, MOST_OWN_EVENTS);
@@ -234,13 +241,16 @@ function ownHistory(report, places) {
  * @returns {Child[]}
  */
 function detailsOf(report, {finding, places: all, gone}) {
-    const places = finding?.subjects.length === 1 && isOfAbsent(finding) ? finding.subjects : all;
+    const isOfOneAbsent = finding?.subjects.length === 1 && isOfAbsent(finding) && !finding.isLink;
+    const places = isOfOneAbsent ? finding.subjects : all, areEnds = finding?.isLink || isLink(places);
     const [first] = places, names = placeNames(places.map(nameOf), true);
     /** @type {(kind: string, title: Child[], others: Finding[]) => Child[]} */
     const top = (kind, title, others) =>
         [html("small", {}, kind),
          html("h2", {}, ...title),
          gone && html("p", {class: "note plain"}, gone),
+         places.length > 0 && places.every(isLeftOut) &&
+             html("p", {class: "note plain"}, "Outside the scope: it was not checked."),
          ...notesOn(report, places, [...new Set([finding ?? [], others].flat())]),
     ];
 
@@ -249,12 +259,14 @@ function detailsOf(report, {finding, places: all, gone}) {
         const heading = top(KIND_NAMES[node.kind], [node.title], findingsOfNode(node));
         return [...heading, ...ownHistory(report, [node.ports[0]]), ...tables];
     }
-    if (isLink(places) || places.length === 1) {
-        const heading = top(isLink(places) ? "Link" : "Port", names, findingsAt(first));
+    if (areEnds || places.length === 1) {
+        const kind = isLink(places) ? "Link" : areEnds ? "Link that is not there" : "Port";
+        const heading = top(kind, names, places.flatMap(findingsAt));
         return [...heading, ...ownHistory(report, places), ...linkTables(report, places)];
     }
     return [
-        ...top("Finding", [places.length ? counted(places.length, "place") : "Not on the map"], []), placesTable(places)
+        ...top("Finding", [places.length ? counted(places.length, "place") : "Not on the map"], []),
+        placesTable(places), ...finding?.subjects.length ? ownHistory(report, finding.subjects) : []
     ];
 }
 

@@ -8,6 +8,9 @@
 /** What a managed switch puts around its name. */
 const MANAGED_NAME = /MF0;[^:;]+:[\w-]+(?:\/\w+)*/g;
 
+/** @type {(letter: string) => string} So that no name can pass for the rest of an address. */
+const escaped = letter => `%${letter.charCodeAt(0).toString(16)}`;
+
 class Directory {
     /** @param {FabricNode[]} nodes */
     constructor(nodes) {
@@ -16,7 +19,9 @@ class Directory {
         this.byGuid = groupBy(nodes, node => node.guid);
         /** @type {Map<string, FabricNode>} Hosts and absent nodes, by their keys. */
         this.offMap = new Map();
-        this.managed = groupBy(nodes.filter(node => node.short_name), node => node.name);
+        this.byName = groupBy(nodes, node => node.name);
+        /** @type {Map<string, FabricNode[]> | undefined} By the first word of their names, once a host is asked for. */
+        this.byHost = undefined;
 
         for (const [guid, twins] of this.byGuid) {
             twins.forEach((node, at) => {
@@ -33,19 +38,21 @@ class Directory {
      * @param {NamedPort} named
      */
     offMapNode(kind, {guid, name}) {
-        const key = kind === "absent" && guid || `${kind}:${encodeURIComponent(name).replace(/[-~']/g, "_$&_")}`;
+        const key = kind === "absent" && guid || `${kind}:${encodeURIComponent(name).replace(/[-~']/g, escaped)}`;
         const known = this.offMap.get(key);
         if (known) return known;
 
         const short = name.replace(/^MF0;([^:;]+):[\w-]+(?:\/U1)?$/, "$1");
-        const hasNamesake = [...this.offMap.values(), ...this.nodes].some(node => node.name === name);
-        const title = guid && kind === "absent" && hasNamesake ? `${short} (${guid})` : short;
+        const title = guid && kind === "absent" && this.byName.has(name) ? `${short} (${guid})` : short;
         /** @type {FabricNode} */
         const node = {name, guid: guid ?? "", kind, tier: 0, ports: [], index: -1, key, title};
 
         node.ports[0] = {node, number: 0, findings: []};
-        if (kind === "host")
-            node.adapters = this.nodes.filter(other => other.guid === guid || other.name.startsWith(`${name} `));
+        if (kind === "host") {
+            this.byHost ??= groupBy(this.nodes, other => other.name.split(" ")[0]);
+            node.adapters = this.byHost.get(name) ?? [];
+        }
+        if (!this.byName.has(name)) this.byName.set(name, [node]);
         this.offMap.set(key, node);
         return node;
     }
@@ -68,7 +75,11 @@ class Directory {
     portOf(named) {
         const node = this.nodeOf(named), number = named.port;
 
-        if (isOffMap(node)) return node.ports[number] ??= {node, number, findings: []};
+        if (isOffMap(node)) {
+            const known = Object.entries({[PANEL]: named.label, [MODULE_SERIAL]: named.module_serial});
+            const details = Object.fromEntries(known.flatMap(([heading, text]) => text ? [[heading, text]] : []));
+            return node.ports[number] ??= {node, number, details, findings: []};
+        }
         // A plan may name a port that the node does not have.
         if (!node.ports[number]) return {node, number, findings: []};
         if (!node.ports[number].is_plane) return node.ports[number];
@@ -88,7 +99,7 @@ class Directory {
      */
     retitled(text) {
         return text.replace(MANAGED_NAME, name => {
-            const [node] = this.managed.get(name) ?? [];
+            const [node] = this.byName.get(name) ?? [];
             // The message has the GUID after a vague name already.
             return !node ? name : node.is_name_vague ? shortName(node) : node.title;
         });

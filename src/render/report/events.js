@@ -67,16 +67,17 @@ const portsOfEvent = event => [...event.ports, ...event.old_ports ?? [], ...even
 const newestFirst = history => [...history.events].reverse().sort((a, b) => Date.parse(b.time) - Date.parse(a.time));
 
 /**
- * A link's history has what its ends' whole nodes went through only if that took the link along.
+ * A node has those of all its ports. A port has one of its whole node only if that took the link along.
  * @param {FabricReport} report
  * @param {FabricHistory} history
  * @param {Port[]} places
  */
 function eventsAt({directory}, history, places) {
-    const {node, number} = places[0], nodes = [...places.map(port => port.node), ...node.adapters ?? []];
+    const nodes = places.flatMap(({node}) => node.adapters ?? node), ports = new Set(places);
+    const whole = new Set(places.flatMap(({node, number}) => number ? [] : [node, ...node.adapters ?? []]));
     const guids = new Set(nodes.flatMap(each => [each.guid, ...each.ports[0].planes?.map(({chip}) => chip) ?? []]));
     const isHere = (/** @type {NamedPort} */ named) =>
-        guids.has(named.guid ?? "") && (!number || places.includes(directory.portOf(named)));
+        guids.has(named.guid ?? "") && (whole.has(directory.nodeOf(named)) || ports.has(directory.portOf(named)));
 
     return newestFirst(history).filter(event => portsOfEvent(event).some(isHere));
 }

@@ -20,8 +20,8 @@ function placeNames(names, areEnds) {
 }
 
 /** @param {Finding} finding */
-function placeOfFinding({places, subjects}) {
-    return placeNames((isLink(places) ? places : subjects).map(fullNameOf), isLink(places));
+function placeOfFinding({places, subjects, isLink}) {
+    return placeNames((isLink ? places : subjects).map(fullNameOf), isLink);
 }
 
 /** @type {(finding: Finding) => boolean} */
@@ -51,9 +51,10 @@ function showSummary(report) {
     patch(byId("verdict"), verdictOf(report));
     patch(byId("summary"), [
         !report.complete && html("b", {}, "Incomplete: not everything could be read."),
-        report.summary_text.replace(/\n/g, " "),
-        accepted > 0 && `${counted(accepted, "more finding")} accepted.`,
+        ...report.directory.retitled(report.summary_text).trim().split("\n").map(line => html("p", {}, line)),
+        accepted > 0 && html("p", {}, `${counted(accepted, "more finding")} accepted.`),
     ]);
+    byId("page").classList.toggle("is-of-job", !!report.summary.job);
     patch(byId("notes"), [...notRun, html("p", {}, `rdmascope ${report.version}`)]);
     document.title = titleOf(report);
 }

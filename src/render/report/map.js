@@ -11,8 +11,14 @@ const NEAR_SCALE = 0.24, LEGIBLE_SCALE = 0.5;
 /** More cables than this are drawn as one shape, which takes no clicks. */
 const MOST_CABLES = 800;
 
+/** A finding with more places than this colours only those that it is about. */
+const MOST_TOUCHED = 3;
+
 /** @type {(box: Box, radius: number, kind: string) => SVGElement} */
 const rectangle = ({x, y, width, height}, radius, kind) => svg("rect", {x, y, width, height, rx: radius, class: kind});
+
+/** @type {(port: Port) => string} */
+const scopeOf = port => isLeftOut(port) ? "left-out" : "";
 
 class FabricMap {
     /**
@@ -95,11 +101,11 @@ class FabricMap {
 
     /** @param {Finding} finding The worst come first, and keep their spots. */
     noteFaults(finding) {
-        const tone = toneOf([finding]), present = finding.places.filter(port => !isOffMap(port.node));
-        // A switch that is gone is one fault, and none of each of its neighbours.
-        const isOneLoss = isOfAbsent(finding) && present.length > 2;
+        const tone = toneOf([finding]);
+        // A switch that is gone or at fault is one fault, and none of each of its neighbours.
+        const places = finding.places.length > MOST_TOUCHED ? finding.subjects : finding.places;
 
-        for (const spot of tone === "plain" || isOneLoss ? [] : this.spotsOfAll(present))
+        for (const spot of tone === "plain" ? [] : this.spotsOfAll(places.filter(port => !isOffMap(port.node))))
             if (!this.faults.has(keyOfSpot(spot))) this.faults.set(keyOfSpot(spot), {spot, tone});
     }
 
@@ -171,7 +177,7 @@ class FabricMap {
         if (cables.length > MOST_CABLES)
             fill(byId("cables"), [svg("path", {d: cables.map(({curve}) => curve.path).join(""), class: "bundle"})]);
         else
-            fill(byId("cables"), cables.map(({port, curve}) => this.cable(port, curve, "")));
+            fill(byId("cables"), cables.map(({port, curve}) => this.cable(port, curve, scopeOf(port))));
         // The worst go on top.
         for (const {spot, tone} of this.faults.values())
             if (spot.curve) byId("faults").prepend(this.cable(spot.port, spot.curve, tone));
@@ -181,13 +187,16 @@ class FabricMap {
         for (const tile of this.layout.tiles.values()) {
             const label = svg("text", {x: centreOf(tile).x, y: tile.y + LABEL_HEIGHT / 2}, tile.label);
             byId("tiles").append(
-                this.leadTo(rectangle(tile, 6, `tile ${this.toneAt(tile)}`), tile.node.ports[0]), label);
+                this.leadTo(
+                    rectangle(tile, 6, `tile ${this.toneAt(tile)} ${scopeOf(tile.node.ports[0])}`), tile.node.ports[0]),
+                label);
         }
     }
 
     drawCells() {
         fill(byId("cells"), [...this.layout.cells].map(([port, cell]) => {
-            const element = rectangle(cell, 2, `cell ${this.toneAt(cell)} ${port.peer ? "" : "unknown"}`);
+            const element =
+                rectangle(cell, 2, `cell ${this.toneAt(cell)} ${port.peer ? "" : "unknown"} ${scopeOf(port)}`);
             return this.leadTo(element, port.peer?.node.ports[0] ?? port);
         }));
     }

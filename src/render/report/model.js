@@ -24,6 +24,7 @@
  * @property {Count[]} [gains] The same over the window, if any rose.
  * @property {Record<string, string>} [details] Further properties, by their headings.
  * @property {Plane[]} [planes] Of an XDR switch or cable. They hold what was read.
+ * @property {boolean} [is_left_out] The check is of some hosts, which do not depend on it.
  * @property {boolean} [is_plane] It is among the planes of a lower port.
  * @property {FabricNode} node Set here, as are those below.
  * @property {number} number
@@ -63,6 +64,7 @@
  * @property {NamedPort[]} ports
  * @property {Port[]} places Set here, as are those below: one for each of its ports.
  * @property {Port[]} subjects The first of those, which it is about. It only touches the rest.
+ * @property {boolean} isLink They are the ends of a cable that is there, was there or is planned.
  * @property {number} index
  * @property {string} key
  */
@@ -75,9 +77,10 @@
  * @property {string} summary_text
  * @property {boolean} all
  * @property {boolean} complete
- * @property {{findings_accepted: number, rules_not_run: {rule: string, reason: string}[]}} summary
+ * @property {{findings_accepted: number, job?: {}, rules_not_run: {rule: string, reason: string}[]}} summary
  * @property {Finding[]} findings
  * @property {number[]} subjects How many each finding has.
+ * @property {boolean[]} are_links For each finding.
  * @property {string} work_csv
  * @property {number[]} work_reasons For each of its rows, the index of a finding.
  * @property {FabricHistory} [history]
@@ -108,11 +111,12 @@ function joinNodes(nodes) {
 }
 
 /** @param {FabricReport} report */
-function placeFindings({findings, subjects, directory}) {
+function placeFindings({findings, subjects, are_links, directory}) {
     findings.forEach((finding, index) => {
         finding.index = index;
         finding.places = finding.ports.map(named => directory.portOf(named));
         finding.subjects = finding.places.slice(0, subjects[index]);
+        finding.isLink = isLink(finding.places) || (are_links[index] && finding.places.length === 2);
         finding.key = finding.rule + (finding.places.length ? `-at-${keyOfPort(finding.places[0])}` : "");
         for (const port of new Set(finding.places)) port.findings.push(finding);
     });
@@ -130,6 +134,9 @@ function readReport(text) {
     placeFindings(report);
     return report;
 }
+
+/** Headings of a port's details. */
+const PANEL = "On the panel", MODULE_SERIAL = "Module serial";
 
 const naturalOrder = new Intl.Collator("en", {numeric: true});
 
@@ -171,6 +178,9 @@ function shortName(node) {
 /** @type {(node: FabricNode) => boolean} */
 const isOffMap = node => node.kind === "absent" || node.kind === "host";
 
+/** @type {(port: Port) => boolean} */
+const isLeftOut = port => (port.planes ?? [port]).every(real => real.is_left_out);
+
 /** @param {Port} port */
 function nameOf(port) {
     return port.number ? `${port.node.title} port ${port.number}` : port.node.title;
@@ -181,7 +191,7 @@ function nameOf(port) {
  * @param {Port} port
  */
 function cageOf(port) {
-    const label = (port.planes?.[0] ?? port).details?.["On the panel"];
+    const label = (port.planes?.[0] ?? port).details?.[PANEL];
     return label === String(port.number) ? undefined : label;
 }
 

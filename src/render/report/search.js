@@ -3,7 +3,7 @@
 const MOST_RESULTS = 50;
 
 /** The details that name one thing, by their headings. */
-const SEARCHED_DETAILS = ["Serial", "Module serial"];
+const SEARCHED_DETAILS = ["Serial", MODULE_SERIAL];
 
 /**
  * The lowest rank comes first. "why" is what matched, unless that is the title.

@@ -33,7 +33,8 @@ function taskRow(report, task, at) {
     const fact = (name, text) => !!text && html("p", {}, html("small", {}, `${name} `), text);
     const endOf = (/** @type {string} */ side) => {
         const name = words(`${side}node`) + (task[`${side}port`] && ` port ${task[`${side}port`]}`);
-        const marks = [task[`${side}label`], task[`${side}serial`]].filter(Boolean).join(" · ");
+        const label = task[`${side}label`], saysMore = label !== `cage ${task[`${side}port`]}`;
+        const marks = [saysMore && label, task[`${side}serial`]].filter(Boolean).join(" · ");
         return name && html("p", {}, html("b", {}, name), marks && html("small", {}, marks));
     };
     const planned = Object.keys(task).filter(name => name.startsWith("plan: "));

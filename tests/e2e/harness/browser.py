@@ -92,7 +92,7 @@ class Browser:
     def _each(self, selector, expression):
         is_shown = "each.checkVisibility({visibilityProperty: true})"
         shown = f"[...document.querySelectorAll(arguments[0])].filter(each => {is_shown})"
-        return self.evaluate(f"{shown}.map(each => {expression})", selector)
+        return self.evaluate(f"{shown}.map((each, at) => {expression})", selector)
 
     def texts(self, selector):
         """Of the elements that are shown."""
@@ -112,8 +112,10 @@ class Browser:
         self._act({"type": "pointer", "id": "mouse", "actions": steps})
 
     def click(self, selector, text=""):
-        """The first element that holds the text."""
-        self.drag(centre(next(box for box, has in zip(self.boxes(selector), self.texts(selector)) if text in has)))
+        """The first element that holds the text, once it is scrolled into view."""
+        found = next(at for at, has in enumerate(self.texts(selector)) if text in has)
+        self._each(selector, f"at === {found} && each.scrollIntoViewIfNeeded()")
+        self.drag(centre(self.boxes(selector)[found]))
 
     def scroll(self, point, pixels):
         step = {"type": "scroll", "x": round(point[0]), "y": round(point[1]), "deltaX": 0, "deltaY": pixels}
