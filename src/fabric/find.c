@@ -35,16 +35,14 @@ static struct port *only_one_of(const node_list *nodes, const char *text, struct
 
 struct port *fabric_find(const struct fabric *fabric, const char *text, struct error *error)
 {
-	AUTO(node_index) struct node_index index = node_index_of(fabric);
-	const node_list *named = node_index_named(&index, text) ?: &(const node_list){ 0 };
 	AUTO(vector) node_list exact = { 0 };
 	struct port *port = NULL;
 	struct route route;
 	uint64_t number;
 
-	FOR_EACH(node, named)
-		if (strcmp((*node)->name, text) == 0 || strcmp((*node)->description ?: (*node)->name, text) == 0)
-			PUSH(&exact, *node);
+	FOR_EACH_NODE(node, fabric)
+		if (strcmp(node->name, text) == 0 || strcmp(node->description ?: node->name, text) == 0)
+			PUSH(&exact, node);
 	if (exact.count)
 		return only_one_of(&exact, text, error);
 	if (strncmp(text, "0,", 2) == 0 || strcmp(text, "0") == 0) {
@@ -53,8 +51,12 @@ struct port *fabric_find(const struct fabric *fabric, const char *text, struct e
 		port = fabric_follow(fabric, &route);
 	} else if (is_uint(text, 0, &number)) {
 		port = fabric_port_of_guid(fabric, number) ?: fabric_port_of_lid(fabric, MIN(number, LID_PERMISSIVE));
-	} else if (named->count) {
-		return only_one_of(named, text, error);
+	} else {
+		AUTO(node_index) struct node_index index = node_index_of(fabric);
+		const node_list *named = node_index_named(&index, text);
+
+		if (named)
+			return only_one_of(named, text, error);
 	}
 	if (!port)
 		fail(error, "no node has the name, GUID, LID or route '%s': 'rdmascope nodes' lists them", text);

@@ -55,7 +55,7 @@ typedef VECTOR(struct port *) port_list;
 static bool draw(struct fabric *fabric, const struct mad_reply *links, const struct mad_reply *managers,
 		 port_list *manager_ports)
 {
-	if (!reading_ok(&links->reading) || !reading_ok(&managers->reading))
+	if (!reading_ok(&links->reading))
 		return false;
 	for (size_t at = 0; at < links->count; at++)
 		if (!add_link(fabric, sa_record_at(links, at)))
@@ -87,13 +87,14 @@ static int read_managers(struct fabric *fabric, struct engine *engine, const por
 	return 0;
 }
 
-int fabric_sketch(struct fabric **sketch, struct engine *engine, const struct name_map *names, struct error *error)
+int fabric_sketch(struct fabric **sketch, struct engine *engine, const struct sweep_options *options,
+		  struct error *error)
 {
 	struct sa_query of_nodes = { &node_record.record }, of_links = { &link_record.record };
 	struct sa_query of_managers = { &port_info_record.record, .modifier = MATCH_CAPABILITIES_AS_SUBSET };
 	AUTO(mad_reply) struct mad_reply local = { 0 }, nodes = { 0 }, links = { 0 }, managers = { 0 };
 	AUTO(vector) port_list manager_ports = { 0 };
-	bool is_there, has_master = false;
+	bool wants_managers = options->reads & READ_MANAGERS, is_there, has_master = false;
 
 	*sketch = NULL;
 	if (directory_is_there(engine, &is_there, error))
@@ -104,11 +105,12 @@ int fabric_sketch(struct fabric **sketch, struct engine *engine, const struct na
 	mad_collect(engine, &(struct mad_request){ .record = &node_info.record, .target.directed = true }, &local);
 	directory_ask(engine, &of_nodes, &nodes);
 	directory_ask(engine, &of_links, &links);
-	directory_ask(engine, &of_managers, &managers);
+	if (wants_managers)
+		directory_ask(engine, &of_managers, &managers);
 	if (engine_run(engine, error))
 		return -1;
 
-	AUTO(fabric) struct fabric *fabric = reading_ok(&local.reading) ? directory_of(&nodes, names) : NULL;
+	AUTO(fabric) struct fabric *fabric = reading_ok(&local.reading) ? directory_of(&nodes, options->names) : NULL;
 
 	if (!fabric || !draw(fabric, &links, &managers, &manager_ports) || !place_origin(fabric, &local.reading))
 		return 0;
@@ -116,7 +118,7 @@ int fabric_sketch(struct fabric **sketch, struct engine *engine, const struct na
 	fabric->started = local.reading.time;
 	if (read_managers(fabric, engine, &manager_ports, &has_master, error))
 		return -1;
-	if (has_master) {
+	if (has_master || !wants_managers) {
 		*sketch = fabric;
 		fabric = NULL;
 	}

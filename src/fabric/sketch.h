@@ -8,11 +8,12 @@
 #include "fabric/sweep.h"
 
 /*
- * Each node has its NodeInfo and its name, and each subnet manager its PortInfo and SMInfo; nothing else is read.
+ * Each node has its NodeInfo and its name, and with READ_MANAGERS each subnet manager its PortInfo and SMInfo.
  * Until sketch_read(), fabric_port_of_lid() gives what the SA says.
  * Leaves *sketch NULL if there is no SA, or if its tables do not make one fabric. Fails only if the source breaks.
  */
-int fabric_sketch(struct fabric **sketch, struct engine *engine, const struct name_map *names, struct error *error);
+int fabric_sketch(struct fabric **sketch, struct engine *engine, const struct sweep_options *options,
+		  struct error *error);
 
 /*
  * Reads the ports that are not left out, and their nodes, as a sweep would. The wire agrees if each of those nodes is

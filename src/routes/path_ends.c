@@ -1,5 +1,6 @@
 #include "routes/path_ends.h"
 
+#include "base/parse.h"
 #include "fabric/explore.h"
 #include "fabric/find.h"
 #include "fabric/forwarding.h"
@@ -16,11 +17,19 @@ static int compare_ports(const void *left, const void *right)
 	return strverscmp(a->node->name, b->node->name) ?: COMPARE(a->node->guid, b->node->guid) ?: COMPARE(a->number, b->number);
 }
 
+static bool is_number(const char *text)
+{
+	uint64_t number;
+
+	return is_uint(text, 0, &number);
+}
+
 static int find_ports(port_list *ports, const struct fabric *fabric, const struct hosts *hosts, const char *text,
 		      struct error *error)
 {
 	const struct fabric_host *host = host_named(hosts, text);
-	struct port *port = fabric_find(fabric, text, error);
+	bool is_several = host && host->adapters.count > 1 && !is_number(text);
+	struct port *port = is_several ? NULL : fabric_find(fabric, text, error);
 
 	if (port)
 		PUSH(ports, port);
@@ -29,6 +38,8 @@ static int find_ports(port_list *ports, const struct fabric *fabric, const struc
 			if (!ports->count || !are_planes_of_one_port(ports->items[ports->count - 1], cabled))
 				PUSH(ports, cabled);
 	SORT(ports, compare_ports);
+	if (is_several && !ports->count)
+		return fail(error, "no adapter of %s has a link", text);
 	return ports->count ? 0 : -1;
 }
 
@@ -131,11 +142,19 @@ static int read_routes(struct fabric *sketch, struct engine *engine, const struc
 	return 0;
 }
 
-/* The second look-up goes by the LIDs that were read. A rail that one host seems to lack may be new to the SA. */
+/* A text that is a LID was looked up by the SA's word, and must come to the same port by what was read. */
+static bool still_names(const struct fabric *sketch, const char *text, const struct port *port)
+{
+	struct error ignored;
+
+	return !is_number(text) || fabric_find(sketch, text, &ignored) == port;
+}
+
+/* A rail that one host seems to lack may be new to the SA. */
 static int confirm(struct fabric *sketch, struct engine *engine, const struct sweep_options *options, const char *from,
 		   const char *to, bool *agrees, struct error *error)
 {
-	AUTO(path_ends) struct path_ends listed = { 0 }, read = { 0 };
+	AUTO(path_ends) struct path_ends listed = { 0 };
 	struct error ignored;
 
 	if (path_ends_find(&listed, sketch, from, to, &ignored) || listed.unpaired.count)
@@ -143,8 +162,8 @@ static int confirm(struct fabric *sketch, struct engine *engine, const struct sw
 	if (read_routes(sketch, engine, &listed, agrees, error) ||
 	    (*agrees && sketch_read(sketch, engine, options, agrees, error)))
 		return -1;
-	*agrees = *agrees && !path_ends_find(&read, sketch, from, to, &ignored) &&
-		  read.pairs.items->from == listed.pairs.items->from && read.pairs.items->to == listed.pairs.items->to;
+	*agrees &=
+		still_names(sketch, from, listed.pairs.items->from) && still_names(sketch, to, listed.pairs.items->to);
 	return 0;
 }
 
@@ -152,7 +171,7 @@ int path_sketch(struct fabric **sketch, struct engine *engine, const struct swee
 		const char *to, struct error *error)
 {
 	bool agrees = false;
-	int result = fabric_sketch(sketch, engine, options->names, error);
+	int result = fabric_sketch(sketch, engine, options, error);
 
 	if (*sketch)
 		result = confirm(*sketch, engine, options, from, to, &agrees, error);

@@ -92,7 +92,7 @@ static int read_scope(struct scope *scope, struct engine *engine, const struct s
 int scope_sketch(struct fabric **sketch, struct engine *engine, const struct sweep_options *options,
 		 const struct hostlist *names, struct error *error)
 {
-	if (fabric_sketch(sketch, engine, options->names, error))
+	if (fabric_sketch(sketch, engine, options, error))
 		return -1;
 	if (!*sketch)
 		return 0;

@@ -404,7 +404,7 @@ TEST(a_sketch_is_not_believed_against_the_wire)
 		bool agrees = true;
 
 		swept.engine = engine_new(swept.source, &(struct engine_settings){ 0 });
-		assert_int_equal(fabric_sketch(&swept.fabric, swept.engine, NULL, &error), 0);
+		assert_int_equal(fabric_sketch(&swept.fabric, swept.engine, &(struct sweep_options){ 0 }, &error), 0);
 		assert_non_null(swept.fabric);
 		if (change == 1)
 			image_bytes(image, port->node->ports, &node_description.record, 0)[0] = 'c';
