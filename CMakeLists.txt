@@ -4,6 +4,7 @@ project(rdmascope VERSION 0.1.0 LANGUAGES C)
 option(RDMASCOPE_TESTS "Build the tests and their rigs" OFF)
 option(RDMASCOPE_WERROR "Treat warnings as errors" OFF)
 option(RDMASCOPE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(RDMASCOPE_QUICK_START "Link json-c and zlib statically, and rdmascope at a fixed address" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -49,7 +50,15 @@ add_custom_command(OUTPUT report_page.c DEPENDS ${page_sources} VERBATIM
 target_sources(core PRIVATE ${PROJECT_BINARY_DIR}/report_page.c)
 
 add_executable(rdmascope src/cli/main.c)
-target_link_libraries(rdmascope core)
+# A small command is all process start. Two more libraries add a seventh to it, and so does relocating the rows, which
+# copies 50 pages. The helpers run for long, and one of them listens, so they keep their random address.
+if(RDMASCOPE_QUICK_START)
+  find_library(JSON_C_LIBRARY NAMES libjson-c.a json-c HINTS ${LIBRARIES_LIBRARY_DIRS})
+  find_library(ZLIB_LIBRARY NAMES libz.a z HINTS ${LIBRARIES_LIBRARY_DIRS})
+  set(built_in_libraries ${JSON_C_LIBRARY} ${ZLIB_LIBRARY})
+  target_link_options(rdmascope PRIVATE -no-pie)
+endif()
+target_link_libraries(rdmascope core ${built_in_libraries})
 install(TARGETS rdmascope)
 
 # Programs of their own, so that no other command loads their libraries. rdmascope finds them from where it is.
@@ -61,7 +70,7 @@ function(add_helper command library)
   pkg_check_modules(${library} REQUIRED IMPORTED_TARGET ${library})
   file(GLOB sources CONFIGURE_DEPENDS src/libexec/*.c src/libexec/${command}/*.c)
   add_executable(rdmascope-${command} ${sources})
-  target_link_libraries(rdmascope-${command} core PkgConfig::${library} Threads::Threads)
+  target_link_libraries(rdmascope-${command} core ${built_in_libraries} PkgConfig::${library} Threads::Threads)
   install(TARGETS rdmascope-${command} DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/rdmascope)
 endfunction()
 add_helper(top ncursesw)

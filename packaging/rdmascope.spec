@@ -8,7 +8,7 @@ Source0:        %{name}-%{version}.tar.gz
 BuildRequires:  gcc cmake ninja-build pkgconf-pkg-config scdoc
 BuildRequires:  rdma-core-devel libmnl-devel json-c-devel zlib-devel uthash-devel ncurses-devel libevent-devel
 BuildRequires:  sqlite-devel
-# It is loaded when needed, so rpm does not see it.
+# They are loaded when needed, so rpm does not see them.
 Requires:       libibverbs sqlite-libs
 
 %description
@@ -24,7 +24,7 @@ their names are in %{_libexecdir}/rdmascope/bin, so both can be installed.
 # Plain cmake, as its macros differ between distributions.
 %build
 %{?set_build_flags}
-cmake -S . -B build -G Ninja -DCMAKE_INSTALL_PREFIX=%{_prefix} -DCMAKE_INSTALL_LIBEXECDIR=libexec
+cmake -S . -B build -G Ninja -DCMAKE_INSTALL_PREFIX=%{_prefix} -DCMAKE_INSTALL_LIBEXECDIR=libexec -DRDMASCOPE_QUICK_START=OFF
 cmake --build build
 
 %install
