@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <libgen.h>
 #include <locale.h>
 
 #include "base/clock.h"
@@ -9,8 +10,21 @@
 enum { TABS_LINE, SUMMARY_LINE, HEADER_LINE, FIRST_ROW_LINE };
 enum { GAP = 2, NUMBER_WIDTH = 5, SHORTEST_NAME = 6, ESCAPE_WAIT_MS = 25 };
 
+/* The portable archive brings its own terminal descriptions, as its ncurses cannot read the system's. */
+static void add_own_terminal_descriptions(void)
+{
+	AUTO(memory) char *self = realpath("/proc/self/exe", NULL);
+	AUTO(memory) char *folders = NULL;
+
+	if (!self)
+		return;
+	folders = format_text("%s:%s/terminfo", getenv("TERMINFO_DIRS") ?: "", dirname(self));
+	setenv("TERMINFO_DIRS", folders, true);
+}
+
 bool screen_open(void)
 {
+	add_own_terminal_descriptions();
 	setlocale(LC_CTYPE, "");
 	if (strcmp(getenv("TERM") ?: "dumb", "dumb") == 0 || !newterm(NULL, stdout, stdin))
 		return false;
