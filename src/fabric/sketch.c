@@ -142,18 +142,21 @@ static void description_answered(void *agrees, void *subject, const struct mad_r
 			   strncmp((const char *)reply->reading.bytes, node->description, DESCRIPTION_SIZE) == 0;
 }
 
-void sketch_confirm_node(struct fabric *sketch, struct engine *engine, struct node *node, bool *agrees)
+static void ask_to_confirm(struct fabric *sketch, struct engine *engine, struct node *node, const struct record *record,
+			   bool *agrees)
 {
-	struct mad_request identity = port_request(sketch, node->ports, &node_info.record, 0);
-	struct mad_request name = port_request(sketch, node->ports, &node_description.record, 0);
+	struct mad_request request = port_request(sketch, node->ports, record, 0);
 
-	identity.done = identity_answered;
-	name.done = description_answered;
-	identity.owner = name.owner = agrees;
-	engine_submit(engine, &identity);
-	/* A switch's name is only a label, and an adapter's says whose it is. */
-	if (!node_is_switch(node))
-		engine_submit(engine, &name);
+	request.done = record == &node_info.record ? identity_answered : description_answered;
+	request.owner = agrees;
+	engine_submit(engine, &request);
+}
+
+/* A switch's name is only a label, and an adapter's says whose it is. */
+void sketch_confirm_name(struct fabric *sketch, struct engine *engine, struct node *node, bool *agrees)
+{
+	if (node->kind == NODE_ADAPTER)
+		ask_to_confirm(sketch, engine, node, &node_description.record, agrees);
 }
 
 static bool has_states_as_drawn(const struct fabric *sketch)
@@ -181,7 +184,8 @@ int sketch_read(struct fabric *sketch, struct engine *engine, const struct sweep
 		if (node->ports[0].is_left_out)
 			continue;
 		describe_known_node(&describer, node);
-		sketch_confirm_node(sketch, engine, node, agrees);
+		ask_to_confirm(sketch, engine, node, &node_info.record, agrees);
+		sketch_confirm_name(sketch, engine, node, agrees);
 	}
 
 	int result = engine_run(engine, error);
@@ -212,6 +216,30 @@ int sketch_read_links(struct fabric *sketch, struct engine *engine, const struct
 						  0);
 	*agrees &= has_states_as_drawn(sketch);
 	return engine_run(engine, error);
+}
+
+static bool has_adapter(const struct node *node)
+{
+	FOR_EACH_PORT(port, node)
+		if (port->peer && port->peer->node->kind == NODE_ADAPTER)
+			return true;
+	return false;
+}
+
+int sketch_confirm_census(struct fabric *sketch, struct engine *engine, bool *agrees, struct error *error)
+{
+	FOR_EACH_NODE(node, sketch) {
+		sketch_confirm_name(sketch, engine, node, agrees);
+		if (node_is_switch(node) && has_adapter(node))
+			FOR_EACH_PORT(port, node)
+				if (!port->peer)
+					explore_attribute(&(struct explorer){ sketch, engine }, port, &port_info.record,
+							  0);
+	}
+	if (engine_run(engine, error))
+		return -1;
+	*agrees &= has_states_as_drawn(sketch);
+	return 0;
 }
 
 static void swap_what_is_left_out(struct fabric *sketch)

@@ -27,8 +27,11 @@ int sketch_read(struct fabric *sketch, struct engine *engine, const struct sweep
 int sketch_read_links(struct fabric *sketch, struct engine *engine, const struct sweep_options *options,
 		      const node_list *switches, bool *agrees, struct error *error);
 
-/* Asks for a node's NodeInfo and description; engine_run() then clears *agrees unless they are the sketch's. */
-void sketch_confirm_node(struct fabric *sketch, struct engine *engine, struct node *node, bool *agrees);
+/* Asks for an adapter's description; engine_run() then clears *agrees unless it is the sketch's. */
+void sketch_confirm_name(struct fabric *sketch, struct engine *engine, struct node *node, bool *agrees);
+
+/* Before a host is called absent: no adapter has another name, and no empty port beside one has a link. */
+int sketch_confirm_census(struct fabric *sketch, struct engine *engine, bool *agrees, struct error *error);
 
 /* Reads the counters of the ports that are left out twice, so far apart. The others keep their readings. */
 int sketch_watch_rest(struct fabric *sketch, struct engine *engine, int64_t window, struct error *error);

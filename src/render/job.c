@@ -82,8 +82,8 @@ static void describe_narrowest(struct out *line, const struct job_summary *job)
 static void describe_odd(struct out *line, const struct odd_hosts *odd)
 {
 	describe_host_names(line, odd->hosts);
-	out_printf(line, " differ%s in %s: %s, where most have %s.", odd->hosts.count == 1 ? "s" : "", odd->aspect,
-		   odd->has, odd->usual);
+	out_printf(line, " differ%s in %s: %s, where %zu other%s %s.", odd->hosts.count == 1 ? "s" : "", odd->aspect,
+		   odd->has, odd->with_usual, odd->with_usual == 1 ? " has" : "s have", odd->usual);
 }
 
 static void describe_shared(struct out *line, const struct shared_link *link)

@@ -5,19 +5,13 @@
 #include "fabric/sketch.h"
 #include "fabric/utilisation.h"
 
-static bool has_all_hosts(const struct scope *scope)
-{
-	FOR_EACH(host, &scope->hosts)
-		if (!host->found)
-			return false;
-	return true;
-}
-
 static int read_lids(const struct scope *scope, struct engine *engine, struct error *error)
 {
 	FOR_EACH(host, &scope->hosts)
-		FOR_EACH_CABLED_PORT(port, host->found)
-			explore_attribute(&(struct explorer){ scope->fabric, engine }, port, &port_info.record, 0);
+		if (host->found)
+			FOR_EACH_CABLED_PORT(port, host->found)
+				explore_attribute(&(struct explorer){ scope->fabric, engine }, port, &port_info.record,
+						  0);
 	return engine_run(engine, error);
 }
 
@@ -54,8 +48,8 @@ static void flag_leaves_of_neighbour(const struct scope *scope, const struct fab
 	FOR_EACH_CABLED_PORT(beside, neighbour) {
 		is_flagged[beside->peer->node->index] = true;
 		FOR_EACH_PORT(port, beside->peer->node)
-			if (port->peer && port->peer->node->kind == NODE_ADAPTER && node_is_unnamed(port->peer->node))
-				sketch_confirm_node(scope->fabric, engine, port->peer->node, agrees);
+			if (port->peer && node_is_unnamed(port->peer->node))
+				sketch_confirm_name(scope->fabric, engine, port->peer->node, agrees);
 	}
 }
 
@@ -67,7 +61,8 @@ static int read_surroundings(const struct scope *scope, struct engine *engine, c
 
 	flag_ends_of_slower_links(scope, is_flagged);
 	FOR_EACH(host, &scope->hosts)
-		flag_leaves_of_neighbour(scope, host->found, engine, is_flagged, agrees);
+		if (host->found)
+			flag_leaves_of_neighbour(scope, host->found, engine, is_flagged, agrees);
 	FOR_EACH_NODE(node, scope->fabric)
 		if (node_is_switch(node) && (is_flagged[node->index] || scope_leaf_of(scope, node)))
 			PUSH(&switches, node);
@@ -77,7 +72,9 @@ static int read_surroundings(const struct scope *scope, struct engine *engine, c
 static int read_scope(struct scope *scope, struct engine *engine, const struct sweep_options *options, bool *agrees,
 		      struct error *error)
 {
-	*agrees = has_all_hosts(scope);
+	*agrees = true;
+	if (scope->hosts_found < scope->hosts.count && sketch_confirm_census(scope->fabric, engine, agrees, error))
+		return -1;
 	if (*agrees && (read_lids(scope, engine, error) || scope_read_routes(scope, engine, error)))
 		return -1;
 	*agrees &= !scope->has_broken_route && !scope->has_guessed_routes;

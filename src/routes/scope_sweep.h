@@ -6,7 +6,7 @@
 
 /*
  * A sketch (fabric/sketch.h) in which the scope of these hosts is read. Leaves *sketch NULL where only a sweep can
- * tell: there is no SA, it lacks one of the hosts, the wire contradicts it, or a route is broken.
+ * tell: there is no SA, the wire contradicts it, or a route is broken.
  */
 int scope_sketch(struct fabric **sketch, struct engine *engine, const struct sweep_options *options,
 		 const struct hostlist *names, struct error *error);

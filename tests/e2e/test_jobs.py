@@ -1,5 +1,6 @@
 """--hosts and --job: on ibsim with OpenSM, against the old ibtracert, and against a real slurmctld."""
 
+import concurrent.futures
 import json
 import re
 import tempfile
@@ -7,7 +8,9 @@ import time
 from pathlib import Path
 
 import harness
+from dumps import xdr
 from harness.exporter import Exporter, fetch
+from harness.ibsim import wait_until
 
 JOB = "gpu[0002,0007]"  # in two pods
 
@@ -84,6 +87,23 @@ class OnIbsim(harness.TestCase):
             self.assertEqual([ends(hop) for hop in there["hops"]], self.traced(back["lid"], there["lid"]))
         self.assertLess(result.counts["mads"], 500)
 
+    def test_a_link_that_falls_in_the_window_is_one_finding(self):
+        fabric = self.use(harness.Fabric(harness.fat_tree(8, 4)))
+        log = fabric.cwd / "asked"
+        with concurrent.futures.ThreadPoolExecutor() as pool:
+            arguments = ("check", "--window", 2, "--json", "-t", 100, "--hosts", "gpu[0002-0003]")
+            running = pool.submit(
+                harness.Place(fabric.metered.env, fabric.cwd).ours,
+                *arguments,
+                env={"MAD_LOG": log, "MAD_METER": "/dev/null"},
+            )
+            wait_until(lambda: log.exists() and log.stat().st_size, "the check to start")
+            time.sleep(0.7)
+            fabric.console(f"Unlink {fabric.at('pod1-leaf02', 2)}", f"Unlink {fabric.at('pod1-leaf04', 2)}")
+            said = running.result().ok(1).json()
+        self.assertEqual(places(said), [("node-lost", "gpu0002 mlx5_1/0", "pod1-leaf02/2")])
+        self.assertTrue(said["complete"])
+
     def test_without_a_manager_it_sweeps(self):
         fabric = self.use(harness.Fabric(harness.fat_tree(8, 2), sm=False))
         said = fabric.ours("check", "--window", 0, "--json", "--hosts", "gpu0002").ok(2).json()
@@ -119,6 +139,14 @@ class OnTheDemo(harness.TestCase):
     def test_path_to_a_host_with_one_adapter(self):
         rails = harness.ours("--demo", "path", "--window", 0, "--json", "gpu01", "store01").ok().json()["rails"]
         self.assertEqual(len({rail["forward"]["from"]["name"] for rail in rails}), 8)
+
+    def test_an_xdr_box_is_one_leaf(self):
+        dump = self.file(xdr().text())
+        hosts = sorted({name.split()[0] for name in re.findall(r'^Ca.*# "(.*)"', dump.read_text(), re.M)})
+        whole = harness.ours("--from", dump, "check", "--json").ok().json()["summary"]
+        part = harness.ours("--from", dump, "check", "--json", ",".join(hosts)).ok().json()["summary"]
+        self.assertEqual((part["switches"], part["links"]), (whole["switches"], whole["links"]))
+        self.assertLess(part["job"]["leaves"], whole["switches"])
 
     def test_slips_are_named(self):
         for arguments, cause in (

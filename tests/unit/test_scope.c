@@ -420,6 +420,29 @@ TEST(a_sketch_is_not_believed_against_the_wire)
 	}
 }
 
+TEST(a_host_is_not_called_absent_on_the_word_of_the_sa)
+{
+	for (unsigned change = 0; change < 3; change++) {
+		struct image *image = small_tree();
+		struct image_port *port = image_port_named(image, "gpu0002 mlx5_1", 1), *leaf = port->peer;
+		AUTO(swept) struct swept swept = { .source = image_source(image, false) };
+		struct error error;
+		bool agrees = true;
+
+		image_unplug(image, port);
+		swept.engine = engine_new(swept.source, &(struct engine_settings){ 0 });
+		assert_int_equal(fabric_sketch(&swept.fabric, swept.engine, &(struct sweep_options){ 0 }, &error), 0);
+		assert_non_null(swept.fabric);
+		if (change == 1)
+			image_bytes(image, image_port_named(image, "gpu0004 mlx5_1", 0), &node_description.record,
+				    0)[0] = 'c';
+		if (change == 2)
+			image_cable(image, leaf, port);
+		assert_int_equal(sketch_confirm_census(swept.fabric, swept.engine, &agrees, &error), 0);
+		assert_int_equal(agrees, change == 0);
+	}
+}
+
 TEST(the_summary_names_the_odd_host_and_the_narrowest_link)
 {
 	struct image *image = small_tree();
@@ -467,6 +490,7 @@ int main(void)
 		cmocka_unit_test(a_silent_adapter_is_found_by_a_sweep_and_touches_its_host_alone),
 		cmocka_unit_test(a_route_that_is_broken_between_the_hosts_is_a_finding),
 		cmocka_unit_test(a_sketch_is_not_believed_against_the_wire),
+		cmocka_unit_test(a_host_is_not_called_absent_on_the_word_of_the_sa),
 		cmocka_unit_test(the_summary_names_the_odd_host_and_the_narrowest_link),
 		cmocka_unit_test(congestion_is_laid_to_others_only_if_the_job_cannot_have_sent_that_much),
 	};

@@ -8,6 +8,7 @@ struct odd_hosts {
 	const char *aspect; /* "rails", "rate" or "firmware" */
 	struct host_names hosts;
 	const char *has, *usual;
+	size_t with_usual;
 };
 
 /* A link of the routes that is held up by traffic which is not the job's. */

@@ -86,14 +86,26 @@ static size_t count_alike(const struct trait *first, const struct trait *end)
 	return trait - first;
 }
 
-/* Of two that are as common: the one of more adapters, then the uniform one, then the higher. */
+static bool is_uniform(const struct trait *trait)
+{
+	return !strstr(trait->text, " and ");
+}
+
+/* Of two that are as common: the uniform one, then the one of more adapters, then the higher. */
 static const struct trait *usual_trait(const struct trait *first, const struct trait *end)
 {
 	const struct trait *usual = first;
+	size_t most = 0;
 
-	for (const struct trait *trait = first; trait < end; trait += count_alike(trait, end))
-		if ((COMPARE(count_alike(trait, end), count_alike(usual, end)) ?: COMPARE(trait->adapters, usual->adapters) ?: COMPARE(!strchr(trait->text, ' '), !strchr(usual->text, ' '))) >= 0)
+	for (const struct trait *trait = first; trait < end; trait += count_alike(trait, end)) {
+		size_t count = count_alike(trait, end);
+		int order = COMPARE(count, most) ?: COMPARE(is_uniform(trait), is_uniform(usual));
+
+		if ((order ?: COMPARE(trait->adapters, usual->adapters)) >= 0) {
 			usual = trait;
+			most = count;
+		}
+	}
 	return usual;
 }
 
@@ -123,7 +135,8 @@ static void compare_hosts(const struct diagnosis *diagnosis, const struct aspect
 		hosts.names = arena_allocate(&diagnosis->findings->arena, hosts.count * sizeof(*hosts.names));
 		for (size_t at = 0; at < hosts.count; at++)
 			hosts.names[at] = first[at].host;
-		job->odd[job->odd_count++] = (struct odd_hosts){ aspect->name, hosts, first->text, usual->text };
+		job->odd[job->odd_count++] =
+			(struct odd_hosts){ aspect->name, hosts, first->text, usual->text, count_alike(usual, end) };
 	}
 }
 
