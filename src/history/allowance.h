@@ -1,6 +1,6 @@
 /*
  * What keeps the history from becoming a series. What changes now and then is recorded each time. Once it has changed
- * 16 times in 8 hours, its further changes are merged into one each half hour.
+ * 16 times in 16 hours, its further changes are merged into one each hour.
  */
 #pragma once
 
@@ -10,7 +10,7 @@
 
 enum { ALLOWED_AT_ONCE = 16 };
 
-#define ALLOWANCE_STEP (30 * MINUTE)
+#define ALLOWANCE_STEP HOUR
 #define ALLOWANCE_SPAN (ALLOWED_AT_ONCE * ALLOWANCE_STEP)
 
 /* Zeroed, it is whole. */

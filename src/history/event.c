@@ -2,6 +2,8 @@
 
 #include "base/out.h"
 
+enum { MOST_WORDS = 64 };
+
 enum role { ROLE_OF_PORTS, ROLE_OF_OLD_PORTS, ROLE_OF_LINKS };
 
 struct event *events_add(struct events *events, const char *name)
@@ -186,6 +188,7 @@ struct loader {
 	struct events *events;
 	struct database *database;
 	struct known_place *places;
+	VECTOR(const char *) words;
 };
 
 static struct event_port load_place(struct loader *loader, int64_t id)
@@ -215,6 +218,28 @@ static struct event_port load_place(struct loader *loader, int64_t id)
 	return place->port;
 }
 
+/* A span may have a million events, and most have two ports and a few gains. */
+#define TRIM(vector) \
+	do { \
+		if ((vector)->count) \
+			(vector)->items = reallocate((vector)->items, (vector)->count, sizeof(*(vector)->items)); \
+		(vector)->capacity = (vector)->count; \
+	} while (0)
+
+/* Of the few words that come again and again. */
+static const char *keep_word(struct loader *loader, const char *text)
+{
+	FOR_EACH(word, &loader->words)
+		if (text && strcmp(*word, text) == 0)
+			return *word;
+
+	const char *word = keep_text(loader->events, text);
+
+	if (word && loader->words.count < MOST_WORDS)
+		PUSH(&loader->words, word);
+	return word;
+}
+
 static void load_ports(struct loader *loader, struct event *event)
 {
 	struct rows rows =
@@ -242,8 +267,7 @@ static void load_gains(struct loader *loader, struct event *event)
 			database_damaged(loader->database, "errors are counted at no port");
 		else
 			PUSH(&event->gains,
-			     (struct event_gain){ row_number(&rows, 0),
-						  keep_text(loader->events, row_text(&rows, 1)) ?: "",
+			     (struct event_gain){ row_number(&rows, 0), keep_word(loader, row_text(&rows, 1)) ?: "",
 						  row_number(&rows, 2), row_number(&rows, 3), row_number(&rows, 4) });
 	}
 }
@@ -273,19 +297,22 @@ void events_load(struct events *events, struct history *history, const char *nam
 					 .sweep = row_number(&rows, 1),
 					 .time = row_time(&rows, 2),
 					 .until = row_time(&rows, 3),
-					 .name = keep_text(events, row_text(&rows, 4)) ?: "",
-					 .rule = keep_text(events, row_text(&rows, 5)),
-					 .severity = keep_text(events, row_text(&rows, 6)),
+					 .name = keep_word(&loader, row_text(&rows, 4)) ?: "",
+					 .rule = keep_word(&loader, row_text(&rows, 5)),
+					 .severity = keep_word(&loader, row_text(&rows, 6)),
 					 .message = keep_text(events, row_text(&rows, 7)),
-					 .reason = keep_text(events, row_text(&rows, 8)),
+					 .reason = keep_word(&loader, row_text(&rows, 8)),
 					 .old = value_in(events, &rows, 9),
 					 .new = value_in(events, &rows, 10),
 					 .is_link = row_number(&rows, 11),
 					 .continues = row_number(&rows, 12),
-					 .advice = keep_text(events, row_text(&rows, 13)) };
+					 .advice = keep_word(&loader, row_text(&rows, 13)) };
 		load_ports(&loader, event);
 		load_gains(&loader, event);
+		TRIM(&event->ports);
+		TRIM(&event->gains);
 	}
+	free(loader.words.items);
 	HASH_CLEAR(hh, loader.places);
 }
 

@@ -56,7 +56,7 @@ static void bring_back_what_was_lost(struct span *span, struct history *history)
 		state_roll_back(state, history, cable->port, fact, cable->last_seen);
 }
 
-/* Errors that came for long are merged into events of half an hour, which may reach over an end of the span. */
+/* Errors that came for long are merged into events of an hour, which may reach over an end of the span. */
 static double share_within(const struct event *event, const struct span *span)
 {
 	int64_t overlap = MIN(event->until, span->last.time) - MAX(event->time, span->first.time);
@@ -148,7 +148,8 @@ static int read_span(struct span *span, int64_t *start, struct history *history,
 	}
 	bring_back_what_was_lost(span, history);
 	if (!request->cabling_only)
-		events_load(&span->events, history, NULL, MIN(span->first.time, request->since), STILL_OPEN);
+		events_load(&span->events, history, NULL, MIN(span->first.time, request->since),
+			    request->until == STILL_OPEN ? STILL_OPEN : span->last.time);
 	return 0;
 }
 

@@ -13,7 +13,7 @@ struct span {
 	struct moment first, last; /* its sweeps. The first is the last one before its start, if there is one */
 	struct moment cabled;	   /* that one too, where the first had to be a later one */
 	struct state state;
-	struct events events; /* those that touch it, and later ones */
+	struct events events; /* those that touch it */
 
 	/*
 	 * Each link that was there at any time in the span, where it last was. Its counters are those of the last
