@@ -44,7 +44,8 @@ struct finding {
 	/* For the work list (diagnose/repair.h). Each may be NULL. */
 	const char *action, *is, *should_be, *rack;
 	const struct plan_row *plan_row;
-	const struct repair *repair;
+	struct repair *repair;
+	bool is_work_at_each; /* each of its ports lacks a cable of its own */
 };
 
 struct rule_not_run {

@@ -123,19 +123,23 @@ static void report_swap(const struct diagnosis *diagnosis, const struct port *on
 	at_port(diagnosis, other, at_port(diagnosis, one, finding))->subjects = 2;
 	at_port(diagnosis, other->peer, at_port(diagnosis, one->peer, finding));
 	finding->action = "swap";
+	finding->should_be = findings_text(diagnosis->findings, "%s is on %s, and %s on %s.",
+					   label_of(diagnosis, one->peer->node), label_of(diagnosis, other->node),
+					   label_of(diagnosis, other->peer->node), label_of(diagnosis, one->node));
 }
 
 static void report_stray(const struct rails *rails, const struct port *stray, const struct node *home)
 {
 	const struct diagnosis *diagnosis = rails->diagnosis;
+	const char *leaf = home ? label_of(diagnosis, home) : "its own rail's leaf";
 	const char *advice =
-		findings_text(diagnosis->findings, "Its traffic has to cross the spines. Move the cable to %s.",
-			      home ? label_of(diagnosis, home) : "its own rail's leaf");
+		findings_text(diagnosis->findings, "Its traffic has to cross the spines. Move the cable to %s.", leaf);
+	struct finding *finding = findings_add(diagnosis->findings, &rules[RAIL_MISMATCH], advice,
+					       "The other adapters here are mostly %s.",
+					       diagnosis->hosts->rail_names[rails->leaves[stray->node->index].rail]);
 
-	at_link(diagnosis, stray,
-		findings_add(diagnosis->findings, &rules[RAIL_MISMATCH], advice,
-			     "The other adapters here are mostly %s.",
-			     diagnosis->hosts->rail_names[rails->leaves[stray->node->index].rail]));
+	at_link(diagnosis, stray, finding)->should_be =
+		findings_text(diagnosis->findings, "%s is on %s.", label_of(diagnosis, stray->peer->node), leaf);
 }
 
 static void run(const struct diagnosis *whole)

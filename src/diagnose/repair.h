@@ -21,5 +21,6 @@ struct repair {
 
 	/* For a swap, the two sockets. Else the ends that the cable should have; in a move, it stays in the first. */
 	struct finding_port ends[2];
+	struct finding_port plug; /* in a move, where the other plug is now */
 	const char *rack;
 };

@@ -103,19 +103,26 @@ static bool join_tasks(struct builder *builder, const struct finding *finding)
 	return has_joined;
 }
 
+static void add_check(struct builder *builder, const struct finding *finding, const struct finding_port *one,
+		      const struct finding_port *other)
+{
+	struct task task = { finding->action ?: "check", finding->advice, finding->rack, { one, other } };
+
+	add_reason(builder, add_task(builder, task), finding);
+}
+
 static void add_other(struct builder *builder, const struct finding *finding)
 {
 	const struct finding_port *ports = finding->ports.items;
-	size_t subjects = finding_subjects(finding);
+	bool has_two_ends = finding_subjects(finding) == 2 &&
+			    (finding->is_link || finding->action || ports[0].guid != ports[1].guid);
 
 	if (join_tasks(builder, finding))
 		return;
-	add_reason(builder,
-		   add_task(builder, (struct task){ finding->action ?: "check",
-						    finding->advice,
-						    finding->rack,
-						    { subjects ? ports : NULL, subjects == 2 ? ports + 1 : NULL } }),
-		   finding);
+	if (!finding->is_work_at_each)
+		add_check(builder, finding, ports, has_two_ends ? ports + 1 : NULL);
+	for (size_t at = 0; finding->is_work_at_each && at < finding->ports.count; at++)
+		add_check(builder, finding, &ports[at], NULL);
 }
 
 /* Where the work is: at a switch if it can be, and for a move at the end that the plug goes to. */
@@ -143,7 +150,7 @@ static int compare_tasks(const void *left, const void *right)
 /* It is the cause of what only sees that something is odd, so it comes first. */
 static bool knows_the_cabling(const struct finding *finding)
 {
-	return finding->rule->is_cabling && finding->should_be;
+	return finding->rule->is_cabling && finding->is;
 }
 
 static void add_others(struct builder *builder, const struct findings *findings, bool know_the_cabling)

@@ -50,8 +50,6 @@ static int read_plans(struct monitor *monitor, struct error *error)
 	FOR_EACH(path, &monitor->options->check.plans)
 		if (context_read_plan(monitor->context, &plan->bound, *path, error))
 			return -1;
-	FOR_EACH(link, &plan->bound.links)
-		PUSH(&plan->as_read, *link);
 	return 0;
 }
 
@@ -61,12 +59,10 @@ static void bind_plan(struct monitor *monitor)
 	struct standing_plan *plan = &monitor->plan;
 	struct error before = plan->error;
 
-	node_index_cleanup(&plan->bound.index);
-	plan->bound.links.count = 0;
-	FOR_EACH(link, &plan->as_read)
-		PUSH(&plan->bound.links, *link);
 	plan->is_bound = !plan_bind(&plan->bound, monitor->watch.fabric, &plan->error);
-	if (!plan->is_bound && strcmp(before.message, plan->error.message) != 0)
+	if (plan->is_bound)
+		plan_name_switches(&plan->bound, monitor->watch.fabric);
+	else if (strcmp(before.message, plan->error.message) != 0)
 		context_warn(monitor->context, "the plan is not checked: %s", plan->error.message);
 }
 
@@ -241,7 +237,6 @@ void monitor_cleanup(struct monitor *monitor)
 	fabric_watch_cleanup(&monitor->watch);
 	fabric_cleanup(&monitor->remembered);
 	plan_cleanup(&monitor->plan.bound);
-	free(monitor->plan.as_read.items);
 	host_collector_cleanup(&monitor->collector);
 	recent_findings_cleanup(&monitor->recent);
 	acceptance_cleanup(&monitor->acceptance);

@@ -30,7 +30,6 @@ struct monitor_part {
 /* The plans of the options, bound anew to each discovery. */
 struct standing_plan {
 	struct plan bound;
-	VECTOR(struct plan_link) as_read;
 	bool is_bound;
 	struct error error; /* why it is not */
 };

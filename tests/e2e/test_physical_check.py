@@ -1,5 +1,7 @@
 """`check` and `inspect` on ibsim, where the vendor rig injects each of its faults."""
 
+import csv
+
 import harness
 from harness.exporter import Metrics
 
@@ -46,6 +48,16 @@ class OnVendorRig(harness.TestCase):
         self.assertEqual(places(result.json()), [("firmware-mixed", LEAF, 0)])
         self.assertEqual([mad[17] for mad in result.requests if mad[1] == 0x0A], [0x17] * 22)
         self.assertEqual(not_run(result.json())["optics-weak"], "give --physical")
+
+    def test_the_work_list_has_the_serial_number_of_each_plug_that_moves(self):
+        for action in "swap", "move":
+            plan = f"node,port,peer,peer_port\n{LEAF},2,gpu0002 mlx5_0,1\n"
+            plan += f"{LEAF},1,{HOST},1\n" if action == "swap" else ""
+            result = self.fabric.vendor.ours("check", "--window", 0, "--csv", "--plan", self.file(plan)).ok(2)
+            (row,) = csv.DictReader(result.stdout.splitlines())
+            self.assertEqual(row["action"], action)
+            self.assertRegex(row["serial"], "^MT0")
+            self.assertRegex(row["other_serial"], "^MT0")
 
     def test_by_default_a_finding_gets_its_serial_numbers_and_its_cause(self):
         self.fabric.set_counter(LEAF, 6, "PortCounters.SymbolErrorCounter", 65535)

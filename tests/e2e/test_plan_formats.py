@@ -69,6 +69,11 @@ class Sheets(PlanCase):
             ("Name,Name,Port,Port", "{leaf},{host},{port},1"),
             ("Source,,,,Destination\nRack,U,Name,HCA/Port,Rack,U,Name,Port", "R1,3,{host},1,R2,40,{leaf},{port}"),
             ('"Src\nSwitch","Src\nPort","Dst\nHost","Dst\nPort"', "{leaf},{port},{host},ib0"),
+            ("Switch Name,Switch Port,Node Name,Node Port", "{leaf},swp{port},{host}-ib0,1"),
+            ("From,Port,To,Port", "{leaf}.ib.example.org,'1/{port},{host}:mlx5_0,1"),
+            ("Switch,Port,Connected To,Port", '{leaf}/U1,="1/{port}",{host} HCA-1,1'),
+            ("Device A,Termination A,Device B,Termination B", "{leaf},{port},{host}.example.org/mlx5_0,1"),
+            ("Name,HCA/Port,Name,Port", "{host} mlx5_0,1,{leaf},{port}"),
             ("host,node,port,peer,peer_port,switch port", "x,{leaf},{port},{host},1,7"),
         ):
             with self.subTest(header):
@@ -80,6 +85,8 @@ class Sheets(PlanCase):
         turned = "peer,peer_port,node,port\ngpu03,1,leaf2,1\ngpu04,1,leaf2,2\n"
         for how, plan in {
             "titles": "Site,Hall 2,Revision,3\nPod,1,Row,4,Sheet,2\n" + HEADER + first + second,
+            "a footer": HEADER + first + second + "Total cables,4,Spare,2\n",
+            "another network": HEADER[:-1] + ",Use\n" + first + second + "tor,1,gpu01,bmc,OOB\n",
             "a second sheet": HEADER + first + "Site,Hall 3,Revision,4\nAll,of it,\n" + turned,
             "a second line of header": HEADER + "Switch name,Port no.,Far end,Its port\n" + first + second,
             "headings and spare ports": HEADER + "Rack 1,,,\n" + first + "leaf1,3,,\nleaf1,4,spare,-\n" + second,
@@ -119,6 +126,12 @@ class Sheets(PlanCase):
             with self.subTest(causes):
                 self.assert_fails(self.check(two_leaves(), plan), *causes, status=3)
 
+    def test_a_directors_port_by_its_panel_is_refused(self):
+        dump = two_leaves()
+        dump.nodes["spine"].name = "MF0;core:IS5600/L01/U1"
+        for port in "L1/P1", "1/1":
+            self.assert_fails(self.check(dump, f"{HEADER}leaf1,8,core,{port}\n"), "line 2", "by chip", status=3)
+
     def test_links_csv_is_a_plan_for_any_names(self):
         dump = two_leaves()
         for node, name in zip(dump.nodes.values(), ["=1+1", "#top", 'a,"b";c', "twin", "twin", "", "\x1b[m -> x"]):
@@ -132,6 +145,7 @@ class Sheets(PlanCase):
         for rate, is_met in {"HDR": True, "EDR": True, "4xHDR": True, "200G": True, "NDR": False, "400": False}.items():
             found = self.findings(two_leaves(), f"speed,{HEADER}{rate},leaf1,1,gpu01,1\n")
             self.assertEqual(found, [] if is_met else [("plan-rate", "gpu01 mlx5_0/1", "leaf1/1")], rate)
+        self.assertEqual(self.findings(two_leaves(), f"speed,{HEADER}200000,leaf1,1,gpu01,1\n"), [])
         narrow = two_leaves().cable("leaf1", 1, "gpu01", 1, "2xHDR")
         self.assertEqual(self.findings(narrow, f"speed,{HEADER}HDR100,leaf1,1,gpu01,1\n"), [])
         self.assertEqual(len(self.findings(narrow, f"width,{HEADER}4x,leaf1,1,gpu01,1\n")), 1)

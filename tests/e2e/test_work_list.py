@@ -3,9 +3,11 @@
 import csv
 import io
 import random
+import re
 
 import harness
-from dumps import Dump, ends, railed, two_leaves
+from dumps import Dump, ends, railed, two_leaves, xdr
+from harness.exporter import Exporter
 
 FACTORY_SWITCH = "Quantum Mellanox Technologies"
 
@@ -150,6 +152,75 @@ class WorkList(WorkCase):
             [narrow[key] for key in ("node", "label", "is", "should_be")], ["leaf05", "cage 11/1", "2x", "4x"]
         )
 
+    def test_each_missing_uplink_has_its_row_without_a_plan(self):
+        rows = self.rows(railed().unplug("leaf1-0", 9).unplug("leaf1-0", 12), None)
+        self.assertEqual(
+            [[row[key] for key in ("node", "port", "other_node", "should_be")] for row in rows],
+            [["leaf1-0", "9", "", "6 uplinks."], ["leaf1-0", "12", "", "6 uplinks."]],
+        )
+        (row,) = self.rows(railed().cable("leaf1-0", 5, "gpu12 mlx5_1"), None)
+        self.assertEqual(row["should_be"], "gpu12 mlx5_1 is on leaf1-1.")
+
+    def test_two_cables_for_one_port_are_the_plans_fault(self):
+        dump = two_leaves()
+        (row,) = self.rows(dump, plan_of(dump) + "R1,leaf1,1,spine,5,C9\n")
+        self.assertEqual(row["action"], "check")
+        self.assertRegex(row["what_to_do"], "^Correct the plan: leaf1 port 1 has another cable in line 3 of")
+
+    def test_a_dead_switch_is_not_taken_for_its_namesake(self):
+        for namesakes in ["spine1", "spine2"], ["spine1", "spine2", "spine3"]:
+            dump = railed()
+            for key in namesakes:
+                dump.nodes[key].name = "sx"
+            plan = dump.text()
+            self.assertEqual([row["is"] for row in self.rows(dump.remove("spine2"), plan)], ["Not found."])
+        self.assertEqual([row["is"] for row in self.rows(dump.remove("spine3"), plan)], ["Not found."] * 2)
+
+    def test_a_host_with_another_name_is_one_row(self):
+        dump = railed()
+        plan = plan_of(dump)
+        for rail in range(4):
+            dump.nodes[f"gpu11 mlx5_{rail}"].name = f"spare9 mlx5_{rail}"
+        (row,) = self.rows(dump, plan)
+        self.assertEqual((row["node"], row["is"]), ("gpu11", "spare9 is in its place."))
+
+
+class HostsWithoutAdapters(WorkCase):
+    """The plan says "gpu11" for each of its adapters."""
+
+    def test_a_swap_is_one_row(self):
+        dump = railed()
+        plan = re.sub(r" mlx5_\d", "", plan_of(dump))
+        (row,) = self.rows(dump.cable("leaf1-0", 1, "gpu12 mlx5_0").cable("leaf1-0", 2, "gpu11 mlx5_0"), plan)
+        self.assertEqual([row[key] for key in ("action", "port", "other_port")], ["swap", "1", "2"])
+
+    def test_the_last_sound_cable_stays_where_it_is(self):
+        dump = railed(2)
+        plan = re.sub(r" mlx5_\d", "", plan_of(dump))
+        (row,) = self.rows(dump.remove("gpu11 mlx5_1"), plan)
+        self.assertEqual([row[key] for key in ("action", "node", "other_node")], ["connect", "leaf1-1", "gpu11"])
+
+
+class Planes(WorkCase):
+    PLAN = "node,port,peer,peer_port\n" + "".join(
+        f"leaf{leaf},{port},gpu{leaf}{port},mlx5_0\nleaf{leaf},{8 + port},spine{port},{leaf}\n"
+        for leaf in (1, 2, 3)
+        for port in (1, 2)
+    )
+
+    def test_a_plane_that_is_down_moves_no_plug(self):
+        self.assertEqual(self.findings(xdr(), self.PLAN), [])
+        for plane in 1, 3:
+            rows = self.rows(xdr().unplug(f"leaf1/U{plane}", 1), self.PLAN)
+            self.assertEqual([row["cures"] for row in rows], ["plane-missing"])
+
+    def test_a_dead_box_is_one_row(self):
+        dump = xdr()
+        for plane in 1, 2, 3, 4:
+            dump.remove(f"spine2/U{plane}")
+        for plan in self.PLAN, xdr().text():
+            self.assertEqual([row["cures"] for row in self.rows(dump, plan)], ["plan-missing"])
+
 
 class FactoryNames(WorkCase):
     def new_pod(self):
@@ -183,6 +254,18 @@ class FactoryNames(WorkCase):
             plan = plan_of(dump)
             dump.nodes["leaf2-1"].name = name
             self.assertEqual([finding[0] for finding in self.findings(dump, plan)], ["plan-name"])
+
+    def test_two_switches_with_each_others_names_move_no_plug(self):
+        dump = railed()
+        plan = plan_of(dump)
+        dump.nodes["leaf1-0"].name, dump.nodes["leaf1-1"].name = "leaf1-1", "leaf1-0"
+        self.assertEqual([finding[0] for finding in self.findings(dump, plan)], ["plan-name"] * 2)
+
+    def test_the_metrics_have_the_plans_names(self):
+        dump, plan = self.new_pod()
+        on_file = "--from", self.file(dump.unplug("leaf1-0", 9).text())
+        page = self.use(Exporter(harness.HERE, *on_file, "--plan", self.file(plan))).when(lambda page: True)
+        self.assertRegex(page.text, r'port_findings\{(?=.*"leaf1-0")(?=.*"plan-missing")')
 
     def test_a_tie_names_nothing(self):
         dump = two_leaves()

@@ -1,6 +1,7 @@
 #include "diagnose/physical/evidence.h"
 
 #include "diagnose/physical/cable_fault.h"
+#include "diagnose/repair.h"
 #include "fabric/counters.h"
 
 /* A switch reads its modules one by one over a slow bus, and an old fabric has thousands of links with old errors. */
@@ -9,6 +10,14 @@ enum { MOST_PORTS_READ = 2048, MOST_PORTS_READ_FOR_INFO = 128, MOST_PORTS_OF_ONE
 static bool is_of(const struct finding *finding, const char *rule)
 {
 	return strcmp(finding->rule->name, rule) == 0;
+}
+
+static void add_port(evidence_ports *ports, const struct fabric *fabric, const struct finding_port *named)
+{
+	const struct port *port = port_of_finding(fabric, named);
+
+	if (port && port->number)
+		PUSH(ports, port);
 }
 
 evidence_ports ports_with_findings(const struct fabric *fabric, const struct findings *findings)
@@ -20,12 +29,10 @@ evidence_ports ports_with_findings(const struct fabric *fabric, const struct fin
 
 		if (ports.count >= (finding->severity == SEVERITY_INFO ? MOST_PORTS_READ_FOR_INFO : MOST_PORTS_READ))
 			break;
-		for (size_t at = 0; at < MIN(finding->ports.count, MOST_PORTS_OF_ONE); at++) {
-			const struct port *port = port_of_finding(fabric, &finding->ports.items[at]);
-
-			if (port && port->number)
-				PUSH(&ports, port);
-		}
+		for (size_t at = 0; at < MIN(finding->ports.count, MOST_PORTS_OF_ONE); at++)
+			add_port(&ports, fabric, &finding->ports.items[at]);
+		if (finding->repair)
+			add_port(&ports, fabric, &finding->repair->plug);
 	}
 	return ports;
 }
@@ -58,8 +65,13 @@ static void add_sentence(struct findings *findings, struct finding *finding, con
 		finding->message = findings_text(findings, "%s %s", finding->message, sentence);
 }
 
-static void identify(struct findings *findings, struct finding_port *named, const struct port *port)
+static void identify(struct findings *findings, struct finding_port *named, const struct fabric *fabric)
 {
+	const struct port *port = port_of_finding(fabric, named);
+
+	if (!port || !port->number)
+		return;
+
 	struct panel_label label = port_label(port);
 	struct module module = port_module(port);
 
@@ -67,6 +79,16 @@ static void identify(struct findings *findings, struct finding_port *named, cons
 		named->label = findings_text(findings, "%s", label.text);
 	if (module_is_plugged(&module) && *module.serial)
 		named->module_serial = findings_text(findings, "%s", module.serial);
+}
+
+/* The port that a plug goes to is empty, or holds another: the technician looks for the one that moves. */
+static void identify_plugs(struct findings *findings, struct repair *repair, const struct fabric *fabric)
+{
+	identify(findings, &repair->ends[0], fabric);
+	identify(findings, &repair->ends[1], fabric);
+	identify(findings, &repair->plug, fabric);
+	if (repair->plug.number)
+		repair->ends[1].module_serial = repair->plug.module_serial;
 }
 
 /* Of the end whose receiver failed, if either knows. */
@@ -155,12 +177,10 @@ void findings_add_evidence(struct findings *findings, const struct fabric *fabri
 		struct finding *finding = *each;
 		const struct node *slow_receiver = slow_receiver_of(fabric, finding);
 
-		FOR_EACH(named, &finding->ports) {
-			const struct port *port = port_of_finding(fabric, named);
-
-			if (port && port->number)
-				identify(findings, named, port);
-		}
+		FOR_EACH(named, &finding->ports)
+			identify(findings, named, fabric);
+		if (finding->repair)
+			identify_plugs(findings, finding->repair, fabric);
 		if (finding->is_link)
 			explain_link(findings, finding, fabric);
 		else if (is_of_loose_end(finding) && is_untold(finding, finding->ports.items->module_serial))

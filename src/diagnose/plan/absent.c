@@ -1,7 +1,10 @@
-/* A switch or a host of the plan that is not there is one finding, however many cables it should have. */
+/* A switch or a host of the plan that is not there is one finding, however many cables it should have, and whatever
+ * stands in its place. */
+#include <fnmatch.h>
 #include <strings.h>
 
 #include "diagnose/plan/comparison.h"
+#include "fabric/hosts.h"
 
 /* An end of a missing link whose whole switch or host was not found. */
 struct absent_end {
@@ -9,14 +12,15 @@ struct absent_end {
 	const struct plan_end *end;
 	const char *name;
 	int length;
-	size_t links; /* of its node */
+	uint64_t guid; /* tells namesakes apart; 0 where the name stands for several nodes */
+	size_t links;  /* of its node */
 };
 
 typedef VECTOR(struct absent_end) absent_list;
 
 static int compare_names(const struct absent_end *a, const struct absent_end *b)
 {
-	return COMPARE(a->length, b->length) ?: strncasecmp(a->name, b->name, a->length);
+	return COMPARE(a->length, b->length) ?: strncasecmp(a->name, b->name, a->length) ?: COMPARE(a->guid, b->guid);
 }
 
 /* The node with more links is the likelier cause: a dead leaf hides its hosts. */
@@ -43,8 +47,44 @@ static struct absent_end absent_end(const struct plan *plan, size_t place, const
 	bool names_adapter = *space && !strchr(space + 1, ' ') && (end->host || strpbrk(space, "_-"));
 	AUTO(memory) char *host = format_text("%.*s", (int)(space - end->name), end->name);
 	bool is_whole_host = names_adapter && !node_index_named(&plan->index, host);
+	bool is_chip_of_box = fnmatch("MF0;*/U[1-4]", end->name, FNM_PATHNAME) == 0;
+	size_t length = is_whole_host ? strlen(host) : strlen(end->name) - (is_chip_of_box ? strlen("/U1") : 0);
 
-	return (struct absent_end){ place, end, end->name, (int)(is_whole_host ? strlen(host) : strlen(end->name)) };
+	return (struct absent_end){ place, end, end->name, (int)length,
+				    is_whole_host || is_chip_of_box ? 0 : end->guid };
+}
+
+const struct fabric_host *host_in_place(const struct comparison *comparison, const struct plan_link *link)
+{
+	FOR_EACH_END(end, link) {
+		const struct port *found = present_peer(&link->ends[end == link->ends]);
+
+		if (!end->node_count && found && !comparison->planned[found->index])
+			return host_of(comparison->diagnosis->hosts, found->node);
+	}
+	return NULL;
+}
+
+static struct finding *add_absence(struct findings *findings, const struct rule *rule, size_t count,
+				   const struct fabric_host *stand_in)
+{
+	struct finding *finding;
+
+	if (stand_in) {
+		finding = findings_add(
+			findings, rule,
+			"If that is the same machine, rename it or correct the plan. If not, move the cables.",
+			"It was not found, and %zu of its planned cables lead to %s.", count, stand_in->name);
+		finding->is = findings_text(findings, "%s is in its place.", stand_in->name);
+	} else {
+		finding = findings_add(findings, rule, "Check that it is installed and has power.",
+				       "It was not found, and none of its %zu planned links is up.", count);
+		finding->is = "Not found.";
+	}
+	finding->should_be = findings_text(findings, "In the fabric, with %zu links.", count);
+	finding->subjects = 1;
+	finding->weight = (double)count;
+	return finding;
 }
 
 static void report_node(const struct comparison *comparison, const struct rule *rule, const struct absent_end *first,
@@ -52,21 +92,24 @@ static void report_node(const struct comparison *comparison, const struct rule *
 {
 	const struct diagnosis *diagnosis = comparison->diagnosis;
 	const char *name = findings_text(diagnosis->findings, "%.*s", first->length, first->name);
+	const struct fabric_host *stand_in = NULL;
 	size_t untold = 0;
 
-	for (const struct absent_end *absent = first; absent < first + count; absent++)
-		untold += missing->items[absent->place] != NULL;
+	for (const struct absent_end *absent = first; absent < first + count; absent++) {
+		const struct plan_link *link = missing->items[absent->place];
+
+		if (!link)
+			continue;
+		if (untold++ && stand_in != host_in_place(comparison, link))
+			return;
+		stand_in = host_in_place(comparison, link);
+	}
 	if (untold < 2)
 		return;
 
-	struct finding *finding = findings_add(diagnosis->findings, rule, "Check that it is installed and has power.",
-					       "It was not found, and none of its %zu planned links is up.", count);
+	struct finding *finding = add_absence(diagnosis->findings, rule, count, stand_in);
 
 	finding_add_port(diagnosis->findings, finding, first->end->guid, name, 0);
-	finding->subjects = 1;
-	finding->weight = (double)count;
-	finding->is = "Not found.";
-	finding->should_be = findings_text(diagnosis->findings, "In the fabric, with %zu links.", count);
 	finding->rack = first->end->rack ? findings_text(diagnosis->findings, "%s", first->end->rack) : NULL;
 	for (const struct absent_end *absent = first; absent < first + count; absent++) {
 		const struct plan_link *link = missing->items[absent->place];

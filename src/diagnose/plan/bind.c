@@ -1,8 +1,9 @@
 /* From the names and labels of a plan to the nodes and ports of a fabric. */
+#include <ctype.h>
 #include <strings.h>
 
+#include "diagnose/plan/names.h"
 #include "diagnose/plan/notation.h"
-#include "fabric/hosts.h"
 
 static void set_nodes(struct plan_end *end, const node_list *nodes)
 {
@@ -10,37 +11,56 @@ static void set_nodes(struct plan_end *end, const node_list *nodes)
 	end->node_count = nodes ? nodes->count : 0;
 }
 
-/* The plan and the host may differ on whether its name has a domain. */
-static const node_list *find_named(const struct plan *plan, const struct hosts *hosts, const char *name)
+/* For each node: whether the plan has its GUID. */
+static bool *nodes_known_by_guid(const struct plan *plan, const struct fabric *fabric)
 {
-	const node_list *nodes = node_index_named(&plan->index, name);
+	bool *is_known = allocate(fabric->nodes.count, sizeof(*is_known));
 
-	if (nodes)
-		return nodes;
+	FOR_EACH(row, &plan->rows) {
+		FOR_EACH_END(end, row) {
+			const node_list *nodes = end->guid ? node_index_with_guid(&plan->index, end->guid) : NULL;
 
-	size_t length = strcspn(name, " ");
-	AUTO(memory) char *first_word = format_text("%.*s", (int)length, name);
-	const struct fabric_host *host = host_named(hosts, first_word);
-	AUTO(memory) char *respelled = host ? format_text("%s%s", host->name, name + length) : NULL;
+			if (nodes)
+				is_known[nodes->items[0]->index] = true;
+		}
+	}
+	return is_known;
+}
 
-	return respelled ? node_index_named(&plan->index, respelled) : NULL;
+/* A namesake that the plan has too is no replacement. Which of several switches is one, only their cables tell. */
+static bool may_replace(const node_list *named, const bool *is_known)
+{
+	return named->count == 1 ? !is_known[named->items[0]->index] : !node_is_switch(named->items[0]);
 }
 
 /* Gives whether its name fits several nodes. */
-static bool find_nodes(const struct plan *plan, const struct hosts *hosts, struct plan_end *end)
+static bool find_nodes(struct plan *plan, const struct hosts *hosts, const bool *is_known, struct plan_end *end)
 {
 	const node_list *by_guid = end->guid ? node_index_with_guid(&plan->index, end->guid) : NULL;
+	const node_list *named = by_guid ? NULL : find_named(plan, hosts, end->name);
+	const struct fabric_host *host =
+		!end->guid && !end->host && *device_in(end->name) ? host_in(hosts, end->name) : NULL;
 
-	set_nodes(end, by_guid ?: find_named(plan, hosts, end->name));
+	set_nodes(end, named && (!end->guid || may_replace(named, is_known)) ? named : by_guid);
 	end->number = end->label.count == 1 ? end->label.parts[0] : 0;
+	if (host && !(named && node_is_switch(named->items[0]))) {
+		end->host = arena_text(&plan->bound, host->name, strlen(host->name));
+		end->may_number_adapter = false;
+	}
 	return !by_guid && end->node_count > 1;
 }
 
-static int find_link(const struct plan *plan, const struct hosts *hosts, struct plan_link *link, struct error *error)
+static int find_link(struct plan *plan, const struct hosts *hosts, const bool *is_known, struct plan_link *link,
+		     struct error *error)
 {
 	struct plan_end *ends = link->ends;
-	bool first_is_vague = find_nodes(plan, hosts, &ends[0]), second_is_vague = find_nodes(plan, hosts, &ends[1]);
+	bool first_is_vague = find_nodes(plan, hosts, is_known, &ends[0]);
+	bool second_is_vague = find_nodes(plan, hosts, is_known, &ends[1]);
 
+	FOR_EACH_END(end, link)
+		if (!end->node_count && !end->guid && is_director(plan, end->host ?: end->name))
+			return fail(error, "%s is a director: give its ports by chip, as in L16/U2/P20",
+				    end->host ?: end->name);
 	if (!first_is_vague || !second_is_vague)
 		return 0;
 	if (!ends[0].guid && !ends[1].guid)
@@ -92,6 +112,30 @@ static void find_numbered_adapters(struct plan *plan, const struct hosts *hosts)
 	}
 }
 
+static size_t count_letters(const char *text)
+{
+	size_t count = 0;
+
+	while (isalpha((unsigned char)text[count]))
+		count++;
+	return count;
+}
+
+/* Whether the host has a device whose name starts with the same letters, as mlx5_0 and mlx5_4 do. */
+static bool has_device_like(const node_list *adapters, const char *device)
+{
+	size_t length = count_letters(device);
+
+	for (size_t at = 0; at < MIN(adapters->count, MOST_RAILS); at++) {
+		const char *own = strchrnul(adapters->items[at]->name, ' ');
+
+		own += strspn(own, " ");
+		if (count_letters(own) == length && strncasecmp(own, device, length) == 0)
+			return true;
+	}
+	return false;
+}
+
 /* A plan may call an adapter ib0 or OSFP1, as no node does. Then any adapter of the host will do. */
 static int find_foreign_adapters(struct plan *plan, const struct hosts *hosts, struct error *error)
 {
@@ -105,15 +149,15 @@ static int find_foreign_adapters(struct plan *plan, const struct hosts *hosts, s
 			if (!end->host || end->node_count)
 				continue;
 
-			const char *device = strchrnul(end->name, ' ');
+			const char *device = device_in(end->name);
 			const node_list *nodes = find_named(plan, hosts, end->host);
 
-			device += *device == ' ';
+			device += *device != '\0';
 			if (nodes && node_is_switch(nodes->items[0]))
 				return fail(error,
 					    "%s line %u: '%.64s' is not a port of the switch %s: write 3, P3 or 1/17/2",
 					    link->row.path, link->row.line, device, end->host);
-			if (!shares_a_name && !is_rail(hosts, device))
+			if (nodes && ((!shares_a_name && !is_rail(hosts, device)) || !has_device_like(nodes, device)))
 				set_nodes(end, nodes);
 			plan->adapters_unmatched += end->node_count > 1;
 		}
@@ -222,11 +266,14 @@ int plan_bind(struct plan *plan, const struct fabric *fabric, struct error *erro
 
 	forget_binding(plan);
 	plan->index = node_index_of(fabric);
+
+	AUTO(memory) bool *is_known = nodes_known_by_guid(plan, fabric);
+
 	FOR_EACH(row, &plan->rows) {
 		struct plan_link link = *row;
 
 		link.order = plan->links.count;
-		if (find_link(plan, &hosts, &link, error) && !link.may_be_comment)
+		if (find_link(plan, &hosts, is_known, &link, error) && !link.may_be_comment)
 			return fail_within(error, "%s line %u", link.row.path, link.row.line);
 		if (!is_cable(plan, row, &link))
 			continue;
@@ -239,5 +286,6 @@ int plan_bind(struct plan *plan, const struct fabric *fabric, struct error *erro
 		return -1;
 	drop_repeats(plan);
 	plan_recognise_nodes(plan, fabric);
+	plan_tie_loose_ends(plan, fabric);
 	return 0;
 }

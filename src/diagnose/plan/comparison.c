@@ -1,11 +1,12 @@
 #include "diagnose/plan/comparison.h"
 
 #include "diagnose/plan/notation.h"
+#include "fabric/boxes.h"
 #include "fabric/physical/physical.h"
 
 void at_planned_end(const struct diagnosis *diagnosis, const struct plan_end *end, struct finding *finding)
 {
-	const struct node *node = end->node_count == 1 ? end->nodes[0] : NULL;
+	const struct node *node = end->node_count == 1 && !end->is_used_up ? end->nodes[0] : NULL;
 
 	if (planned_port(end))
 		at_port(diagnosis, planned_port(end), finding);
@@ -31,6 +32,22 @@ const char *planned_end_text(const struct diagnosis *diagnosis, const struct pla
 		return port_text(diagnosis, planned_port(end));
 	out_written_port(&label, end->label);
 	return findings_text(diagnosis->findings, "%s%s%s", end->name, label.used ? " port " : "", out_string(&label));
+}
+
+const char *place_in_plan(const struct diagnosis *diagnosis, const struct plan_link *link)
+{
+	if (!link->row.line)
+		return findings_text(diagnosis->findings, "in %s", basename(link->row.path));
+	return findings_text(diagnosis->findings, "in line %u of %s", link->row.line, basename(link->row.path));
+}
+
+bool is_later_plane(const struct diagnosis *diagnosis, const struct plan_link *link)
+{
+	FOR_EACH_END(end, link)
+		if (planned_port(end) && node_is_switch(end->nodes[0]) &&
+		    first_plane(diagnosis->boxes, planned_port(end)) != planned_port(end))
+			return true;
+	return false;
 }
 
 static const struct plan_row *keep_row(struct findings *findings, const struct plan_row *row)

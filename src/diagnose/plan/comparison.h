@@ -31,7 +31,18 @@ void at_planned_end(const struct diagnosis *diagnosis, const struct plan_end *en
 const char *planned_end_text(const struct diagnosis *diagnosis, const struct plan_end *end);
 const char *port_text(const struct diagnosis *diagnosis, const struct port *port);
 
+/* "in line 7 of plan.csv" */
+const char *place_in_plan(const struct diagnosis *diagnosis, const struct plan_link *link);
+
+/* A plan made of links has a row for each plane of an XDR cable. The first speaks for the rest. */
+bool is_later_plane(const struct diagnosis *diagnosis, const struct plan_link *link);
+
+void plan_check_rates(const struct diagnosis *diagnosis, const struct rule *rule);
+
 typedef VECTOR(const struct plan_link *) plan_link_list;
+
+/* The host, unknown to the plan, that has the cable of one that was not found; else NULL. */
+const struct fabric_host *host_in_place(const struct comparison *comparison, const struct plan_link *link);
 
 /* Reports each switch or host that is wholly absent, and takes its links out of the list. */
 void plan_report_absent_nodes(const struct comparison *comparison, const struct rule *rule, plan_link_list *missing);

@@ -64,7 +64,8 @@ static const char *find_header(struct reader *reader, const char *text)
 	for (; *text; text += strcspn(text, "\r\n"), text += strspn(text, "\r\n")) {
 		line.used = 0;
 		out_bytes(&line, text, header_length(text));
-		if (!strcasestr(out_string(&line), "port") && !strcasestr(line.data, "interface"))
+		if (!strcasestr(out_string(&line), "port") && !strcasestr(line.data, "interface") &&
+		    !strcasestr(line.data, "termination"))
 			continue;
 		for (const char *separator = ",;\t|"; *separator; separator++) {
 			const char *cursor = line.data;
@@ -157,13 +158,18 @@ static bool plans_nothing(const struct reader *reader)
 	return false;
 }
 
+/* In any column but the protocol's, "management" may be what a host on InfiniBand is for. */
 static bool is_of_other_network(const struct reader *reader)
 {
-	static const char *const kinds[] = { "ethernet", "eth", "nvlink", "mgmt", "management", "power", NULL };
+	static const char *const networks[] = { "ethernet", "nvlink", "oob", NULL };
+	static const char *const kinds[] = { "eth", "mgmt", "management", "power", NULL };
 
-	FOR_EACH(column, &reader->others)
-		if (column->role == COLUMN_KIND && is_one_of(cell(reader, column->place), kinds))
+	FOR_EACH(column, &reader->others) {
+		const char *text = cell(reader, column->place);
+
+		if (is_one_of(text, networks) || (column->role == COLUMN_KIND && is_one_of(text, kinds)))
 			return true;
+	}
 	return false;
 }
 
@@ -272,12 +278,21 @@ static bool is_comment(const struct reader *reader, struct plan_link *link)
 	return *first == '#' && (is_sentence || !looks_like_link(reader));
 }
 
+/* "Total cables, 96, Spare, 4" or "Approved by:" */
+static bool is_footer(const struct reader *reader)
+{
+	const char *first = cell(reader, 0);
+
+	return strncasecmp(first, "total", strlen("total")) == 0 || (*first && first[strlen(first) - 1] == ':');
+}
+
 static int read_row(struct reader *reader, struct plan_link *link, struct error *error)
 {
 	bool follows_header = reader->plan->rows.count == reader->first_of_section;
 	bool explains_header = follows_header && !has_port_number(reader, 0) && !has_port_number(reader, 1);
 	struct error fault;
 
+	link->may_be_title |= is_footer(reader);
 	if (take_header(reader) || is_comment(reader, link) || plans_nothing(reader) || explains_header ||
 	    is_of_other_network(reader))
 		return 0;

@@ -1,6 +1,6 @@
 /* Without a plan, rules guess from a node's like what it lacks. Where the plan says the same, it says it better. */
 #include "diagnose/plan/comparison.h"
-#include "fabric/hosts.h"
+#include "diagnose/plan/names.h"
 
 static bool *hosts_short_of_plan(const struct comparison *comparison)
 {
@@ -9,11 +9,11 @@ static bool *hosts_short_of_plan(const struct comparison *comparison)
 
 	FOR_EACH(link, &comparison->diagnosis->plan->links) {
 		FOR_EACH_END(end, link) {
-			if (end->node_count == 1 || planned_cable(link))
+			if ((end->node_count == 1 && !end->is_used_up) || planned_cable(link))
 				continue;
 
-			AUTO(memory) char *name = format_text("%.*s", (int)strcspn(end->name, " "), end->name);
-			const struct fabric_host *host = host_named(hosts, name);
+			const struct fabric_host *host =
+				host_named(hosts, end->host ?: end->name) ?: host_in(hosts, end->name);
 
 			if (host)
 				is_short[host->index] = true;

@@ -16,8 +16,9 @@ typedef VECTOR(struct column) column_list;
 
 /* Names are compared as their letters and digits alone. Words are parted by spaces. */
 static const char *const role_words[] = {
-	[COLUMN_NODE] = "node name device nodename devicename hostname systemname system nodedesc",
-	[COLUMN_PORT] = "port portnumber portnum portno portname portlabel ibport hcaport interface",
+	[COLUMN_NODE] = "node name device nodename devicename hostname systemname system nodedesc equipment",
+	[COLUMN_PORT] = "port nodeport deviceport portnumber portnum portno portname portlabel ibport hcaport "
+			"interface termination",
 	[COLUMN_ADAPTER] = "hca adapter nic hcaname",
 	[COLUMN_GUID] = "guid nodeguid",
 	[COLUMN_RACK] = "rack rackname rackid cabinet",
@@ -28,7 +29,8 @@ static const char *const role_words[] = {
 
 static const char *const side_words[] = {
 	[FIRST_END] = "source src from start local near aend enda aside sidea a 1",
-	[SECOND_END] = "peer destination dest dst to remote far neighbor neighbour target bend endb zend endz bside "
+	[SECOND_END] = "peer connectedto destination dest dst to remote far neighbor neighbour target bend endb zend "
+		       "endz bside "
 		       "sideb zside sidez end b z 2",
 };
 
@@ -146,6 +148,20 @@ static bool is_plainer(const struct column *column, const struct column *other)
 	return *other->owner && !*column->owner ? true : column->rank < other->rank;
 }
 
+/* In "From, Port, To, Port", each port is of the end that was named last. */
+static void inherit_sides(column_list *columns)
+{
+	enum side side = EITHER_END;
+
+	FOR_EACH(column, columns)
+		if (column->side && (column->role == COLUMN_PORT || column->role == COLUMN_ADAPTER))
+			return;
+	FOR_EACH(column, columns) {
+		side = column->role == COLUMN_NODE ? column->side : side;
+		column->side = column->side ?: side;
+	}
+}
+
 /* Each end hangs on its port's column, or on its adapter's where a host has no other. */
 static bool find_anchors(const column_list *columns, struct column anchors[2])
 {
@@ -224,6 +240,7 @@ bool header_read(const struct csv_row *row, struct end_columns ends[2])
 		if (column.role)
 			PUSH(&columns, column);
 	}
+	inherit_sides(&columns);
 	if (!find_anchors(&columns, anchors))
 		return false;
 	for (size_t side = 0; side < 2; side++) {

@@ -37,10 +37,12 @@ static bool is_zero_fraction(const char *text)
 /* 3, P3, Port 17/2, IB1/17/2, and NVOS's sw17p2 */
 static bool is_label(const char *text, struct written_port *label)
 {
-	bool is_nvos = take_word(&text, "sw");
+	/* People keep a spreadsheet from seeing a date by '1/17 or ="1/17". */
+	text += strspn(text, "'=\"");
 
-	if (!is_nvos && !take_word(&text, "port"))
-		take_word(&text, "p");
+	bool has_word = take_word(&text, "swp") || take_word(&text, "port") || take_word(&text, "p");
+	bool is_nvos = !has_word && take_word(&text, "sw");
+
 	/* ib1 alone is a host's interface. */
 	if (strchr(text, '/'))
 		take_word(&text, "ib");
@@ -50,7 +52,7 @@ static bool is_label(const char *text, struct written_port *label)
 		if (label->count == COUNT_OF(label->parts) || !take_part(&text, &label->parts[label->count++]))
 			return false;
 	} while (take_word(&text, "/") || (is_nvos && (take_word(&text, "p") || take_word(&text, "s"))));
-	return !*text || (label->count == 1 && is_zero_fraction(text));
+	return !*text || strcmp(text, "\"") == 0 || (label->count == 1 && is_zero_fraction(text));
 }
 
 /* What a spreadsheet makes of 1/17 or 1/17/2, unless the column is text. */
@@ -149,9 +151,10 @@ static enum speed take_speed(const char **at)
 	return SPEED_UNKNOWN;
 }
 
-/* A bare number up to 12 is a width. */
+/* A bare number up to 12 is a width, and a large one is in Mb/s, as ethtool and SNMP give it. */
 static bool take_number(const char **at, struct planned_rate *rate)
 {
+	enum { LEAST_MBPS = 2500 };
 	bool is_width = take_word(at, "x");
 	uint64_t number;
 
@@ -163,7 +166,7 @@ static bool take_number(const char **at, struct planned_rate *rate)
 			take_word(at, "gbit/s") || take_word(at, "gb") || take_word(at, "g");
 
 	if (has_unit || (number > 12 && !is_width)) {
-		rate->gbps = (double)number;
+		rate->gbps = (double)number / (!has_unit && number >= LEAST_MBPS ? 1000 : 1);
 		return true;
 	}
 	/* The x of 4XDR is the speed's. */

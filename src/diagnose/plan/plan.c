@@ -58,7 +58,7 @@ const struct port *planned_cable(const struct plan_link *link)
 
 const struct port *planned_port(const struct plan_end *end)
 {
-	const struct node *node = end->node_count == 1 ? end->nodes[0] : NULL;
+	const struct node *node = end->node_count == 1 && !end->is_used_up ? end->nodes[0] : NULL;
 	const struct port *only = NULL;
 
 	if (!node || end->number)

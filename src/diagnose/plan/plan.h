@@ -22,6 +22,7 @@ struct plan_end {
 	struct node **nodes;
 	size_t node_count;
 	unsigned number;
+	bool is_used_up; /* the only adapter's port that it may mean has the cable of another link */
 };
 
 /* Each is 0 where the plan does not say. */
@@ -83,6 +84,7 @@ void plan_cleanup(struct plan *plan);
 /* For the files of this folder. */
 const char *plan_text(struct plan *plan, const char *format, ...) PRINTF(2, 3);
 void plan_recognise_nodes(struct plan *plan, const struct fabric *fabric);
+void plan_tie_loose_ends(struct plan *plan, const struct fabric *fabric);
 
 /* These take bound links. The first gives one end of the cable that is as planned, or NULL. */
 const struct port *planned_cable(const struct plan_link *link);

@@ -4,6 +4,8 @@
  * A planned cable with one end that is known casts a vote: the node at its other end is the planned one. A name is
  * given when it has most of the votes for a node, and that node most of the votes for the name, so a few wrong cables
  * mislead nothing and a tie gives no name. Leaves are known by their hosts, and vote for spines in the next round.
+ *
+ * A switch that has none of the cables of its name stands for election too: two may have got each other's names.
  */
 #include <strings.h>
 
@@ -11,13 +13,14 @@
 #include "fabric/hosts.h"
 #include "fabric/naming.h"
 
-enum { MOST_ROUNDS = 16 };
+enum { MOST_ROUNDS = 16, FEWEST_WRONG_CABLES = 4 };
 
 /* An end whose node was not found. Those with one name are a stranger. */
 struct open_end {
 	struct plan_link *link;
 	struct plan_end *end;
 	size_t stranger;
+	struct node **namesake; /* the switch that has the name, if that is in doubt; else NULL */
 };
 
 struct vote {
@@ -48,14 +51,50 @@ static int compare_votes(const void *left, const void *right)
 	return COMPARE(a->stranger, b->stranger) ?: COMPARE(a->node->index, b->node->index);
 }
 
+struct tally {
+	size_t right, wrong;
+};
+
+static struct tally *tally_cables(const struct plan *plan, const struct fabric *fabric)
+{
+	struct tally *tallies = allocate(fabric->nodes.count, sizeof(*tallies));
+
+	FOR_EACH(link, &plan->links) {
+		if (!link->ends[0].node_count || !link->ends[1].node_count)
+			continue;
+
+		bool is_right = planned_cable(link);
+
+		FOR_EACH_END(end, link) {
+			const struct port *port = planned_port(end);
+
+			if (port && port->peer)
+				(*(is_right ? &tallies[port->node->index].right : &tallies[port->node->index].wrong))++;
+		}
+	}
+	return tallies;
+}
+
+static bool is_in_doubt(const struct plan_end *end, const struct tally *tallies)
+{
+	const struct tally *tally = &tallies[end->nodes[0]->index];
+
+	return !end->guid && node_is_switch(end->nodes[0]) && !tally->right && tally->wrong >= FEWEST_WRONG_CABLES;
+}
+
 static void gather_ends(struct election *election, struct plan *plan)
 {
+	AUTO(memory) struct tally *tallies = tally_cables(plan, election->fabric);
+
 	FOR_EACH(link, &plan->links) {
 		FOR_EACH_END(end, link) {
-			if (end->node_count == 1)
+			if (end->node_count == 1 && !is_in_doubt(end, tallies)) {
 				election->is_planned[end->nodes[0]->index] = true;
-			else if (!end->node_count)
-				PUSH(&election->ends, (struct open_end){ link, end });
+			} else if (end->node_count <= 1) {
+				PUSH(&election->ends,
+				     (struct open_end){ link, end, .namesake = end->node_count ? end->nodes : NULL });
+				end->node_count = 0;
+			}
 		}
 	}
 	SORT(&election->ends, compare_names);
@@ -141,6 +180,21 @@ static void apply_result(struct election *election)
 	}
 }
 
+/* A name that the cables give to no other switch stays with the one that has it. */
+static void keep_namesakes(struct election *election)
+{
+	for (size_t stranger = 0; stranger < election->stranger_count; stranger++)
+		if (election->found[stranger])
+			election->is_planned[election->found[stranger]->index] = true;
+	FOR_EACH(open, &election->ends) {
+		if (!open->namesake || open->end->node_count || election->is_planned[(*open->namesake)->index])
+			continue;
+		open->end->nodes = open->namesake;
+		open->end->node_count = 1;
+		open->end->number = number_on(open, *open->namesake);
+	}
+}
+
 void plan_recognise_nodes(struct plan *plan, const struct fabric *fabric)
 {
 	AUTO(memory) bool *is_planned = allocate(fabric->nodes.count, sizeof(*is_planned));
@@ -157,10 +211,14 @@ void plan_recognise_nodes(struct plan *plan, const struct fabric *fabric)
 		has_changed = count_votes(&election);
 		apply_result(&election);
 	}
+	keep_namesakes(&election);
 	FOR_EACH(open, &election.ends) {
 		struct node *node = election.found[open->stranger];
+		bool is_first = open == election.ends.items || open->stranger != open[-1].stranger;
+		bool has_that_name = node && !node_is_unnamed(node) &&
+				     (open->namesake ? node == *open->namesake : !strcmp(node->name, open->end->name));
 
-		if (node && (open == election.ends.items || open->stranger != open[-1].stranger))
+		if (node && is_first && !has_that_name)
 			PUSH(&plan->recognised,
 			     (struct recognised_node){ node, open->end->name, support[open->stranger],
 						       node_is_unnamed(node) });

@@ -96,14 +96,15 @@ static void plan_move(const struct comparison *comparison, const struct plan_lin
 	const struct plan_end *kept = &link->ends[kept_side], *goal = &link->ends[!kept_side];
 	struct finding *finding = finding_of(comparison, link);
 	struct repair *repair = add_repair(comparison, finding, "move", kept, goal);
+	const struct port *plug = present_peer(kept);
 	const char *caution = "";
 
+	repair->plug = (struct finding_port){ .guid = plug->node->guid, .number = plug->number };
 	if (present_peer(goal))
 		caution = must_clear ? " First take out the cable that is there: the plan has no use for it."
 				     : " The plug that is there moves too.";
-	repair->instruction =
-		findings_text(diagnosis->findings, "Move the plug in %s to %s.%s",
-			      port_text(diagnosis, present_peer(kept)), planned_end_text(diagnosis, goal), caution);
+	repair->instruction = findings_text(diagnosis->findings, "Move the plug in %s to %s.%s",
+					    port_text(diagnosis, plug), planned_end_text(diagnosis, goal), caution);
 	finding->advice = findings_text(diagnosis->findings, "%s Or correct the plan.", repair->instruction);
 }
 

@@ -16,19 +16,14 @@ static const struct rule rules[] = {
 	[RATE] = { "plan-rate", SEVERITY_WARNING, "A link is slower or narrower than --plan says" },
 };
 
-static const char *place_in_plan(const struct diagnosis *diagnosis, const struct plan_link *link)
-{
-	if (!link->row.line)
-		return findings_text(diagnosis->findings, "in %s", basename(link->row.path));
-	return findings_text(diagnosis->findings, "in line %u of %s", link->row.line, basename(link->row.path));
-}
-
 static void describe_end(const struct diagnosis *diagnosis, struct out *text, const struct plan_end *end)
 {
 	const struct port *port = planned_port(end);
 
 	if (!end->node_count)
 		out_printf(text, " %s was not found.", end->name);
+	else if (end->is_used_up)
+		out_printf(text, " %s has no link but those of other rows.", end->name);
 	else if (end->node_count == 1 && end->number && !port)
 		out_printf(text, " %s has no port %u.", label_of(diagnosis, end->nodes[0]), end->number);
 	if (!port)
@@ -45,6 +40,24 @@ static void describe_end(const struct diagnosis *diagnosis, struct out *text, co
 static bool is_cabled(const struct plan_link *link)
 {
 	return present_peer(&link->ends[0]) || present_peer(&link->ends[1]);
+}
+
+/* No plug can mend a plan that has two cables for one port. */
+static bool blame_plan(const struct comparison *comparison, const struct plan_link *link, struct finding *finding)
+{
+	const struct diagnosis *diagnosis = comparison->diagnosis;
+
+	FOR_EACH_END(end, link) {
+		const struct port *port = planned_port(end);
+		const struct plan_link *rival = port && end->number ? comparison->planned[port->index] : link;
+
+		if (rival == link)
+			continue;
+		finding->advice = findings_text(diagnosis->findings, "Correct the plan: %s has another cable %s.",
+						port_text(diagnosis, port), place_in_plan(diagnosis, rival));
+		return true;
+	}
+	return false;
 }
 
 static void report_link(const struct comparison *comparison, const struct plan_link *link)
@@ -66,7 +79,8 @@ static void report_link(const struct comparison *comparison, const struct plan_l
 	finding->should_be =
 		findings_text(diagnosis->findings, "%s leads to %s.", planned_end_text(diagnosis, &link->ends[0]),
 			      planned_end_text(diagnosis, &link->ends[1]));
-	comparison->unmet[link_place(comparison, link)] = finding;
+	if (!blame_plan(comparison, link, finding))
+		comparison->unmet[link_place(comparison, link)] = finding;
 }
 
 /* Whether the link may be there after all: behind a node that is silent, or in what a damaged file has lost. */
@@ -79,36 +93,34 @@ static bool is_out_of_sight(const struct fabric *fabric, const struct plan_link 
 				  fabric->damage_count || !(link->ends[0].node_count || link->ends[1].node_count));
 }
 
+/* Whether the cable is in its port, but the plane that the plan stands for is down. */
+static bool is_up_in_other_plane(const struct diagnosis *diagnosis, const struct plan_link *link)
+{
+	FOR_EACH_END(end, link) {
+		const struct port *found = present_peer(&link->ends[end == link->ends]);
+
+		if (found && first_plane(diagnosis->boxes, found) == planned_port(end))
+			return true;
+	}
+	return false;
+}
+
 /* Whether a rule on absence has named the cause. */
 static bool is_told_absent(const struct diagnosis *diagnosis, const struct plan_link *link)
 {
 	bool is_told = false;
 
-	/* By its GUID, even if its name has led to another node. */
-	FOR_EACH_END(end, link)
-		if (end->guid && node_is_told_lost(diagnosis, end->guid, ""))
-			return true;
 	FOR_EACH_END(end, link)
 		is_told |= link_is_told_absent(diagnosis, planned_port(end)) ||
 			   (!end->node_count && node_is_told_lost(diagnosis, end->guid, end->name));
-	return is_told && !is_cabled(link);
-}
-
-/* A plan made of links has a row for each plane of an XDR cable. The first speaks for the rest. */
-static bool is_later_plane(const struct diagnosis *diagnosis, const struct plan_link *link)
-{
-	FOR_EACH_END(end, link)
-		if (planned_port(end) && node_is_switch(end->nodes[0]) &&
-		    first_plane(diagnosis->boxes, planned_port(end)) != planned_port(end))
-			return true;
-	return false;
+	return is_told && (!is_cabled(link) || is_up_in_other_plane(diagnosis, link));
 }
 
 static void check_links(const struct comparison *comparison)
 {
 	const struct diagnosis *diagnosis = comparison->diagnosis;
 	bool may_lack_nodes = diagnosis->fabric->damage_count || fabric_has_silent_peer(diagnosis->fabric);
-	AUTO(vector) plan_link_list missing = { 0 };
+	AUTO(vector) plan_link_list missing = { 0 }, usurped = { 0 };
 	size_t unseen = 0;
 
 	FOR_EACH(link, &diagnosis->plan->links) {
@@ -116,12 +128,17 @@ static void check_links(const struct comparison *comparison)
 			continue;
 		if (is_out_of_sight(diagnosis->fabric, link, may_lack_nodes))
 			unseen++;
+		else if (host_in_place(comparison, link))
+			PUSH(&usurped, link);
 		else if (is_cabled(link))
 			report_link(comparison, link);
 		else
 			PUSH(&missing, link);
 	}
 	plan_report_absent_nodes(comparison, &rules[MISSING], &missing);
+	plan_report_absent_nodes(comparison, &rules[MISMATCH], &usurped);
+	FOR_EACH(link, &usurped)
+		report_link(comparison, *link);
 	FOR_EACH(link, &missing)
 		report_link(comparison, *link);
 	if (unseen)
@@ -129,88 +146,6 @@ static void check_links(const struct comparison *comparison)
 				 findings_text(diagnosis->findings,
 					       "for %zu of the planned links, which may be in what was not read",
 					       unseen));
-}
-
-static const char *rate_text(struct findings *findings, struct planned_rate rate)
-{
-	AUTO(out) struct out text = { 0 };
-
-	if (rate.lanes)
-		out_printf(&text, "%ux ", rate.lanes);
-	if (rate.speed)
-		out_printf(&text, "%s ", speeds[rate.speed].name);
-	if (rate.gbps)
-		out_printf(&text, "%g Gb/s ", rate.gbps);
-	return findings_text(findings, "%.*s", (int)text.used - 1, text.data);
-}
-
-/* For each port: whether link-narrow or link-slow has warned of its link. */
-static bool *ports_found_slow(const struct diagnosis *diagnosis)
-{
-	bool *is_slow = allocate(diagnosis->fabric->port_count, sizeof(*is_slow));
-	const struct rule *narrow = rule_named("link-narrow", OF_FABRIC), *slow = rule_named("link-slow", OF_FABRIC);
-
-	FOR_EACH(finding, &diagnosis->findings->list) {
-		if (((*finding)->rule != narrow && (*finding)->rule != slow) || (*finding)->severity == SEVERITY_INFO)
-			continue;
-		FOR_EACH(port, &(*finding)->ports) {
-			const struct node *node = fabric_node_of_guid(diagnosis->fabric, port->guid);
-
-			if (node && port->number <= node->port_count)
-				is_slow[node->ports[port->number].index] = true;
-		}
-	}
-	return is_slow;
-}
-
-/* A link that is better than planned is no fault. An XDR cable's lanes are spread over its planes. */
-static bool check_rate(const struct diagnosis *diagnosis, const struct plan_link *link, const struct port *port)
-{
-	const struct box *box = box_of(diagnosis->boxes, port->node) ?: box_of(diagnosis->boxes, port->peer->node);
-	struct planned_rate planned = link->rate,
-			    found = { port_lanes(port) * (box ? box->planes : 1), port_speed(port) };
-
-	if (!found.lanes || !found.speed)
-		return false;
-	found.gbps = found.lanes * speeds[found.speed].nominal_gbps;
-	if (found.lanes >= planned.lanes && found.speed >= planned.speed && found.gbps >= planned.gbps)
-		return true;
-	found.gbps = planned.gbps ? found.gbps : 0;
-
-	const char *is = rate_text(diagnosis->findings, found), *should_be = rate_text(diagnosis->findings, planned);
-	struct finding *finding =
-		findings_add(diagnosis->findings, &rules[RATE],
-			     "Check the type of the cable and what both ends have enabled, then reseat the cable. Or "
-			     "correct the plan.",
-			     "It runs at %s. Planned %s: %s.", is, place_in_plan(diagnosis, link), should_be);
-
-	finding->is = is;
-	finding->should_be = should_be;
-	at_link(diagnosis, port_leads_link(port) ? port : port->peer, finding);
-	return true;
-}
-
-static void check_rates(const struct diagnosis *diagnosis)
-{
-	AUTO(memory) bool *is_slow = ports_found_slow(diagnosis);
-	size_t unread = 0, unknown = 0;
-
-	FOR_EACH(link, &diagnosis->plan->links) {
-		const struct port *port =
-			link->rate.lanes || link->rate.speed || link->rate.gbps ? planned_cable(link) : NULL;
-
-		unread += link->has_unread_rate;
-		if (port && !is_slow[port->index] && !is_later_plane(diagnosis, link))
-			unknown += !check_rate(diagnosis, link, port);
-	}
-	if (unread)
-		findings_not_run(diagnosis->findings, &rules[RATE],
-				 findings_text(diagnosis->findings,
-					       "for %zu of the planned links: write their rate as NDR, 4x or 400G",
-					       unread));
-	if (unknown)
-		findings_not_run(diagnosis->findings, &rules[RATE],
-				 findings_text(diagnosis->findings, "for %zu links whose rate is not known", unknown));
 }
 
 /* Where most switches have factory names, that is how the pod came, and no fault of one. */
@@ -326,7 +261,7 @@ static void run(const struct diagnosis *diagnosis)
 	plan_drop_guesses(&comparison);
 	check_links(&comparison);
 	plan_repairs(&comparison);
-	check_rates(diagnosis);
+	plan_check_rates(diagnosis, &rules[RATE]);
 	report_names(diagnosis);
 	plan_annotate(&comparison);
 	report_extras(&comparison);

@@ -153,7 +153,9 @@ static void report_sibling(const struct diagnosis *diagnosis, const struct rule 
 			     sibling->uplinks == 1 ? "" : "s", usual, out_string(&detail), detail.used ? "." : "");
 
 	finding->weight = (double)usual / sibling->uplinks;
-	if (!ports.count || ports.count > MOST_PORTS_AS_SUBJECT)
+	finding->should_be = findings_text(diagnosis->findings, "%u uplinks.", usual);
+	finding->is_work_at_each = ports.count && ports.count <= MOST_PORTS_AS_SUBJECT;
+	if (!finding->is_work_at_each)
 		at_node(diagnosis, sibling->node, finding)->subjects = 1;
 	FOR_EACH(port, &ports)
 		at_port(diagnosis, *port, finding);
@@ -187,6 +189,7 @@ static void report_parent(const struct diagnosis *diagnosis, const struct rule *
 		count, cables->count, out_string(&where));
 
 	finding->weight = (double)(ALL_PORTS + count);
+	finding->should_be = findings_text(diagnosis->findings, "%zu more links from below.", count);
 	at_node(diagnosis, parent, finding)->subjects = 1;
 	FOR_EACH(port, &ports)
 		at_port(diagnosis, *port, finding);
@@ -256,6 +259,7 @@ void report_missing_parent(const struct diagnosis *diagnosis, const struct rule 
 			     family->count, usual_parents - 1, usual_parents, out_string(&detail));
 
 	finding->weight = (double)family->count;
+	finding->should_be = findings_text(diagnosis->findings, "%u switches above them.", usual_parents);
 	finding->subjects = family->count;
 	for (size_t at = 0; at < family->count; at++)
 		at_node(diagnosis, family->members[at].node, finding);
