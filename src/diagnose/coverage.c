@@ -1,5 +1,6 @@
 /* What did not answer. Each of these makes the check incomplete. */
 #include "diagnose/rules.h"
+#include "diagnose/silence.h"
 #include "fabric/gaps.h"
 #include "fields/pma.h"
 #include "routes/survey.h"
@@ -12,81 +13,6 @@ static const struct rule rules[] = {
 	[ATTRIBUTE_UNREAD] = { "attribute-unread", SEVERITY_WARNING, "A node left a management request unanswered" },
 	[FILE_DAMAGED] = { "file-damaged", SEVERITY_WARNING, "The file is cut, or a line of it cannot be read" },
 };
-
-typedef VECTOR(const struct port *) port_list;
-
-/* What the leaves have at one port number. */
-struct habit {
-	unsigned hosts, switches, silent;
-};
-
-static void learn_habits(const struct diagnosis *diagnosis, struct habit *habits)
-{
-	FOR_EACH_NODE(node, diagnosis->fabric) {
-		if (tier_of(diagnosis->shape, node) != 1)
-			continue;
-		FOR_EACH_PORT(port, node) {
-			habits[port->number].hosts += leads_to_host(port);
-			habits[port->number].switches += leads_to_switch(port);
-			habits[port->number].silent += port_has_silent_peer(port);
-		}
-	}
-}
-
-/* A silent node cannot say what it is, but the same port of the other leaves can. */
-static bool seems_to_face_switch(const struct diagnosis *diagnosis, const struct habit *habits, const struct port *port)
-{
-	const struct habit *habit = &habits[port->number];
-	unsigned tier = tier_of(diagnosis->shape, port->node);
-
-	return tier > 1 || (tier && (habit->switches > habit->hosts || (!habit->hosts && habit->silent > 1)));
-}
-
-static void report_silent(const struct diagnosis *diagnosis, const struct port *const *ports, size_t count)
-{
-	struct route route = port_route(diagnosis->fabric, ports[0]);
-	struct finding *finding;
-
-	route_append(&route, ports[0]->number);
-	if (count == 1)
-		finding = findings_add(diagnosis->findings, &rules[UNRESPONSIVE],
-				       "The node there has hung, or wants another M_Key. Reboot or power-cycle it.",
-				       "The link is up, but its far end (route %s) does not answer.",
-				       route_text(&route).text);
-	else
-		finding = findings_add(diagnosis->findings, &rules[UNRESPONSIVE],
-				       "Follow one of these cables, and power-cycle that switch.",
-				       "%zu links are up with a silent far end, all where a switch belongs: most "
-				       "likely one has hung (route %s).",
-				       count, route_text(&route).text);
-	finding->weight = count;
-	for (size_t at = 0; at < count; at++)
-		at_port(diagnosis, ports[at], finding);
-}
-
-/* Returns whether a switch seems to be dead. The neighbours of one are all in odd tiers, or all in even ones. */
-static bool check_far_ends(const struct diagnosis *diagnosis)
-{
-	struct habit habits[ALL_PORTS] = { 0 };
-	AUTO(vector) port_list in_odd_tiers = { 0 }, in_even_tiers = { 0 };
-
-	learn_habits(diagnosis, habits);
-	FOR_EACH_NODE(node, diagnosis->fabric) {
-		FOR_EACH_PORT(port, node) {
-			if (!port_has_silent_peer(port) || port->is_too_far)
-				continue;
-			if (seems_to_face_switch(diagnosis, habits, port))
-				PUSH(tier_of(diagnosis->shape, node) % 2 ? &in_odd_tiers : &in_even_tiers, port);
-			else
-				report_silent(diagnosis, &(const struct port *){ port }, 1);
-		}
-	}
-	if (in_odd_tiers.count)
-		report_silent(diagnosis, in_odd_tiers.items, in_odd_tiers.count);
-	if (in_even_tiers.count)
-		report_silent(diagnosis, in_even_tiers.items, in_even_tiers.count);
-	return in_odd_tiers.count + in_even_tiers.count > 1;
-}
 
 static void report_unread_attribute(const struct diagnosis *diagnosis, const struct gap *gap)
 {
@@ -133,10 +59,18 @@ static bool was_cut_off(const struct diagnosis *diagnosis, const struct node *no
 	return false;
 }
 
-/* Counters are asked for by LID, so a fault on the way silences many agents that are sound. */
-static void check_agents(const struct diagnosis *diagnosis, bool has_dead_switch)
+/* Counters are asked for by LID, so a fault on the way silences many agents that are sound. NULL if none is known. */
+static const char *fault_on_routes(const struct diagnosis *diagnosis, bool has_dead_switch)
 {
-	bool has_one_cause = has_dead_switch || (diagnosis->routes && diagnosis->routes->routes_lost);
+	if (has_dead_switch)
+		return "lead through the silent switch";
+	if (diagnosis->routes && diagnosis->routes->routes_lost)
+		return "be among the broken ones";
+	return findings_have(diagnosis->findings, "no-sm") ? "be broken, with no manager to mend them" : NULL;
+}
+
+static void check_agents(const struct diagnosis *diagnosis, const char *route_fault)
+{
 	struct finding *behind_fault = NULL;
 
 	FOR_EACH_NODE(node, diagnosis->fabric) {
@@ -147,13 +81,13 @@ static void check_agents(const struct diagnosis *diagnosis, bool has_dead_switch
 		diagnosis->findings->incomplete = true;
 		if (was_cut_off(diagnosis, node))
 			continue; /* link-errors counts their ports as not checked */
-		if (has_one_cause && !behind_fault)
-			behind_fault = findings_add(diagnosis->findings, &rules[COUNTERS_UNREAD],
-						    "Check again once the subnet manager has routed round it.",
-						    "Their performance agents did not answer; the routes to them "
-						    "may %s.",
-						    has_dead_switch ? "lead through the silent switch"
-								    : "be among the broken ones");
+		if (route_fault && !behind_fault) {
+			behind_fault = findings_add(
+				diagnosis->findings, &rules[COUNTERS_UNREAD],
+				"Check again once the subnet manager has routed round it.",
+				"Their performance agents did not answer; the routes to them may %s.", route_fault);
+			behind_fault->severity = SEVERITY_INFO; /* the fault has its own finding */
+		}
 		at_node(diagnosis, node,
 			behind_fault
 				?: findings_add(diagnosis->findings, &rules[COUNTERS_UNREAD],
@@ -183,7 +117,7 @@ static void run(const struct diagnosis *diagnosis)
 		if (needs_own_finding(gap, lacks_manager))
 			report_unread_attribute(diagnosis, gap);
 	}
-	check_agents(diagnosis, check_far_ends(diagnosis));
+	check_agents(diagnosis, fault_on_routes(diagnosis, report_silent_ends(diagnosis, &rules[UNRESPONSIVE])));
 	for (size_t at = 0; at < diagnosis->fabric->damage_count; at++) {
 		diagnosis->findings->incomplete = true;
 		findings_add(diagnosis->findings, &rules[FILE_DAMAGED],

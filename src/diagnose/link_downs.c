@@ -6,6 +6,8 @@
 #include "base/clock.h"
 #include "diagnose/error_rates.h"
 #include "diagnose/since.h"
+#include "fabric/boxes.h"
+#include "fabric/forwarding.h"
 #include "fabric/hosts.h"
 
 enum { LINK_FLAPPING, LINK_RESTARTED };
@@ -38,10 +40,19 @@ static bool counts_afresh(const struct port *port)
 	return !value_known(downs.gain) || downs.was_cleared || port_counter_rise(port, COUNTER_XMIT_DATA).was_cleared;
 }
 
+/* The chips of an XDR box restart together, and then neither end of a link between them has counted. */
+static bool leads_to_other_switch(const struct port *port)
+{
+	uint64_t own = node_value(port->node, &node_info.system_guid).number;
+
+	return leads_to_switch(port) &&
+	       !(is_chip_of_four(port->node) && value_is(node_value(port->peer->node, &node_info.system_guid), own));
+}
+
 static bool lost_all_uplinks_unawares(const struct node *node)
 {
 	FOR_EACH_PORT(port, node)
-		if (leads_to_switch(port) && (downs_in_window(port) || !downs_in_window(port->peer)))
+		if (leads_to_other_switch(port) && (downs_in_window(port) || !downs_in_window(port->peer)))
 			return false;
 	return true;
 }
@@ -55,7 +66,7 @@ static bool may_have_restarted(const struct port *port)
 		return true;
 	if (downs_in_window(port))
 		return false;
-	return !node_is_switch(port->node) || (leads_to_switch(port) && lost_all_uplinks_unawares(port->node));
+	return !node_is_switch(port->node) || (leads_to_other_switch(port) && lost_all_uplinks_unawares(port->node));
 }
 
 const struct port *end_that_restarted(const struct port *port)
@@ -191,7 +202,7 @@ static void run(const struct diagnosis *diagnosis)
 		const struct port *old = port_as_it_was(diagnosis, port);
 		const struct port *end = diagnosis->has_window ? end_that_restarted(port) : NULL;
 
-		if (end)
+		if (end && !link_is_dead(port)) /* else link-not-active has it */
 			PUSH(&in_window,
 			     (struct restart){ end, downs_in_window(end->peer),
 					       port_counter_rise(end->peer, COUNTER_LINK_DOWNED).interval });

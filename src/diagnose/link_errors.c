@@ -6,6 +6,7 @@
 #include "diagnose/error_rates.h"
 #include "diagnose/link_downs.h"
 #include "diagnose/rules.h"
+#include "fabric/forwarding.h"
 
 enum { LINK_ERRORS, COUNTER_SATURATED, ERRORS_IN_HISTORY };
 
@@ -126,6 +127,8 @@ static bool report(const struct diagnosis *diagnosis, const struct port *port, c
 
 	if (count == rising && rate.verdict != SEVERITY_INFO)
 		out_printf(&text, ". That is a bit error rate of %.0e, where the limit is %.0e", rate.rate, rate.limit);
+	if (count == rising && link_is_dead(port))
+		out_str(&text, ". The link is not active now");
 
 	struct finding *finding = findings_add(diagnosis->findings, rule, advice, "%s%s.", remark, out_string(&text));
 

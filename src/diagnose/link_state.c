@@ -1,5 +1,6 @@
 /* Links that are not active, or run below what they should. */
 #include "diagnose/rules.h"
+#include "fabric/counters.h"
 #include "fabric/forwarding.h"
 #include "fields/devices.h"
 
@@ -240,7 +241,15 @@ static const char *state_of(const struct port *port)
 
 static bool is_link_inactive(const struct port *port)
 {
-	return port->peer && (link_is_dead(port));
+	return port->peer && link_is_dead(port);
+}
+
+/* A link that has just fallen is a moment in coming back, and link-errors has told of the fall. */
+static bool has_just_fallen(const struct diagnosis *diagnosis, const struct port *port)
+{
+	return diagnosis->has_link_error[port->index] &&
+	       (port_counter_rise(port, COUNTER_LINK_DOWNED).gain.number ||
+		port_counter_rise(port->peer, COUNTER_LINK_DOWNED).gain.number);
 }
 
 /* A switch that the subnet manager has not set up is one cause for all its links. */
@@ -281,7 +290,8 @@ static void check_states(const struct diagnosis *diagnosis)
 	FOR_EACH_NODE(node, diagnosis->fabric)
 		is_reported[node->index] = inactive && check_whole_switch(diagnosis, node);
 	FOR_EACH_LINK(port, diagnosis->fabric)
-		if (is_link_inactive(port) && !is_reported[port->node->index] && !is_reported[port->peer->node->index])
+		if (is_link_inactive(port) && !has_just_fallen(diagnosis, port) && !is_reported[port->node->index] &&
+		    !is_reported[port->peer->node->index])
 			at_link(diagnosis, port,
 				findings_add(diagnosis->findings, &rules[LINK_NOT_ACTIVE], NOT_BROUGHT_UP,
 					     "The cable is up, but the ends are in states %s and %s.", state_of(port),

@@ -4,6 +4,7 @@
 
 #include "diagnose/absence/absence.h"
 #include "diagnose/job/job.h"
+#include "diagnose/plane_findings.h"
 #include "fabric/counters.h"
 #include "fabric/gaps.h"
 #include "fabric/node_labels.h"
@@ -131,5 +132,6 @@ void diagnose(const struct diagnosis *given)
 	for (const struct rule_family *const *family = rule_families; *family; family++)
 		if ((*family)->scope == OF_FABRIC)
 			(*family)->run(&diagnosis);
+	merge_findings_of_planes(&diagnosis);
 	findings_sort(diagnosis.findings);
 }

@@ -147,6 +147,14 @@ const struct port *first_plane(const struct boxes *boxes, const struct port *por
 	return !first->peer || are_planes_of_one_port(first, port) ? first : port;
 }
 
+const struct port *linked_plane(const struct box *box, unsigned number)
+{
+	for (unsigned plane = 0; plane < box->planes; plane++)
+		if (box->chips[plane] && box->chips[plane]->ports[number].peer)
+			return &box->chips[plane]->ports[number];
+	return NULL;
+}
+
 static void drop_chip_suffix(const char *name)
 {
 	if (chip_number(name))

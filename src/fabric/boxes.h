@@ -38,5 +38,8 @@ const struct box *box_of(const struct boxes *boxes, const struct node *node);
 /* The port that stands for all the planes of this one's cable; itself if it has no planes. */
 const struct port *first_plane(const struct boxes *boxes, const struct port *port);
 
+/* The first plane of this port that has a link, or NULL. */
+const struct port *linked_plane(const struct box *box, unsigned number);
+
 /* Whether it is a chip of a model that is known to have four. */
 bool is_chip_of_four(const struct node *node);

@@ -193,6 +193,23 @@ class Planes(Absence):
             dump = xdr().remove(f"{box}/U{plane}")
             self.assert_finds(dump, [f"error plane-missing MF0;{box}:Q3400_RA/0"], "--since", before)
 
+    def test_a_plane_that_is_out_of_reach_everywhere(self):
+        dump = xdr()
+        for box in "leaf1", "leaf2", "leaf3", "spine1", "spine2":
+            dump.remove(f"{box}/U2")
+        (found,) = self.assert_finds(dump, ["error plane-missing MF0;leaf1:Q3400_RA/0"])
+        self.assertIn("in all 5 switches", found["message"])
+
+    def test_a_fault_in_all_planes_of_a_cable_is_one_finding(self):
+        dump = xdr()
+        for plane in range(1, 5):
+            dump.cable(f"leaf2/U{plane}", 9, f"spine1/U{plane}", 2, "1xEDR")
+            dump.cable(f"leaf3/U{plane}", 10, f"spine2/U{plane}", 3, "1xEDR" if plane == 3 else "1xXDR")
+        whole, _ = self.assert_finds(
+            dump, ["warning link-slow MF0;spine1:Q3400_RA/U1/2", "warning link-slow MF0;spine2:Q3400_RA/U3/3"]
+        )
+        self.assertIn("planes 2, 3, 4", whole["message"])
+
     def test_a_whole_cable_and_a_whole_box(self):
         before, cut, off = self.file(xdr().text()), xdr(), xdr()
         for plane in range(1, 5):

@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import harness
+from dumps import xdr
 from harness.ibsim import wait_until
 
 LEAF, SPINE, ONE, OTHER = "pod1-leaf02", "pod1-spine02", "gpu0002 mlx5_0", "gpu0003 mlx5_0"
@@ -67,6 +68,24 @@ class Window(harness.TestCase):
             with self.subTest(rule=rule, name=name), harness.Fabric(harness.fat_tree(8, 4)) as fabric:
                 report = self.check_while(fabric, lambda: fabric.console(f"Unlink {cable(fabric)}"))
                 self.assert_one_finding(report, rule, name)
+
+    def test_faults_of_xdr_boxes_are_one_finding_each(self):
+        def chips(box):
+            return [f"MF0;{box}:Q3400_RA/U{plane}" for plane in range(1, 5)]
+
+        def count(counter, boxes, port):
+            for chip in (chip for box in boxes for chip in chips(box)):
+                fabric.set_counter(chip, port, f"PortCounters.{counter}", 1)
+
+        # ibsim knows no XDR, and the names alone make the boxes.
+        fabric = self.use(harness.Fabric(xdr().text().replace("1xXDR", "4xHDR"), host=chips("leaf1")[0]))
+        for happen, rule in (
+            (lambda: count("LinkErrorRecoveryCounter", ["leaf2"], 1), "link-errors"),
+            (lambda: count("LinkDownedCounter", ["leaf1", "leaf2", "leaf3"], 10), "link-restarted"),
+            (lambda: [fabric.drop(chips("spine2")[1], port) for port in (1, 2, 3, 15, 16)], "unresponsive"),
+        ):
+            found = [finding["rule"] for finding in self.check_while(fabric, happen)["findings"]]
+            self.assertEqual([name for name in found if name != "errors-in-history"], [rule])
 
     def test_the_manager_dies(self):
         fabric = self.fabric()

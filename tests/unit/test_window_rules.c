@@ -47,6 +47,45 @@ TEST(a_switch_that_hangs_is_one_finding)
 	assert_true(swept.findings.incomplete);
 }
 
+TEST(a_host_that_hangs_is_one_finding_that_names_it)
+{
+	struct image *image = healthy();
+	AUTO(swept) struct swept swept = sweep_image(image, CHECK_READS);
+
+	AT("gpu0003 mlx5_0", 1)->node->faults.silent = AT("gpu0003 mlx5_1", 1)->node->faults.silent = true;
+	AT("gpu0004 mlx5_0", 1)->node->faults.silent = true;
+	finish_check(&swept);
+	assert_int_equal(swept.findings.list.count, 2);
+	assert_contains(swept.findings.list.items[0]->message, "2 links are up");
+	assert_contains(swept.findings.list.items[0]->message, "where gpu0003 belongs");
+	assert_contains(swept.findings.list.items[1]->message, "where gpu0004 mlx5_0 belongs");
+}
+
+/* The link of gpu0003 mlx5_0 falls in the window, and is still in Initialize at its end. */
+static struct swept check_fallen_link(bool is_counted_by_host)
+{
+	struct image *image = healthy();
+	struct image_port *end = AT("gpu0003 mlx5_0", 1);
+	struct swept swept = sweep_image(image, CHECK_READS);
+
+	image_count(image, end->peer, "link_downed", 1, 0);
+	image_count(image, end, "link_downed", is_counted_by_host, 0);
+	image_put(image, end->peer, &port_info.state, PORT_INIT);
+	finish_check(&swept);
+	return swept;
+}
+
+TEST(a_link_that_fell_and_is_not_active_yet_is_one_finding)
+{
+	AUTO(swept) struct swept flapped = check_fallen_link(true), rebooted = check_fallen_link(false);
+
+	assert_int_equal(flapped.findings.list.count, 1);
+	assert_string_equal(flapped.findings.list.items[0]->rule->name, "link-errors");
+	assert_contains(flapped.findings.list.items[0]->message, "not active now");
+	assert_int_equal(rebooted.findings.list.count, 1);
+	assert_string_equal(rebooted.findings.list.items[0]->rule->name, "link-not-active");
+}
+
 TEST(lids_that_are_traded_move_no_errors_and_hide_none_elsewhere)
 {
 	struct image *image = healthy();
@@ -133,6 +172,8 @@ int main(void)
 		cmocka_unit_test(a_fabric_that_stays_as_it_is_is_discovered_once),
 		cmocka_unit_test(a_manager_that_stops_is_named),
 		cmocka_unit_test(a_switch_that_hangs_is_one_finding),
+		cmocka_unit_test(a_host_that_hangs_is_one_finding_that_names_it),
+		cmocka_unit_test(a_link_that_fell_and_is_not_active_yet_is_one_finding),
 		cmocka_unit_test(lids_that_are_traded_move_no_errors_and_hide_none_elsewhere),
 		cmocka_unit_test(the_loss_of_the_local_link_is_not_taken_for_the_loss_of_all_else),
 		cmocka_unit_test(a_live_node_is_not_called_silent_under_loss_but_a_dead_one_is),

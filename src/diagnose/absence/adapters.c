@@ -21,17 +21,16 @@ struct member {
 	const char *stem; /* its name without the digits */
 };
 
-struct class
-{
+struct host_class {
 	const struct member *members;
 	size_t count;
 };
 
-struct census {
+struct host_classes {
 	const struct diagnosis *diagnosis;
 	struct arena arena;
 	VECTOR(struct member) members;
-	VECTOR(struct class) classes;
+	VECTOR(struct host_class) list;
 	const struct member **member_of; /* for each host; NULL if it cannot be judged */
 	bool has_silent_peer, may_hide_leaf;
 };
@@ -48,9 +47,9 @@ static const char *stem_of(struct arena *arena, const char *name)
 }
 
 /* Two hosts with one name would pass for one, and an adapter without a rail for none. */
-static void add_member(struct census *census, const struct fabric_host *host)
+static void add_member(struct host_classes *classes, const struct fabric_host *host)
 {
-	struct member member = { host, 0, host->rails, stem_of(&census->arena, host->name) };
+	struct member member = { host, 0, host->rails, stem_of(&classes->arena, host->name) };
 
 	FOR_EACH(adapter, &host->adapters) {
 		if (!leaf_port(*adapter))
@@ -58,7 +57,7 @@ static void add_member(struct census *census, const struct fabric_host *host)
 		member.model = MAX(member.model, node_value(*adapter, &node_info.device_id).number);
 	}
 	if ((size_t)__builtin_popcountll(host->rails) == host->adapters.count)
-		PUSH(&census->members, member);
+		PUSH(&classes->members, member);
 }
 
 static int compare_classes(const struct member *a, const struct member *b)
@@ -73,26 +72,26 @@ static int compare_members(const void *left, const void *right)
 	return compare_classes(a, b) ?: strcmp(a->stem, b->stem) ?: strverscmp(a->host->name, b->host->name);
 }
 
-static void take_census(struct census *census)
+static void sort_into_classes(struct host_classes *classes)
 {
-	FOR_EACH(host, &census->diagnosis->hosts->list)
-		add_member(census, *host);
-	SORT(&census->members, compare_members);
-	FOR_EACH(member, &census->members) {
-		census->member_of[member->host->index] = member;
-		if (member == census->members.items || compare_classes(member - 1, member) != 0)
-			PUSH(&census->classes, (struct class){ member });
-		census->classes.items[census->classes.count - 1].count++;
+	FOR_EACH(host, &classes->diagnosis->hosts->list)
+		add_member(classes, *host);
+	SORT(&classes->members, compare_members);
+	FOR_EACH(member, &classes->members) {
+		classes->member_of[member->host->index] = member;
+		if (member == classes->members.items || compare_classes(member - 1, member) != 0)
+			PUSH(&classes->list, (struct host_class){ member });
+		classes->list.items[classes->list.count - 1].count++;
 	}
 }
 
 /* The commonest class of the same model that has all these rails and more; NULL if there is none. */
-static const struct class *fuller_class(const struct census *census, const struct class *class)
+static const struct host_class *fuller_class(const struct host_classes *classes, const struct host_class *class)
 {
 	const struct member *own = class->members;
-	const struct class *best = NULL;
+	const struct host_class *best = NULL;
 
-	FOR_EACH(other, &census->classes)
+	FOR_EACH(other, &classes->list)
 		if (other != class && other->members->model == own->model && !(own->rails & ~other->members->rails) &&
 		    other->count >= FEWEST_WHOLE && (!best || other->count > best->count))
 			best = other;
@@ -104,7 +103,7 @@ static int compare_stems(const void *stem, const void *member)
 	return strcmp(stem, ((const struct member *)member)->stem);
 }
 
-static bool is_named_like(const struct member *member, const struct class *class)
+static bool is_named_like(const struct member *member, const struct host_class *class)
 {
 	return bsearch(member->stem, class->members, class->count, sizeof(*member), compare_stems);
 }
@@ -127,13 +126,13 @@ static bool is_on_all_leaves_of(const struct fabric_host *whole, const struct fa
 }
 
 /* A host of the whole class that is cabled as this one is, so far as this one is. NULL if there is none. */
-static const struct fabric_host *whole_neighbour(const struct census *census, const struct fabric_host *host,
-						 const struct class *whole)
+static const struct fabric_host *whole_neighbour(const struct host_classes *classes, const struct fabric_host *host,
+						 const struct host_class *whole)
 {
 	FOR_EACH_PORT(port, leaf_port(host->adapters.items[0])->node) {
 		const struct fabric_host *other =
-			port->peer ? host_of(census->diagnosis->hosts, port->peer->node) : NULL;
-		const struct member *member = other ? census->member_of[other->index] : NULL;
+			port->peer ? host_of(classes->diagnosis->hosts, port->peer->node) : NULL;
+		const struct member *member = other ? classes->member_of[other->index] : NULL;
 
 		if (member && compare_classes(member, whole->members) == 0 && is_on_all_leaves_of(other, host))
 			return other;
@@ -229,8 +228,8 @@ static void at_host(const struct diagnosis *diagnosis, const struct fabric_host 
 	finding_add_port(diagnosis->findings, finding, host->adapters.items[0]->guid, host->name, 0);
 }
 
-static void report_host(const struct diagnosis *diagnosis, const struct fabric_host *host, const struct class *whole,
-			const struct fabric_host *neighbour)
+static void report_host(const struct diagnosis *diagnosis, const struct fabric_host *host,
+			const struct host_class *whole, const struct fabric_host *neighbour)
 {
 	uint64_t missing = neighbour ? rails_lacking(diagnosis, host, neighbour) : whole->members->rails & ~host->rails;
 	AUTO(vector) port_list places = { 0 };
@@ -273,7 +272,7 @@ static void report_host(const struct diagnosis *diagnosis, const struct fabric_h
 typedef VECTOR(const struct fabric_host *) host_list;
 
 static struct finding *report_leaf(const struct diagnosis *diagnosis, const struct fabric_host *const *hosts,
-				   size_t count, const struct class *whole)
+				   size_t count, const struct host_class *whole)
 {
 	AUTO(memory) const char **names = allocate(count, sizeof(*names));
 	uint64_t missing = whole->members->rails & ~hosts[0]->rails;
@@ -319,14 +318,15 @@ static bool spans_leaves(const struct fabric_host *host)
 }
 
 /* For a host with no whole neighbour to show where its adapter belongs. */
-static bool surely_lacks_adapter(const struct census *census, const struct fabric_host *host, const struct class *whole)
+static bool surely_lacks_adapter(const struct host_classes *classes, const struct fabric_host *host,
+				 const struct host_class *whole)
 {
 	bool has_room = false;
 
-	if (spans_leaves(whole->members->host) && census->has_silent_peer)
+	if (spans_leaves(whole->members->host) && classes->has_silent_peer)
 		return false;
 	FOR_EACH(adapter, &host->adapters) {
-		if (may_hide_on(census->diagnosis, leaf_port(*adapter)->node))
+		if (may_hide_on(classes->diagnosis, leaf_port(*adapter)->node))
 			return false;
 		has_room |= !is_full(leaf_port(*adapter)->node);
 	}
@@ -339,9 +339,10 @@ static bool surely_lacks_adapter(const struct census *census, const struct fabri
  * less, it must be named like them and be as rare as one in eight. A leaf may be absent for twice as many hosts as
  * are whole; if it takes half their adapters, that may as well be a design.
  */
-static void check_class(const struct census *census, const struct class *class, const struct class *whole)
+static void check_class(const struct host_classes *classes, const struct host_class *class,
+			const struct host_class *whole)
 {
-	const struct diagnosis *diagnosis = census->diagnosis;
+	const struct diagnosis *diagnosis = classes->diagnosis;
 	size_t own = class->members->host->adapters.count, usual = whole->members->host->adapters.count, alike = 0;
 	bool has_most = 2 * own > usual;
 	AUTO(vector) host_list apart = { 0 };
@@ -358,14 +359,14 @@ static void check_class(const struct census *census, const struct class *class, 
 		if (4 * own < 3 * usual && !is_named_like(member, whole))
 			continue;
 
-		const struct fabric_host *neighbour = whole_neighbour(census, member->host, whole);
+		const struct fabric_host *neighbour = whole_neighbour(classes, member->host, whole);
 
 		if (neighbour && is_rare)
 			report_host(diagnosis, member->host, whole, neighbour);
 		else if (!neighbour && !diagnosis->absence->is_host_short[member->host->index])
 			PUSH(&apart, member->host);
 	}
-	if (apart.count && census->may_hide_leaf) {
+	if (apart.count && classes->may_hide_leaf) {
 		findings_not_run(diagnosis->findings, &rules[ADAPTER_MISSING], "for hosts whose leaf may be silent");
 		return;
 	}
@@ -378,7 +379,7 @@ static void check_class(const struct census *census, const struct class *class, 
 				has_most ? SEVERITY_WARNING : SEVERITY_INFO;
 		else if (is_rare && has_most)
 			for (size_t at = first; at < end; at++)
-				if (surely_lacks_adapter(census, apart.items[at], whole))
+				if (surely_lacks_adapter(classes, apart.items[at], whole))
 					report_host(diagnosis, apart.items[at], whole, NULL);
 	}
 }
@@ -397,23 +398,24 @@ static void run(const struct diagnosis *whole)
 {
 	const struct diagnosis *diagnosis = whole->by_box;
 	AUTO(memory) const struct member **member_of = allocate(diagnosis->hosts->list.count, sizeof(*member_of));
-	struct census census = { diagnosis, .member_of = member_of, .may_hide_leaf = may_have_silent_leaf(diagnosis) };
+	struct host_classes classes = { diagnosis, .member_of = member_of,
+					.may_hide_leaf = may_have_silent_leaf(diagnosis) };
 
 	if (diagnosis->fabric->damage_count) {
 		findings_not_run(diagnosis->findings, &rules[ADAPTER_MISSING], "the file is damaged");
 		return;
 	}
-	census.has_silent_peer = fabric_has_silent_peer(diagnosis->fabric);
-	take_census(&census);
-	FOR_EACH(class, &census.classes) {
-		const struct class *fuller = fuller_class(&census, class);
+	classes.has_silent_peer = fabric_has_silent_peer(diagnosis->fabric);
+	sort_into_classes(&classes);
+	FOR_EACH(class, &classes.list) {
+		const struct host_class *fuller = fuller_class(&classes, class);
 
 		if (fuller)
-			check_class(&census, class, fuller);
+			check_class(&classes, class, fuller);
 	}
-	free(census.members.items);
-	free(census.classes.items);
-	arena_cleanup(&census.arena);
+	free(classes.members.items);
+	free(classes.list.items);
+	arena_cleanup(&classes.arena);
 }
 
 RULE_FAMILY(adapters, rules, run);

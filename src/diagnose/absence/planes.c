@@ -1,4 +1,6 @@
 /* XDR cables and switches that run on fewer planes than they have. */
+#include <limits.h>
+
 #include "diagnose/absence/absence.h"
 #include "fabric/gaps.h"
 
@@ -21,15 +23,6 @@ static const char *name_planes(const struct diagnosis *diagnosis, unsigned missi
 			out_printf(&numbers, "%s%u", numbers.used ? ", " : "", plane + 1);
 	return findings_text(diagnosis->findings, "%s %s of %u %s", is_one ? "Plane" : "Planes", out_string(&numbers),
 			     planes, is_one ? "is" : "are");
-}
-
-/* The first plane of this port that has a link, or NULL. */
-static const struct port *linked_plane(const struct box *box, unsigned number)
-{
-	for (unsigned plane = 0; plane < box->planes; plane++)
-		if (box->chips[plane] && box->chips[plane]->ports[number].peer)
-			return &box->chips[plane]->ports[number];
-	return NULL;
 }
 
 /* Where a plane of the cable should arrive; NULL if the far end has no such plane. */
@@ -96,30 +89,60 @@ static bool *mark_boxes_with_silent_chip(const struct diagnosis *diagnosis)
 	return has_silent_chip;
 }
 
-static void report_chips(const struct diagnosis *diagnosis, const struct box *box)
+static unsigned planes_without_chip(const struct box *box)
 {
-	const struct diagnosis *by_box = diagnosis->by_box;
 	unsigned missing = 0;
 
 	for (unsigned plane = 0; plane < box->planes; plane++)
 		missing |= box->chips[plane] ? 0 : BIT(plane);
+	return missing;
+}
 
-	struct finding *finding = findings_add(diagnosis->findings, &rules[PLANE_MISSING],
-					       "The cables are not at fault. Read the switch's log, and reboot it.",
-					       "%s gone from all its cables: only %u of its chips answer.",
-					       name_planes(diagnosis, missing, box->planes), box->chip_count);
+static void at_box(const struct diagnosis *diagnosis, const struct box *box, struct finding *finding)
+{
+	const struct diagnosis *by_box = diagnosis->by_box;
 
 	finding->severity = SEVERITY_ERROR;
 	at_node(by_box, fabric_node_of_guid(by_box->fabric, box->first->guid), finding);
 }
 
+/* Planes need not be joined, so a fault beside the local port can hide one in every switch. Gives those planes. */
+static unsigned check_whole_planes(const struct diagnosis *diagnosis)
+{
+	const struct boxes *boxes = diagnosis->boxes;
+	unsigned missing = boxes->list.count > 1 ? UINT_MAX : 0;
+	const struct box *nearest = boxes->list.items;
+
+	FOR_EACH(box, &boxes->list) {
+		missing &= planes_without_chip(box);
+		nearest = box->first->index < nearest->first->index ? box : nearest;
+	}
+	if (!missing)
+		return 0;
+	diagnosis->findings->incomplete = true;
+	at_box(diagnosis, nearest,
+	       findings_add(
+		       diagnosis->findings, &rules[PLANE_MISSING],
+		       "Look at this switch, which is the nearest, and at the local cable. Check from another host.",
+		       "%s out of reach in all %zu switches.", name_planes(diagnosis, missing, nearest->planes),
+		       boxes->list.count));
+	return missing;
+}
+
 static void check_boxes(const struct diagnosis *diagnosis)
 {
 	AUTO(memory) bool *has_silent_chip = mark_boxes_with_silent_chip(diagnosis);
+	unsigned out_of_reach = check_whole_planes(diagnosis);
 
 	FOR_EACH(box, &diagnosis->boxes->list) {
-		if (box->chip_count < box->planes && !has_silent_chip[box - diagnosis->boxes->list.items])
-			report_chips(diagnosis, box);
+		unsigned missing = planes_without_chip(box) & ~out_of_reach;
+
+		if (missing && !has_silent_chip[box - diagnosis->boxes->list.items])
+			at_box(diagnosis, box,
+			       findings_add(diagnosis->findings, &rules[PLANE_MISSING],
+					    "The cables are not at fault. Read the switch's log, and reboot it.",
+					    "%s gone from all its cables: only %u of its chips answer.",
+					    name_planes(diagnosis, missing, box->planes), box->chip_count));
 		FOR_EACH_PORT(port, box->first)
 			if (linked_plane(box, port->number))
 				check_cable(diagnosis, box, linked_plane(box, port->number));

@@ -1,0 +1,173 @@
+/* Links that are up with a silent far end: one finding for each node that has hung, so far as that can be told. */
+#include "diagnose/silence.h"
+
+#include "diagnose/absence/absence.h"
+#include "fabric/gaps.h"
+
+/* What the leaves have at one port number. */
+struct habit {
+	unsigned hosts, switches, silent;
+};
+
+/* A silent port, and what belongs at its far end. */
+struct known_end {
+	const struct port *port;
+	const struct node *node;
+	const struct fabric_host *host; /* NULL if the node has none */
+};
+
+typedef VECTOR(struct known_end) known_ends;
+
+static void learn_habits(const struct diagnosis *diagnosis, struct habit *habits)
+{
+	FOR_EACH_NODE(node, diagnosis->fabric) {
+		if (tier_of(diagnosis->shape, node) != 1)
+			continue;
+		FOR_EACH_PORT(port, node) {
+			habits[port->number].hosts += leads_to_host(port);
+			habits[port->number].switches += leads_to_switch(port);
+			habits[port->number].silent += port_has_silent_peer(port);
+		}
+	}
+}
+
+/* A silent node cannot say what it is, but the same port of the other leaves can. */
+static bool seems_to_face_switch(const struct diagnosis *diagnosis, const struct habit *habits, const struct port *port)
+{
+	const struct habit *habit = &habits[port->number];
+	unsigned tier = tier_of(diagnosis->shape, port->node);
+
+	return tier > 1 || (tier && (habit->switches > habit->hosts || (!habit->hosts && habit->silent > 1)));
+}
+
+/* NULL without an earlier sweep, or if that had nothing there. */
+static const struct node *former_peer(const struct diagnosis *diagnosis, const struct port *port)
+{
+	const struct pairing_side *side = &diagnosis->absence->losses.pairing.new;
+	uint64_t guid = first_plane(diagnosis->boxes, port)->node->guid;
+	const struct node *node = side->fabric ? fabric_node_of_guid(side->fabric, guid) : NULL;
+	const struct port *old = node && !node->twin ? partner_port(side, &node->ports[port->number]) : NULL;
+
+	return old && old->peer ? old->peer->node : NULL;
+}
+
+/* Where the other planes of an XDR port lead; NULL if none has a link. */
+static const struct node *peer_by_planes(const struct diagnosis *diagnosis, const struct port *port)
+{
+	const struct box *box = box_of(diagnosis->boxes, port->node);
+	const struct port *linked = box ? linked_plane(box, port->number) : NULL;
+
+	if (!linked)
+		return NULL;
+	return fabric_node_of_guid(diagnosis->by_box->fabric, first_plane(diagnosis->boxes, linked->peer)->node->guid);
+}
+
+/* Its node is NULL if nothing tells. */
+static struct known_end end_beyond(const struct diagnosis *diagnosis, const struct port *port)
+{
+	const struct node *by_planes = peer_by_planes(diagnosis, port), *former = former_peer(diagnosis, port);
+
+	if (by_planes || !former)
+		return (struct known_end){ port, by_planes };
+	return (struct known_end){ port, former, host_of(&diagnosis->absence->losses.old_hosts, former) };
+}
+
+static const char *route_beyond(const struct diagnosis *diagnosis, const struct port *port)
+{
+	struct route route = port_route(diagnosis->fabric, port);
+
+	route_append(&route, port->number);
+	return findings_text(diagnosis->findings, "%s", route_text(&route).text);
+}
+
+static void report_unknown(const struct diagnosis *diagnosis, const struct rule *rule, const struct port *const *ports,
+			   size_t count)
+{
+	const char *route = route_beyond(diagnosis, ports[0]);
+	struct finding *finding;
+
+	if (count == 1)
+		finding = findings_add(diagnosis->findings, rule,
+				       "The node there has hung, or wants another M_Key. Reboot or power-cycle it.",
+				       "The link is up, but its far end (route %s) does not answer.", route);
+	else
+		finding = findings_add(diagnosis->findings, rule,
+				       "Follow one of these cables, and power-cycle that switch.",
+				       "%zu links are up with a silent far end, all where a switch belongs: most "
+				       "likely one has hung (route %s).",
+				       count, route);
+	finding->weight = count;
+	for (size_t at = 0; at < count; at++)
+		at_port(diagnosis, ports[at], finding);
+}
+
+static void report_known(const struct diagnosis *diagnosis, const struct rule *rule, const struct known_end *ends,
+			 size_t count)
+{
+	struct findings *findings = diagnosis->findings;
+	struct finding *finding =
+		findings_add(findings, rule, "It has hung, or wants another M_Key. Reboot or power-cycle it.",
+			     "%s up, but the far end (route %s) does not answer. That is where %s belongs.",
+			     count == 1 ? "The link is" : findings_text(findings, "%zu links are", count),
+			     route_beyond(diagnosis, ends->port),
+			     count > 1 && ends->host ? ends->host->name : label_of(diagnosis->by_box, ends->node));
+
+	finding->weight = count;
+	for (size_t at = 0; at < count; at++)
+		at_port(diagnosis, ends[at].port, finding);
+}
+
+static uint64_t machine_of(const struct known_end *end)
+{
+	return (end->host ? end->host->adapters.items[0] : end->node)->guid;
+}
+
+static int compare_ends(const void *left, const void *right)
+{
+	const struct known_end *a = left, *b = right;
+
+	return COMPARE(machine_of(a), machine_of(b)) ?: COMPARE(a->port->index, b->port->index);
+}
+
+static void report_by_machine(const struct diagnosis *diagnosis, const struct rule *rule, known_ends *known)
+{
+	SORT(known, compare_ends);
+	for (size_t first = 0, end = 0; first < known->count; first = end) {
+		while (end < known->count && machine_of(&known->items[first]) == machine_of(&known->items[end]))
+			end++;
+		report_known(diagnosis, rule, known->items + first, end - first);
+	}
+}
+
+/* The neighbours of a switch are all in odd tiers, or all in even ones. */
+bool report_silent_ends(const struct diagnosis *diagnosis, const struct rule *rule)
+{
+	struct habit habits[ALL_PORTS] = { 0 };
+	AUTO(vector) port_list in_odd_tiers = { 0 }, in_even_tiers = { 0 };
+	AUTO(vector) known_ends known = { 0 };
+	bool is_switch_known = false;
+
+	learn_habits(diagnosis, habits);
+	FOR_EACH_NODE(node, diagnosis->fabric) {
+		FOR_EACH_PORT(port, node) {
+			if (!port_has_silent_peer(port) || port->is_too_far)
+				continue;
+
+			struct known_end end = end_beyond(diagnosis, port);
+
+			is_switch_known |= end.node && node_is_switch(end.node);
+			if (end.node)
+				PUSH(&known, end);
+			else if (seems_to_face_switch(diagnosis, habits, port))
+				PUSH(tier_of(diagnosis->shape, node) % 2 ? &in_odd_tiers : &in_even_tiers, port);
+			else
+				report_unknown(diagnosis, rule, &(const struct port *){ port }, 1);
+		}
+	}
+	report_by_machine(diagnosis, rule, &known);
+	if (in_odd_tiers.count)
+		report_unknown(diagnosis, rule, in_odd_tiers.items, in_odd_tiers.count);
+	if (in_even_tiers.count)
+		report_unknown(diagnosis, rule, in_even_tiers.items, in_even_tiers.count);
+	return is_switch_known || in_odd_tiers.count + in_even_tiers.count > 1;
+}
