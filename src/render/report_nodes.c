@@ -6,6 +6,7 @@
 #include "fabric/boxes.h"
 #include "fabric/naming.h"
 #include "fabric/node_labels.h"
+#include "fabric/physical/physical.h"
 #include "fabric/utilisation.h"
 #include "render/fields.h"
 #include "render/selection/columns.h"
@@ -88,14 +89,19 @@ static void put_link(struct json *json, const struct port *port)
 		json_put_string(json, "speed", speeds[port_speed(port)].name);
 }
 
+static bool repeats_number(const struct property *property, const struct port *port)
+{
+	return strcmp(property->field.key, "label") == 0 && port_label(port).is_port_number;
+}
+
 static void put_details(struct json *json, const struct port *port)
 {
 	AUTO(out) struct out scratch = { 0 };
 	bool has_any = false;
 
 	FOR_EACH(property, properties_of(port)) {
-		const char *text =
-			property->heading ? cell_text(property, column_cell(property, port), &scratch) : NULL;
+		bool is_shown = property->heading && !repeats_number(property, port);
+		const char *text = is_shown ? cell_text(property, column_cell(property, port), &scratch) : NULL;
 
 		if (text && !has_any)
 			json_begin_object(json, "details");

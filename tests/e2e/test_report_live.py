@@ -1,8 +1,10 @@
 """The page that `serve` gives, in Chromium, while the fabric changes and the server comes and goes."""
 
+import json
+
 import harness
 from harness.browser import ENTER
-from harness.exporter import Exporter
+from harness.exporter import Exporter, fetch
 from harness.ibsim import wait_until
 from report_page import PageCase
 
@@ -93,6 +95,19 @@ class Live(PageCase):
         wait_until(lambda: page.evaluate("performance.now()") > swept + 2500, "two more questions")
         self.until("#freshness", "Live.")
         self.assertRegex(page.texts("#freshness")[0], r"is \d+ s old")
+
+    def test_a_server_that_has_stopped_sweeping(self):
+        page = self.visit(self.serve(harness.HERE, "--from", self.file(harness.fat_tree(8, 4)), "--fabric"))
+        answer = """void (window.fetch = async () => new Response(JSON.stringify(arguments[0]),
+            {status: arguments[1], headers: {"Content-Type": "application/json"}}))"""
+        page.evaluate(answer, {"error": "<b>no port is active"}, 503)
+        self.until("#freshness.error", "The server has no sweep: <b>no port is active. This sweep is")
+
+        server = self.serve(harness.HERE, "--from", self.file(harness.fat_tree(8, 4)), "--fabric", "--interval", 60)
+        with fetch(f"http://{server.address}/check.json") as response:
+            check = json.load(response)
+        self.visit(server).evaluate(answer, {**check, "sweep_age_seconds": 600}, 200)
+        self.until("#freshness.error", "The next sweep is overdue. This sweep is 10 min old.")
 
     def test_a_history_that_cannot_be_read_is_said(self):
         damaged = self.file("no database", "history.db")

@@ -65,7 +65,7 @@ class Reading(PageCase):
         self.assertEqual(
             page.texts("#work .where b"), ["leaf1 port 1", "leaf1 port 2", "leaf2 port 2", "gpu04 mlx5_0 port 1"]
         )
-        self.assertIn('cable =1+1, "é" <b>', page.texts("#work tbody tr")[0])
+        self.assertIn('cable: =1+1, "é" <b>', page.texts("#work tbody tr")[0])
 
         saved = self.folder() / "work-list.csv"
         page.devtools("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(saved.parent))

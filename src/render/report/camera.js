@@ -21,8 +21,8 @@ class Camera {
         this.frame = frame;
         this.bounds = bounds;
         this.listener = listener;
-        this.scale = 1;
-        this.x = this.y = 0;
+        // From afar until it is told what to show, so that nothing is drawn for a close view.
+        this.scale = this.x = this.y = 0;
         /** @type {Box | undefined} What stays in view when the frame changes size, until the user moves. */
         this.subject = bounds;
         /** After a click on the map, the details that open must not rescale it. */

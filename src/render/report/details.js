@@ -3,7 +3,7 @@
 const MOST_NOTES = 6, MOST_OWN_EVENTS = 4;
 
 /** Longer values, such as serial numbers, stand below their heading. */
-const LONGEST_BESIDE = 10;
+const LONGEST_BESIDE = 9;
 
 const KIND_NAMES = {
     switch: "Switch",
@@ -44,15 +44,13 @@ function stateText(port) {
  * @param {boolean} namesPlace
  */
 function noteOn(report, finding, namesPlace) {
-    const {directory} = report, {plan} = finding;
-    const source = plan && plan.file + (plan.line ? `, line ${plan.line}` : "");
+    const {directory} = report, planned = finding.plan?.columns.map(({name, text}) => `${name}: ${text}`).join(" · ");
 
     return html(
         "div", {class: `note ${finding.severity}`, "data-key": finding.key},
         html("a", {href: addressOfFinding(report, finding)}, finding.rule),
         namesPlace && html("b", {}, ...placeOfFinding(finding)), directory.retitled(finding.message),
-        html("p", {class: "advice"}, directory.retitled(finding.advice)),
-        plan && html("small", {}, [source, ...plan.columns.map(({name, text}) => `${name}: ${text}`)].join(" · ")));
+        html("p", {class: "advice"}, directory.retitled(finding.advice)), planned && html("small", {}, planned));
 }
 
 /**
@@ -110,7 +108,7 @@ function endsTable(report, ends) {
     const counters = countersOf(report, ends), headings = new Set(ends.flatMap(end => Object.keys(end.details ?? {})));
     const table = fill(html("table", {class: "ends"}), [
         withAttributes(tableRow("Node", ends.map(end => [linkTo(end.node.ports[0], end.node.title)])), {class: "long"}),
-        row("Port", end => String(end.number)),
+        row("Port", end => end.number ? String(end.number) : ""),
         row("LID", end => lidsOf(end) ?? lidsOf(planeOf(end.node.ports[0], end.plane) ?? end)),
         row("State", stateText),
         row("Rate", rateOf),
@@ -229,8 +227,8 @@ function ownHistory(report, places) {
         html(
             "h3", {}, "History ",
             html("small", {}, `${count} since ${localTime(startOf(report.history)).slice(5, 16)}`)),
-        events.length > 0 && timeline(report, report.history, events, 3),
-        html("div", {class: "own-events"}, ...shown.map(event => eventItem(report, event, places))),
+        events.length > 0 && timeline(report, report.history, events, 4),
+        fill(html("div", {class: "own-events"}), shown.flatMap(event => eventItem(report, event, places))),
         more,
     ];
 }

@@ -76,7 +76,8 @@ class Directory {
         const node = this.nodeOf(named), number = named.port;
 
         if (isOffMap(node)) {
-            const known = Object.entries({[PANEL]: named.label, [MODULE_SERIAL]: named.module_serial});
+            const known = Object.entries(
+                {[PANEL]: named.label !== String(number) && named.label, [MODULE_SERIAL]: named.module_serial});
             const details = Object.fromEntries(known.flatMap(([heading, text]) => text ? [[heading, text]] : []));
             return node.ports[number] ??= {node, number, details, findings: []};
         }

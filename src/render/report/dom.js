@@ -161,6 +161,6 @@ const unfolded = new Set();
 function folded(name, items, most) {
     if (unfolded.has(name) || items.length <= most + 1) return [items, false];
 
-    const attributes = {class: "more", "data-unfold": name};
+    const attributes = {class: "more", "data-unfold": name, "data-key": name};
     return [items.slice(0, most), html("button", attributes, `Show all ${items.length.toLocaleString("en")}`)];
 }

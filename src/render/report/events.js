@@ -99,26 +99,23 @@ function addressOfEvent(report, event) {
 function eventItem(report, event, known = []) {
     const places = event.ports.map(named => report.directory.portOf(named)), time = localTime(Date.parse(event.time));
     const areEnds = isLink(places) || (places.length === 2 && event.event.startsWith("link-"));
-    const names = places.every(port => known.includes(port)) ? [] : placeNames(places.map(fullNameOf), areEnds);
     const links = event.links && counted(event.links.length, "link");
     const length = event.end ? `for ${spanText(Date.parse(event.end) - Date.parse(event.time))}` : "still so";
     const words = [links, report.directory.retitled(event.message ?? "").replace(/ -> /g, " → ")].filter(Boolean);
     const href = addressOfEvent(report, event), key = `${event.time} ${event.rule ?? event.event} ${href}`;
 
-    return html(
-        href ? "a" : "div", {
-            class: "event",
-            "data-key": key,
-            ...href &&
-                {
-                    href
-                }
-        },
+    const [shown, more] = folded(key, places.every(port => known.includes(port)) ? [] : places, PLACES_NAMED);
+    const names = placeNames(shown.map(fullNameOf), areEnds, Infinity);
+    const attributes = {class: "event", "data-key": key};
+    const item = html(
+        href ? "a" : "div", href ? {...attributes, href} : attributes,
         html("time", {datetime: event.time}, time.slice(5)),
         html(
             "span", {class: "what"}, event.severity && badge(event.severity), event.rule ?? event.event,
             event.rule && html("small", {}, ` ${length}`)),
         html("span", {class: "words"}, names.length > 0 && html("b", {}, ...names), words.join("; ")));
+
+    return [item, more];
 }
 
 /**
@@ -200,7 +197,7 @@ function showEvents(report, live) {
         live?.trouble && html("p", {class: "note warning"}, `The history could not be read: ${live.trouble}`),
         history && events.length > 0 && timeline(report, history, events, byId("events").clientWidth < 600 ? 4 : 8),
         history && !events.length && html("p", {class: "rest"}, "Nothing happened."),
-        fill(html("div", {"data-key": "list"}), shown.map(event => eventItem(report, event))),
+        fill(html("div", {"data-key": "list"}), shown.flatMap(event => eventItem(report, event))),
         more,
         !!history?.left_out && html("p", {class: "rest"}, `${counted(history.left_out, "older event")} left out.`),
     ]);

@@ -13,8 +13,8 @@ const FIRST_SHOWN = {
  * @param {string[]} names
  * @param {boolean} areEnds
  */
-function placeNames(names, areEnds) {
-    const named = names.slice(0, PLACES_NAMED), more = names.length - named.length;
+function placeNames(names, areEnds, most = PLACES_NAMED) {
+    const named = names.slice(0, most), more = names.length - named.length;
     const parts = named.flatMap((name, at) => [at > 0 && (areEnds ? " ↔ " : ", "), html("span", {}, name)]);
     return more ? [...parts, ` and ${more} more`] : parts;
 }

@@ -60,7 +60,7 @@
  * @property {Severity} severity
  * @property {string} message
  * @property {string} advice
- * @property {{file: string, line: number | null, columns: {name: string, text: string}[]}} [plan]
+ * @property {{columns: {name: string, text: string}[]}} [plan]
  * @property {NamedPort[]} ports
  * @property {Port[]} places Set here, as are those below: one for each of its ports.
  * @property {Port[]} subjects The first of those, which it is about. It only touches the rest.
@@ -191,8 +191,7 @@ function nameOf(port) {
  * @param {Port} port
  */
 function cageOf(port) {
-    const label = (port.planes?.[0] ?? port).details?.[PANEL];
-    return label === String(port.number) ? undefined : label;
+    return (port.planes?.[0] ?? port).details?.[PANEL];
 }
 
 /** @param {Port} port */

@@ -30,7 +30,7 @@ function taskRow(report, task, at) {
     const reason = report.findings[report.work_reasons[at]];
     const words = (/** @type {string} */ column) => report.directory.retitled(task[column]);
     /** @type {(name: string, text: string) => Child} */
-    const fact = (name, text) => !!text && html("p", {}, html("small", {}, `${name} `), text);
+    const fact = (name, text) => !!text && html("p", {}, html("small", {}, `${name}: `), text);
     const endOf = (/** @type {string} */ side) => {
         const name = words(`${side}node`) + (task[`${side}port`] && ` port ${task[`${side}port`]}`);
         const label = task[`${side}label`], saysMore = label !== `cage ${task[`${side}port`]}`;
