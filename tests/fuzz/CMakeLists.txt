@@ -2,7 +2,7 @@
 # sets, it is linked to libFuzzer. Otherwise it is a test that replays those inputs.
 add_library(fuzz_support OBJECT run.c corrupt.c small_demo.c)
 target_link_libraries(fuzz_support PUBLIC core)
-foreach(function demo_image file_replace image_source netlink_demo_source network_demo_source out_to_fd)
+foreach(function demo_history demo_image file_replace image_source netlink_demo_source network_demo_source out_to_fd)
   target_link_options(fuzz_support INTERFACE LINKER:--wrap=${function})
 endforeach()
 target_compile_definitions(fuzz_support PRIVATE IS_REPLAY=$<NOT:$<BOOL:${RDMASCOPE_FUZZ}>>)

@@ -1,10 +1,12 @@
 /* The real demo takes too long to sweep for each input. */
 #include "base/clock.h"
 #include "fuzz.h"
+#include "history/demo.h"
 #include "source/image/builder.h"
 #include "source/image/demo.h"
 #include "source/image/hardware.h"
 
+DECLARE_WRAPPED(demo_history);
 DECLARE_WRAPPED(demo_image);
 
 struct image *WRAPPED(demo_image)(void)
@@ -32,4 +34,11 @@ struct image *WRAPPED(demo_image)(void)
 	image_count(image, &leaf1[2], "xmit_discards", 5, 1);
 	image_count(image, &leaf1[2], "xmit_wait", 0, 2e10);
 	return image;
+}
+
+/* The real demo's past is played on nodes that this one lacks. */
+struct history *WRAPPED(demo_history)(struct error *error)
+{
+	error_set(error, ERROR_FAILURE, "the small demo has no past");
+	return NULL;
 }
