@@ -10,7 +10,7 @@
 #include "base/clock.h"
 #include "base/parse.h"
 
-enum { LONGEST_ID = 64, MOST_OUTPUT = 64 << 20, FIELDS = 4 };
+enum { LONGEST_ID = 64, LONGEST_EXCUSE = 120, MOST_OUTPUT = 64 << 20, FIELDS = 4 };
 
 static bool starts_with(const char *text, const char *start)
 {
@@ -108,7 +108,17 @@ static void run_program(const char *const *argv, struct out *said)
 		waitpid(pid, NULL, 0);
 }
 
-/* Adds its first line to the excuses. */
+/* The first line that it said, which may start with its name. */
+static void add_excuse(struct out *excuses, const char *program, const char *said)
+{
+	const char *text = *said ? said : "no such job";
+
+	out_str(excuses, excuses->used ? "; " : "");
+	if (!starts_with(text, program))
+		out_printf(excuses, "%s: ", program);
+	out_bytes(excuses, text, MIN(strcspn(text, "\n"), LONGEST_EXCUSE));
+}
+
 static int ask(struct job *job, const char *const *argv, struct out *excuses, struct error *error)
 {
 	AUTO(out) struct out said = { 0 };
@@ -118,8 +128,7 @@ static int ask(struct job *job, const char *const *argv, struct out *excuses, st
 
 	char *text = (char *)out_string(&said);
 
-	out_printf(excuses, "%s%s: %.*s", excuses->used ? "; " : "", argv[0], (int)MIN(strcspn(text, "\n") ?: 200, 200),
-		   *text ? text : "no such job");
+	add_excuse(excuses, argv[0], text);
 	if (job_parse_records(job, text, &is_pending, error))
 		return fail_within(error, "what %s says of job %s", argv[0], job->id);
 	return is_pending && !job_is_given(job) ? fail(error, "job %s is pending, and has no hosts yet", job->id) : 0;

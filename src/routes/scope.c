@@ -9,7 +9,7 @@ struct scope_name {
 	uint32_t place;
 };
 
-static const struct scope_host *find_name(const struct scope *scope, const char *name, size_t length)
+static const struct scope_name *find_name(const struct scope *scope, const char *name, size_t length)
 {
 	char lower[HOST_NAME_LIMIT];
 	const struct scope_name *entry;
@@ -19,7 +19,7 @@ static const struct scope_host *find_name(const struct scope *scope, const char 
 	for (size_t at = 0; at < length; at++)
 		lower[at] = (char)tolower((unsigned char)name[at]);
 	HASH_FIND(hh, scope->by_name, lower, length, entry);
-	return entry ? &scope->hosts.items[entry->place] : NULL;
+	return entry;
 }
 
 static void add_name(struct scope *scope, const char *name, size_t length, uint32_t place)
@@ -39,12 +39,10 @@ static void add_name(struct scope *scope, const char *name, size_t length, uint3
 const struct scope_host *scope_host_named(const struct scope *scope, const char *adapter_name)
 {
 	const char *name = adapter_name + strspn(adapter_name, " ");
-	const struct scope_host *host = find_name(scope, name, strcspn(name, " "));
+	const struct scope_name *whole = find_name(scope, name, strcspn(name, " "));
+	const struct scope_name *entry = whole ?: find_name(scope, name, strcspn(name, ". "));
 
-	if (host)
-		return host;
-	host = find_name(scope, name, strcspn(name, ". "));
-	return host && !host->found ? host : NULL;
+	return entry && (whole || entry->place >= scope->hosts_found) ? &scope->hosts.items[entry->place] : NULL;
 }
 
 /* A host that is found goes by its name on the fabric; one that is not may have had its short name or its full one. */
