@@ -86,7 +86,8 @@ static int refuse(const struct option_set *set, const char *word, struct error *
 		return fail_usage(error, "--%s takes no value", binding->row->name);
 	if (optopt)
 		return fail_usage(error, "unknown option '-%c'", optopt);
-	return fail_usage(error, "unknown or ambiguous option '%s'", word);
+	/* What follows the = may be a key. */
+	return fail_usage(error, "unknown or ambiguous option '%.*s'", (int)strcspn(word, "="), word);
 }
 
 int option_set_parse(const struct option_set *set, int argc, char **argv, bool stop_at_operand, struct error *error)

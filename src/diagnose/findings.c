@@ -54,7 +54,7 @@ void findings_not_run(struct findings *findings, const struct rule *rule, const 
 	FOR_EACH(known, &findings->not_run)
 		if (known->rule == rule->name)
 			return;
-	PUSH(&findings->not_run, (struct rule_not_run){ rule->name, reason });
+	PUSH(&findings->not_run, (struct rule_not_run){ rule->name, reason, rule->is_physical });
 }
 
 bool findings_take_back_not_run(struct findings *findings, const struct rule *rule)

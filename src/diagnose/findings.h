@@ -11,7 +11,8 @@ struct rule {
 	const char *name;
 	enum severity severity;
 	const char *summary;
-	bool is_cabling; /* putting cables where they belong cures it */
+	bool is_cabling;  /* putting cables where they belong cures it */
+	bool is_physical; /* it runs only with --physical */
 };
 
 struct finding_port {
@@ -50,6 +51,7 @@ struct finding {
 
 struct rule_not_run {
 	const char *rule, *reason;
+	bool is_physical;
 };
 
 /* Zeroed, there are none. AUTO(findings) frees a local one. */

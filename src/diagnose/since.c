@@ -29,7 +29,7 @@ static const char *why_not_judged(const struct diagnosis *diagnosis, size_t judg
 	if (!diagnosis->findings->summary.ports_read)
 		return NO_COUNTERS(diagnosis);
 	if (!diagnosis->since)
-		return "the window is too short to judge: keep a history, or give --since a snapshot";
+		return NO_PAST;
 	if (!judged)
 		return "the file of --since has no counters of these links";
 	if (diagnosis->fabric->started <= diagnosis->since->started)

@@ -151,21 +151,43 @@ static void print_group(struct out *out, struct finding *const *group, size_t co
 	}
 }
 
+static bool stops_all_physical_rules(const struct findings *findings, const char *reason)
+{
+	size_t all = 0, stopped = 0;
+
+	for (const struct rule_family *const *family = rule_families; *family; family++)
+		for (size_t at = 0; at < (*family)->count; at++)
+			all += (*family)->rules[at].is_physical;
+	FOR_EACH(entry, &findings->not_run)
+		stopped += entry->is_physical && strcmp(entry->reason, reason) == 0;
+	return stopped == all;
+}
+
+static bool is_first_with_its_reason(const struct findings *findings, const struct rule_not_run *entry)
+{
+	const struct rule_not_run *first = findings->not_run.items;
+
+	while (strcmp(first->reason, entry->reason) != 0)
+		first++;
+	return first == entry;
+}
+
 /* One paragraph for each reason. */
 static void print_not_run(struct out *out, const struct findings *findings)
 {
 	AUTO(out) struct out text = { 0 };
 
 	FOR_EACH(first, &findings->not_run) {
-		FOR_EACH(other, &findings->not_run) {
-			if (strcmp(other->reason, first->reason) != 0)
-				continue;
-			if (other < first)
-				break;
-			out_printf(&text, "%s%s", text.used ? ", " : "Not checked: ", other->rule);
-		}
-		if (!text.used)
+		if (!is_first_with_its_reason(findings, first))
 			continue;
+
+		bool is_whole_layer = stops_all_physical_rules(findings, first->reason);
+
+		if (is_whole_layer)
+			out_str(&text, "Not checked: the physical layer");
+		FOR_EACH(other, &findings->not_run)
+			if (strcmp(other->reason, first->reason) == 0 && !(is_whole_layer && other->is_physical))
+				out_printf(&text, "%s%s", text.used ? ", " : "Not checked: ", other->rule);
 		out_printf(&text, " (%s).", first->reason);
 		print_paragraph(out, &text, 0, 2);
 	}

@@ -49,6 +49,15 @@ class OnVendorRig(harness.TestCase):
         self.assertEqual([mad[17] for mad in result.requests if mad[1] == 0x0A], [0x17] * 22)
         self.assertEqual(not_run(result.json())["optics-weak"], "give --physical")
 
+    def test_what_was_not_checked_is_short_to_read(self):
+        self.assertEqual(
+            [line for line in harness.ours("--demo", "check").stdout.splitlines() if "Not checked" in line],
+            [
+                "Not checked: node-lost, link-lost, link-flapping, bit-error-rate (keep a history, or give --since).",
+                "Not checked: the physical layer (give --physical).",
+            ],
+        )
+
     def test_the_work_list_has_the_serial_number_of_each_plug_that_moves(self):
         for action in "swap", "move":
             plan = f"node,port,peer,peer_port\n{LEAF},2,gpu0002 mlx5_0,1\n"

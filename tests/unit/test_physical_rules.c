@@ -2,6 +2,7 @@
 #include "support/swept.h"
 
 #include "diagnose/physical/evidence.h"
+#include "fabric/physical/physical.h"
 #include "source/image/hardware.h"
 
 #define AT(name, number) image_port_named(image, name, number)
@@ -108,6 +109,36 @@ TEST(nothing_is_judged_on_copper_or_against_a_limit_of_zero)
 	with(image, LEAF_PORT, &module_info.temperature_high, 0, 0);
 	with(image, LEAF_PORT, &module_info.rx_power_low, 0, 0);
 	assert_physical(with(image, LEAF_PORT, &module_info.rx_power, 1, 0), "", NULL);
+}
+
+TEST(a_link_that_is_up_with_no_light_at_all_has_no_monitor)
+{
+	struct image *image = healthy();
+
+	for (unsigned lane = 0; lane < MOST_MODULE_LANES; lane++)
+		with(image, LEAF_PORT, &module_info.tx_power, lane, 0);
+	assert_physical(image, "", NULL);
+}
+
+TEST(a_twin_port_module_is_one_finding_and_its_fibres_are_two)
+{
+	for (unsigned is_sender = 0; is_sender < 2; is_sender++) {
+		const struct field *power = is_sender ? &module_info.tx_power : &module_info.rx_power;
+		struct image *image = healthy();
+
+		for (unsigned number = 1; number <= 2; number++) {
+			with(image, AT("leaf02", number), &lane_map.module, 0, 0);
+			for (unsigned lane = 0; lane < MOST_MODULE_LANES; lane++)
+				with(image, AT("leaf02", number), power, lane, 100);
+		}
+
+		AUTO(swept) struct swept swept = check_physical(image);
+
+		if (is_sender)
+			assert_findings(&swept, "optics-weak leaf02/1 leaf02/2");
+		else
+			assert_int_equal(swept.findings.list.count, 2);
+	}
 }
 
 TEST(a_fan_that_heats_the_chip_and_the_modules_is_one_finding)
@@ -233,6 +264,8 @@ int main(void)
 		cmocka_unit_test(both_ends_tell_which_part_is_at_fault),
 		cmocka_unit_test(weak_light_is_one_finding_at_the_end_that_shows_its_cause),
 		cmocka_unit_test(nothing_is_judged_on_copper_or_against_a_limit_of_zero),
+		cmocka_unit_test(a_link_that_is_up_with_no_light_at_all_has_no_monitor),
+		cmocka_unit_test(a_twin_port_module_is_one_finding_and_its_fibres_are_two),
 		cmocka_unit_test(a_fan_that_heats_the_chip_and_the_modules_is_one_finding),
 		cmocka_unit_test(a_supply_is_only_worth_a_note),
 		cmocka_unit_test(a_slot_of_an_older_generation_is_no_fault),

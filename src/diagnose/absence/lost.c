@@ -261,8 +261,7 @@ static void run(const struct diagnosis *whole)
 	}
 	for (size_t at = 0; at < COUNT_OF(rules) && !diagnosis->since && !diagnosis->remembered; at++)
 		if (!findings_have(diagnosis->findings, rules[at].name)) /* it may have found a loss in the window */
-			findings_not_run(diagnosis->findings, &rules[at],
-					 "there is no earlier sweep: keep a history, or give --since");
+			findings_not_run(diagnosis->findings, &rules[at], NO_PAST);
 	if (losses->unseen)
 		findings_not_run(diagnosis->findings, &rules[NODE_LOST],
 				 findings_text(diagnosis->findings, "for %zu earlier node%s that this sweep cannot see",

@@ -7,10 +7,13 @@
 enum { MODULE_HOT, SWITCH_HOT, FAN_FAILED, SUPPLY_FAILED };
 
 static const struct rule rules[] = {
-	[MODULE_HOT] = { "module-hot", SEVERITY_WARNING, "A module is hotter than its own limit" },
-	[SWITCH_HOT] = { "switch-hot", SEVERITY_ERROR, "A switch's chip is hotter than its own limit" },
-	[FAN_FAILED] = { "fan-failed", SEVERITY_WARNING, "A fan of a switch is too slow or too fast" },
-	[SUPPLY_FAILED] = { "supply-failed", SEVERITY_INFO, "A supply of a switch seems to give no power" },
+	[MODULE_HOT] = { "module-hot", SEVERITY_WARNING, "A module is hotter than its own limit", .is_physical = true },
+	[SWITCH_HOT] = { "switch-hot", SEVERITY_ERROR, "A switch's chip is hotter than its own limit",
+			 .is_physical = true },
+	[FAN_FAILED] = { "fan-failed", SEVERITY_WARNING, "A fan of a switch is too slow or too fast",
+			 .is_physical = true },
+	[SUPPLY_FAILED] = { "supply-failed", SEVERITY_INFO, "A supply of a switch seems to give no power",
+			    .is_physical = true },
 };
 
 /* So many hot modules in one switch are the air's doing. */

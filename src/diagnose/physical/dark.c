@@ -9,7 +9,7 @@ enum { CABLE_DARK };
 
 static const struct rule rules[] = {
 	[CABLE_DARK] = { "cable-dark", SEVERITY_WARNING, "A module is plugged in at a switch, and has no link",
-			 .is_cabling = true },
+			 .is_cabling = true, .is_physical = true },
 };
 
 /* A twin-port module with one port in use is common, so its other port counts only as part of a pattern. */

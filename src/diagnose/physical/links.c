@@ -12,7 +12,8 @@
 enum { OPTICS_WEAK };
 
 static const struct rule rules[] = {
-	[OPTICS_WEAK] = { "optics-weak", SEVERITY_WARNING, "A lane has less light than its module allows" },
+	[OPTICS_WEAK] = { "optics-weak", SEVERITY_WARNING, "A lane has less light than its module allows",
+			  .is_physical = true },
 };
 
 /* Since the port of --since, if that has them and they were not cleared after it. */
@@ -94,14 +95,50 @@ static bool check_falls(const struct diagnosis *diagnosis, const struct rule *ru
 	return true;
 }
 
-static bool check_light(const struct diagnosis *diagnosis, const struct port *port)
+/* For each port: the finding that has its module replaced. */
+struct condemned {
+	struct finding *finding;
+	enum faulty_part part;
+};
+
+static struct finding *finding_of_twin(const struct condemned *condemned, const struct cable_fault *fault,
+				       const struct module *module)
 {
-	struct cable_fault fault = measured_fault(diagnosis->findings, port, port_lanes(port));
+	FOR_EACH_PORT(other, fault->port->node) {
+		if (!condemned[other->index].finding || condemned[other->index].part != fault->part)
+			continue;
+
+		struct module others = port_module(other);
+
+		if (share_a_module(module, &others))
+			return condemned[other->index].finding;
+	}
+	return NULL;
+}
+
+static bool check_light(const struct diagnosis *diagnosis, const struct port *port, struct condemned *condemned)
+{
+	struct findings *findings = diagnosis->findings;
+	struct cable_fault fault = measured_fault(findings, port, port_lanes(port));
 
 	if (fault.part < PART_FIBRE)
 		return false;
-	at_link(diagnosis, fault.port,
-		findings_add(diagnosis->findings, &rules[OPTICS_WEAK], fault.advice, "%s", fault.evidence));
+
+	struct module module = port_module(fault.port);
+	struct finding *finding = finding_of_twin(condemned, &fault, &module);
+
+	if (finding) {
+		finding->message = findings_text(findings, "%s Port %u of the same module is weak too.",
+						 finding->message, fault.port->number);
+		finding->ports.count -= finding->is_link; /* it is now about the module's ports */
+		at_port(diagnosis, fault.port, finding)->is_link = false;
+		return true;
+	}
+	finding = findings_add(findings, &rules[OPTICS_WEAK], fault.advice, "%s", fault.evidence);
+	at_link(diagnosis, fault.port, finding);
+	/* The halves of a transceiver have a fibre each. */
+	if (fault.part == PART_SENDER || module.kind == MODULE_ACTIVE_CABLE)
+		condemned[fault.port->index] = (struct condemned){ finding, fault.part };
 	return true;
 }
 
@@ -135,6 +172,7 @@ static void run(const struct diagnosis *diagnosis)
 	const struct rule *flapping = rule_named("link-flapping", OF_FABRIC);
 	AUTO(memory) bool *is_blamed = ports_named_by(diagnosis, finding_blames_cable);
 	AUTO(memory) bool *is_strained = ports_named_by(diagnosis, is_strain);
+	AUTO(memory) struct condemned *condemned = allocate(diagnosis->fabric->port_count, sizeof(*condemned));
 	size_t ends = 0, with_module = 0, with_rates = 0, with_falls = 0;
 
 	FOR_EACH_LINK(port, diagnosis->fabric) {
@@ -148,7 +186,7 @@ static void run(const struct diagnosis *diagnosis)
 		}
 		if (is_blamed[port->index] || check_falls(diagnosis, flapping, port) ||
 		    check_falls(diagnosis, flapping, port->peer) || check_rate(diagnosis, port) ||
-		    check_light(diagnosis, port) || is_strained[port->index])
+		    check_light(diagnosis, port, condemned) || is_strained[port->index])
 			continue;
 		check_margin(diagnosis, port);
 		check_margin(diagnosis, port->peer);

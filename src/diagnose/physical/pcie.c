@@ -5,7 +5,8 @@
 enum { PCIE_DEGRADED };
 
 static const struct rule rules[] = {
-	[PCIE_DEGRADED] = { "pcie-degraded", SEVERITY_WARNING, "An adapter's PCIe link runs below what it could" },
+	[PCIE_DEGRADED] = { "pcie-degraded", SEVERITY_WARNING, "An adapter's PCIe link runs below what it could",
+			    .is_physical = true },
 };
 
 const char *pcie_shortfall(struct findings *findings, const struct node *node)

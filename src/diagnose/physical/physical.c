@@ -4,8 +4,11 @@
 
 bool needs_physical(const struct diagnosis *diagnosis, const struct rule *rules, size_t count)
 {
+	const struct port *origin = diagnosis->fabric->origin;
+	bool is_dump = origin && node_firmware(origin->node).state == VALUE_NOT_IN_FILE;
+
 	for (size_t at = 0; !diagnosis->is_physical && at < count; at++)
-		findings_not_run(diagnosis->findings, &rules[at], NOT_PHYSICAL);
+		findings_not_run(diagnosis->findings, &rules[at], is_dump ? NOT_IN_FILE : NOT_PHYSICAL);
 	return diagnosis->is_physical;
 }
 

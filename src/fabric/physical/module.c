@@ -123,6 +123,21 @@ static void add_lanes(struct module *module, const struct reading *info, const s
 	module->lane_count = module->lanes_state == VALUE_READ ? width.number : 0;
 }
 
+static struct gauge *power_at(struct module *module, unsigned lane, enum monitor monitor)
+{
+	return monitor == MONITOR_RX ? &module->lanes[lane].rx : &module->lanes[lane].tx;
+}
+
+/* A module may have limits for what it does not measure. A link that is up has light on some lane. */
+static void drop_if_all_dark(struct module *module, enum monitor monitor)
+{
+	for (unsigned lane = 0; lane < module->lane_count; lane++)
+		if (power_at(module, lane, monitor)->now.number != dbm_of(0))
+			return;
+	for (unsigned lane = 0; lane < module->lane_count; lane++)
+		*power_at(module, lane, monitor) = NO_GAUGE;
+}
+
 static struct measurement length_in(const struct reading *info)
 {
 	static const double steps[] = { 0.1, 1, 10, 100 };
@@ -190,6 +205,10 @@ struct module port_module(const struct port *port)
 	module.temperature = temperature_in(&info);
 	module.voltage = voltage_in(&info);
 	add_lanes(&module, &info, &map);
+	if (port->peer) {
+		drop_if_all_dark(&module, MONITOR_RX);
+		drop_if_all_dark(&module, MONITOR_TX);
+	}
 	return module;
 }
 
