@@ -43,6 +43,14 @@ static bool is_of_the_port(const struct folder *folder, const struct host_gid *g
 	return *after_own == '.' || strstr(folder_hint(&netdev, "uevent") ?: "", "DEVTYPE=vlan");
 }
 
+static bool is_of_a_tunnel(const struct folder *folder, const struct host_gid *gid)
+{
+	struct folder netdev = folder_enter(folder, "/sys/class/net/%s", gid->netdev);
+	const char *uevent = folder_hint(&netdev, "uevent") ?: "";
+
+	return strstr(uevent, "DEVTYPE=vxlan") || strstr(uevent, "DEVTYPE=geneve");
+}
+
 static enum value_state read_roce_attributes(const struct folder *folder, const char *index, struct host_gid *gid)
 {
 	struct folder types = folder_enter(folder, "gid_attrs/types"),
@@ -91,7 +99,9 @@ void collect_gids(const struct folder *folder, bool whole_table, struct host_por
 		enum gid_merit merit = merit_of(&gid);
 
 		if (merit > best && !is_of_the_port(folder, &gid, own_netdev))
-			merit = merit == GID_IPV4 ? GID_IPV4_OF_OVERLAY : MIN(merit, GID_IPV6_OF_OVERLAY);
+			merit = is_of_a_tunnel(folder, &gid) ? GID_UNROUTABLE
+				: merit == GID_IPV4	     ? GID_IPV4_OF_OVERLAY
+							     : MIN(merit, GID_IPV6_OF_OVERLAY);
 		if (merit > best) {
 			best = merit;
 			port->gid_index = value_of(gid.index);
@@ -118,6 +128,12 @@ static struct host_text netdev_of_function(const struct folder *device_folder, u
 	return (struct host_text){ state == VALUE_READ ? VALUE_UNSUPPORTED : state };
 }
 
+/* A VRF is a master too, but leaves the addresses where they are. */
+static bool has_master(const struct folder *netdev)
+{
+	return folder_has(netdev, "master") && !strstr(folder_hint(netdev, "master/uevent") ?: "", "DEVTYPE=vrf");
+}
+
 void collect_netdev(const struct folder *device_folder, const struct folder *folder, struct host_port *port)
 {
 	/* Only the GID table knows the interface of a bond or of Soft-RoCE. */
@@ -132,4 +148,5 @@ void collect_netdev(const struct folder *device_folder, const struct folder *fol
 
 	port->netdev_state = folder_text(&netdev, "operstate");
 	port->netdev_mtu = folder_number(&netdev, "mtu", HOST_UINT);
+	port->has_master = host_port_is_ethernet(port) && !value_known(port->gid_index) && has_master(&netdev);
 }

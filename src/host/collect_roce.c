@@ -109,6 +109,26 @@ static struct value is_member_up(const struct folder *folder, const char *name)
 	return watched.text ? value_of(strcmp(watched.text, "up") == 0) : (struct value){ watched.state };
 }
 
+/* In this mode the kernel calls a member a backup until it and the switch agree to use it. */
+static bool is_left_out_by_lacp(const struct folder *bond, const char *name)
+{
+	struct folder member = folder_enter(bond, "/sys/class/net/%s/bonding_slave", name);
+	const char *own = folder_hint(&member, "ad_aggregator_id"), *in_use = folder_hint(bond, "ad_aggregator");
+
+	return strcmp(folder_hint(&member, "state") ?: "", "backup") == 0 ||
+	       (own && in_use && strcmp(own, in_use) != 0);
+}
+
+static void add_member(const struct folder *bond, const char *name, struct roce_port *roce)
+{
+	struct ethernet_link link = { folder_keep(bond, name).text, is_member_up(bond, name) };
+
+	if (value_is(link.is_up, true) && strcmp(roce->bond_mode.text ?: "", "802.3ad") == 0)
+		link.is_left_out = is_left_out_by_lacp(bond, name);
+	roce->working_members = value_of(roce->working_members.number + ethernet_link_works(&link));
+	PUSH(&roce->links, link);
+}
+
 static void find_links(const struct folder *folder, const char *netdev, struct roce_port *roce)
 {
 	struct folder bond = folder_enter(folder, "/sys/class/net/%s/bonding", netdev);
@@ -116,12 +136,12 @@ static void find_links(const struct folder *folder, const char *netdev, struct r
 	AUTO(memory) char *members = copy_text(folder_text(&bond, "slaves").text ?: "");
 
 	roce->bond_mode = mode;
+	roce->working_members.state = VALUE_UNSUPPORTED;
 	if (mode.text)
 		roce->bond_mode.text = arena_text(&folder->host->arena, mode.text, strcspn(mode.text, " "));
 	for (char *rest = members, *name; (name = strsep(&rest, " "));)
 		if (*name && strlen(name) < IFNAMSIZ)
-			PUSH(&roce->links,
-			     (struct ethernet_link){ folder_keep(folder, name).text, is_member_up(folder, name) });
+			add_member(&bond, name, roce);
 	if (!mode.text && !roce->links.count)
 		PUSH(&roce->links, (struct ethernet_link){ netdev });
 }

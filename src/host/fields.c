@@ -111,6 +111,7 @@ const struct host_field host_port_fields[] = {
 	ROW("pause", roce.settings.pause, ENUM, ROCE, NULL, "Flow control of the whole link", host_pause_names),
 	ROW("fec", roce.settings.fec, ENUM, ROCE, NULL, "Error correction in use", host_fec_names),
 	ROW("bond_mode", roce.bond_mode, TEXT, ROCE, NULL, "The mode of the bond that the interface is"),
+	ROW("bond_members_working", roce.working_members, UINT, ROCE, NULL, "Its members that can carry traffic"),
 	ROW("arp_ignore", roce.address.arp_ignore, UINT, ROCE, NULL, "The interface's arp_ignore"),
 	ROW("arp_announce", roce.address.arp_announce, UINT, ROCE, NULL, "The interface's arp_announce"),
 	ROW("arp_filter", roce.address.arp_filter, UINT, ROCE, NULL, "The interface's arp_filter"),

@@ -43,6 +43,7 @@ struct host_port {
 
 	struct host_text netdev, netdev_state;
 	struct value netdev_mtu;
+	bool has_master; /* a bond or a bridge, which has the addresses; read only if there is no GID to use */
 
 	VECTOR(struct host_gid) gids; /* those in use, by index */
 	enum value_state gids_state;  /* VALUE_READ if none was missed */

@@ -28,11 +28,3 @@ struct value roce_priority(const struct roce_port *roce, const struct ethernet_s
 		return (struct value){ VALUE_UNSUPPORTED };
 	return dscp_priority(settings, tos_dscp(roce->tos.number));
 }
-
-bool roce_has_member_down(const struct roce_port *roce)
-{
-	FOR_EACH(link, &roce->links)
-		if (value_is(link->is_up, false))
-			return true;
-	return false;
-}

@@ -56,10 +56,16 @@ static inline double light_in_dbm(uint16_t light)
 struct ethernet_link {
 	const char *name;
 	struct value is_up; /* of a member only */
+	bool is_left_out;   /* by LACP, though it is up */
 	struct ethernet_settings settings;
 	struct optical_module module;
 	struct value counters[ETHERNET_COUNTER_COUNT];
 };
+
+static inline bool ethernet_link_works(const struct ethernet_link *link)
+{
+	return !value_is(link->is_up, false) && !link->is_left_out;
+}
 
 /* The interface that has the IPv4 address of the GID to use. It may be a VLAN on the port's own. */
 struct roce_address {
@@ -81,6 +87,7 @@ struct roce_port {
 	struct value has_traffic_class; /* of MLNX_OFED, which then is the ToS */
 	unsigned header_bytes;		/* what the driver takes off the interface's MTU */
 	struct host_text bond_mode;
+	struct value working_members;
 	struct ethernet_settings settings; /* those of the first link that is up */
 	VECTOR(struct ethernet_link) links;
 	struct roce_address address;
@@ -106,4 +113,7 @@ static inline bool roce_is_bond(const struct roce_port *roce)
 	return roce->bond_mode.text || roce->links.count > 1;
 }
 
-bool roce_has_member_down(const struct roce_port *roce);
+static inline bool roce_has_member_down(const struct roce_port *roce)
+{
+	return value_known(roce->working_members) && roce->working_members.number < roce->links.count;
+}

@@ -88,6 +88,7 @@ const struct host_setting host_settings[MOST_SETTINGS] = {
 	{ "pause", ROCE(settings.pause, ENUM, .names = host_pause_names) },
 	{ "FEC", ROCE(settings.fec, ENUM, .names = host_fec_names) },
 	{ "bond mode", ROCE(bond_mode, TEXT) },
+	{ "working bond members", ROCE(working_members, UINT) },
 	{ "arp_ignore", ROCE(address.arp_ignore, UINT) },
 	{ "arp_announce", ROCE(address.arp_announce, UINT) },
 	{ "arp_filter", ROCE(address.arp_filter, UINT) },

@@ -47,12 +47,13 @@ static void add_link(struct table *table, const struct host_device *device, cons
 {
 	const struct roce_port *roce = &port->roce;
 	const struct ethernet_settings *settings = &link->settings;
+	const char *trouble = link->is_left_out ? " (left out)" : value_is(link->is_up, false) ? " (down)" : "";
 
 	table_add_cell(table, device->name);
 	table_add_cellf(table, "%u", port->number);
 	if (roce_is_bond(roce))
-		table_add_cellf(table, "%s%s in %s (%s)", link->name, value_is(link->is_up, false) ? " (down)" : "",
-				port->netdev.text, roce->bond_mode.text ?: "?");
+		table_add_cellf(table, "%s%s in %s (%s)", link->name, trouble, port->netdev.text,
+				roce->bond_mode.text ?: "?");
 	else
 		table_add_cell(table, link->name);
 	add_number(table, port->netdev_mtu);

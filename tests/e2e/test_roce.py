@@ -38,8 +38,8 @@ class OnTree(harness.TestCase):
 
     def assert_finds(self, expected, *arguments):
         """Each is "SEVERITY RULE DEVICE". Gives the messages."""
-        status = any(line.startswith("warning") for line in expected)
-        findings = self.host("--check", "--json", *arguments).ok(int(status)).json()["findings"]
+        status = max((["info", "warning", "error"].index(line.split()[0]) for line in expected), default=0)
+        findings = self.host("--check", "--json", *arguments).ok(status).json()["findings"]
         found = [" ".join([f["severity"], f["rule"], *(port["name"] for port in f["ports"])]) for f in findings]
         self.assertEqual(found, expected)
         return " ".join(finding["message"] for finding in findings)

@@ -1,5 +1,5 @@
 /* Cards that should have an RDMA device, and have none. */
-#include "diagnose/host/rules.h"
+#include "diagnose/host/purpose.h"
 
 static const struct rule rules[] = {
 	{ "device-missing", SEVERITY_WARNING, "A card lacks the RDMA device that its like has, or that it had" },
@@ -60,7 +60,7 @@ static bool is_lost(const struct host *host, const char *address)
 	return !host_device_at(host, address) && (host->platform.bus_state == VALUE_READ || !host->excluded);
 }
 
-/* By address, since a name may change. Virtual functions come and go. */
+/* By address, since a name may change. Virtual functions come and go, and so does a cloud's management port. */
 static void check_against_state(const struct host_diagnosis *diagnosis)
 {
 	struct state_record seen = host_state_of_boot(diagnosis->state, diagnosis->host, "devices");
@@ -71,7 +71,7 @@ static void check_against_state(const struct host_diagnosis *diagnosis)
 		if (is_pci_address(*address) && is_lost(diagnosis->host, *address))
 			report(diagnosis, *address, "it had one at an earlier check");
 	FOR_EACH(device, &diagnosis->host->devices)
-		if (value_is(device->is_virtual_function, false))
+		if (value_is(device->is_virtual_function, false) && !host_device_is_management(diagnosis->host, device))
 			state_remember(seen, device->pci_address.text, true);
 }
 

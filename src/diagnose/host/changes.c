@@ -1,8 +1,7 @@
 /* What has changed since the checks that --state remembers. */
 #include <inttypes.h>
 
-#include "diagnose/host/likeness.h"
-#include "diagnose/host/rules.h"
+#include "diagnose/host/purpose.h"
 
 enum { PORT_FLAPPING, GID_INDEX_MOVED };
 
@@ -65,12 +64,10 @@ static void run(const struct host_diagnosis *diagnosis)
 		struct finding *found = counts_downs ? check_flaps(diagnosis->findings, port, record) : NULL;
 
 		if (found)
-			at_host_port(diagnosis, device, port, found);
-		if (found && host_port_is_management(diagnosis->host, port))
-			found->severity = SEVERITY_INFO;
+			at_port_of_jobs(diagnosis, device, port, found);
 		if (value_known(port->gid_index) &&
 		    (found = check_gid_index(diagnosis->findings, port->gid_index.number, record)))
-			at_host_port(diagnosis, device, port, found);
+			at_port_of_jobs(diagnosis, device, port, found);
 	}
 }
 

@@ -1,7 +1,7 @@
 /* Holds the host against what --expect and --expect-like state. */
 #include <inttypes.h>
 
-#include "diagnose/host/rules.h"
+#include "diagnose/host/purpose.h"
 #include "fields/smp.h"
 
 static const struct rule rules[] = {
@@ -45,12 +45,34 @@ static const char *advice_for(const struct tally *tally)
 	return "A device is missing: look at lspci and the kernel's log.";
 }
 
-static bool is_down_or_slow(const struct expectation *expectation, struct setting_place at)
+/* A port that is down falls short of each. */
+static bool falls_short(const struct expectation *expectation, size_t row, struct setting_place at)
 {
-	struct expectation of_link = { .wanted[SETTING_RATE] = expectation->wanted[SETTING_RATE] };
+	struct expectation of_row = { 0 };
 	AUTO(out) struct out unused = { 0 };
 
-	return expectation_judge(&of_link, at, &unused) != FULFILLED;
+	of_row.wanted[row] = expectation->wanted[row];
+	return expectation_judge(&of_row, at, &unused) == UNFULFILLED;
+}
+
+bool host_port_is_short_of(const struct host_diagnosis *diagnosis, const struct host_device *device,
+			   const struct host_port *port, const char *term)
+{
+	struct setting_place at = { diagnosis->host, device, port };
+
+	for (size_t row = 0; host_settings[row].label; row++)
+		if (strcmp(host_settings[row].term ?: "", term) == 0)
+			FOR_EACH(expectation, &diagnosis->expectations->list)
+				if (expectation_chooses(expectation, at) && falls_short(expectation, row, at))
+					return host_port_has_finding(diagnosis, device, port, "expectation-unmet");
+	return false;
+}
+
+/* "mtu=9000" is said of the jobs' ports. */
+static bool spares_management(const struct expectation *expectation)
+{
+	return !expectation->ports && !expectation->device && !expectation->link_layer &&
+	       !expectation->wanted[SETTING_RATE];
 }
 
 static bool is_met(const struct host_diagnosis *diagnosis, const struct expectation *expectation)
@@ -62,7 +84,8 @@ static bool is_met(const struct host_diagnosis *diagnosis, const struct expectat
 	FOR_EACH_HOST_PORT(device, port, diagnosis->host) {
 		struct setting_place at = { diagnosis->host, device, port };
 
-		if (!expectation_chooses(expectation, at))
+		if (!expectation_chooses(expectation, at) ||
+		    (spares_management(expectation) && host_port_is_management(diagnosis->host, port)))
 			continue;
 		why.used = 0;
 
@@ -73,7 +96,7 @@ static bool is_met(const struct host_diagnosis *diagnosis, const struct expectat
 		tally.not_known += fulfilment == NOT_KNOWN;
 		if (fulfilment == FULFILLED)
 			continue;
-		*(is_down_or_slow(expectation, at) ? &tally.blames_a_cable : &tally.blames_a_setting) = true;
+		*(falls_short(expectation, SETTING_RATE, at) ? &tally.blames_a_cable : &tally.blames_a_setting) = true;
 		out_printf(&details, "; %s port %u %s", device->name, port->number, out_string(&why));
 		at_host_port(diagnosis, device, port, &short_ports);
 	}

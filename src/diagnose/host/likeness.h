@@ -10,6 +10,3 @@ const char *host_model_of(const struct host_device *device, struct findings *fin
 /* Ports with the same text are of one kind. */
 const char *host_port_likeness(const struct host_device *device, const struct host_port *port,
 			       struct findings *findings);
-
-/* An Ethernet port so slow beside the host's others that it is there for logins, and not for jobs. */
-bool host_port_is_management(const struct host *host, const struct host_port *port);

@@ -1,5 +1,6 @@
 /* The PCIe links between each card and the processor. */
-#include "diagnose/host/rules.h"
+#include "diagnose/host/likeness.h"
+#include "diagnose/host/purpose.h"
 #include "fields/smp.h"
 
 static const struct rule rules[] = { { "pcie-degraded", SEVERITY_WARNING,
@@ -83,6 +84,27 @@ static bool is_first_on_its_link(const struct host *host, const struct host_devi
 	return true;
 }
 
+static bool only_manages(const struct host *host, const struct host_device *device)
+{
+	double managing = 0;
+
+	FOR_EACH_HOST_PORT(other, port, host)
+		if (share_link(device, other) && host_port_is_management(host, port))
+			managing += (double)port->rate_mbps.number;
+	return managing > 0 && managing >= needed_mbps(host, device);
+}
+
+static bool has_like_with_better_link(const struct host_diagnosis *diagnosis, const struct host_device *device)
+{
+	const char *model = host_model_of(device, diagnosis->findings);
+
+	FOR_EACH(other, &diagnosis->host->devices)
+		if (model && strcmp(model, host_model_of(other, diagnosis->findings) ?: "") == 0 &&
+		    capacity_mbps(&other->pcie) > capacity_mbps(&device->pcie))
+			return true;
+	return false;
+}
+
 static void check_card(const struct host_diagnosis *diagnosis, const struct host_device *device)
 {
 	struct pcie_link best = device->pcie_capable;
@@ -93,6 +115,10 @@ static void check_card(const struct host_diagnosis *diagnosis, const struct host
 		best.width = device->pcie.width;
 	if (!is_below_lower_end(hop) || !is_first_on_its_link(diagnosis->host, device))
 		return;
+	if (value_is(diagnosis->host->platform.is_guest, true) && !has_like_with_better_link(diagnosis, device)) {
+		findings_not_run(diagnosis->findings, rules, "the links that a guest sees may be made up");
+		return;
+	}
 
 	double capacity =
 		capacity_mbps(hop.found) + (device->other_half ? capacity_mbps(&device->other_half->pcie) : 0);
@@ -104,6 +130,8 @@ static void check_card(const struct host_diagnosis *diagnosis, const struct host
 	if (!trained_badly(hop) && capacity >= needed) {
 		finding->severity = SEVERITY_INFO;
 		finding->advice = "The slot offers no more, and it is enough for the ports' rate.";
+	} else if (capacity >= needed && only_manages(diagnosis->host, device)) {
+		finding->severity = SEVERITY_INFO;
 	} else if (!trained_badly(hop)) {
 		finding->advice = findings_text(
 			diagnosis->findings,

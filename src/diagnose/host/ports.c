@@ -1,8 +1,7 @@
 /* Whether each port is up, has an address and can be used. */
 #include <inttypes.h>
 
-#include "diagnose/host/likeness.h"
-#include "diagnose/host/rules.h"
+#include "diagnose/host/purpose.h"
 #include "fields/smp.h"
 
 enum { PHYSICAL_RECOVERING = 6 };
@@ -36,27 +35,19 @@ struct subject {
 	struct findings *findings;
 	const struct host_device *device;
 	const struct host_port *port;
-	bool some_device_is_usable, has_physical_function, some_port_is_up; /* of the whole host */
+	bool some_device_is_usable, some_port_is_up; /* of the whole host */
 };
 
-static struct finding *locate(const struct subject *at, struct finding *finding)
-{
-	at_host_port(at->diagnosis, at->device, at->port, finding);
-
-	/* Seen from their host, virtual functions are spare or in a guest's hands: no link or address is normal. */
-	if (at->has_physical_function && value_is(at->device->is_virtual_function, true) &&
-	    finding->rule != &rules[PORT_UNREAD])
-		finding->severity = SEVERITY_INFO;
-	return finding;
-}
-
-#define REPORT(at, rule, ...) locate(at, findings_add((at)->findings, &rules[rule], __VA_ARGS__))
+#define REPORT(at, rule, ...) \
+	at_port_of_jobs((at)->diagnosis, (at)->device, (at)->port, \
+			findings_add((at)->findings, &rules[rule], __VA_ARGS__))
 
 #define UNREAD_ADVICE "'rdmascope host' names the files that fail; --exclude leaves a device out."
 
 static void report_unread(const struct subject *at, const char *what)
 {
-	REPORT(at, PORT_UNREAD, UNREAD_ADVICE, "Could not read %s.", what);
+	at_host_port(at->diagnosis, at->device, at->port,
+		     findings_add(at->findings, &rules[PORT_UNREAD], UNREAD_ADVICE, "Could not read %s.", what));
 	at->findings->incomplete = true;
 }
 
@@ -164,9 +155,13 @@ static void check_gids(const struct subject *at)
 		return;
 	if (port->gids_state != VALUE_READ)
 		host_value_unread(at->diagnosis, at->device, port, "the GID table");
+	else if (port->has_master)
+		REPORT(at, GID_UNROUTABLE, "That is normal for a bond's standby, and below a bridge.",
+		       "RoCE v2 GID: there is no routable one, as %s serves another interface.", port->netdev.text)
+			->severity = SEVERITY_INFO;
 	else if (port->gids.count)
 		REPORT(at, GID_UNROUTABLE, "Give the port's network interface an IP address.",
-		       "RoCE v2 GID: expected a routable one, found only link-local or v1 GIDs.");
+		       "RoCE v2 GID: expected a routable one, found only link-local or v1 GIDs, or a tunnel's.");
 	else
 		REPORT(at, GID_UNROUTABLE,
 		       "GIDs come from the port's network interface: in a container, move it or a child of it in.",
@@ -294,13 +289,9 @@ static void run(const struct host_diagnosis *diagnosis)
 
 	FOR_EACH_HOST_PORT(device, port, host)
 		at.some_port_is_up |= is_judged(device, port) && !value_is(port->state, PORT_DOWN);
-	FOR_EACH(device, &host->devices) {
-		if (value_is(device->manages_nvlink, true))
-			continue;
-		at.some_device_is_usable |= value_is(device->is_usable, true);
-		at.has_physical_function |=
-			value_is(device->is_virtual_function, false) && !value_is(device->is_usable, false);
-	}
+	FOR_EACH(device, &host->devices)
+		at.some_device_is_usable |=
+			value_is(device->is_usable, true) && !value_is(device->manages_nvlink, true);
 	at.findings->summary.adapters = host->devices.count;
 	FOR_EACH(device, &host->devices) {
 		at.device = device;
@@ -310,4 +301,5 @@ static void run(const struct host_diagnosis *diagnosis)
 	check_some_port_is_up(diagnosis);
 }
 
-HOST_RULE_FAMILY(host_ports, rules, run, .reads = HOST_PLATFORM | HOST_ACCESS | HOST_GID_TO_USE | HOST_LINK_DOWNED);
+HOST_RULE_FAMILY(host_ports, rules, run,
+		 .reads = HOST_PLATFORM | HOST_ACCESS | HOST_NETDEV | HOST_GID_TO_USE | HOST_LINK_DOWNED);

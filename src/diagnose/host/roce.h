@@ -3,7 +3,7 @@
 #pragma once
 
 #include "diagnose/host/likeness.h"
-#include "diagnose/host/rules.h"
+#include "diagnose/host/purpose.h"
 #include "fields/smp.h"
 
 enum { ROCE_RULES_READ = HOST_IDENTITY | HOST_LINK | HOST_PCI | HOST_NETDEV | HOST_GID_TO_USE };
@@ -14,7 +14,7 @@ static inline bool roce_is_in_use(const struct host_port *port)
 	return port->roce.links.count && value_is(port->state, PORT_ACTIVE) && value_known(port->gid_index);
 }
 
-/* As at_host_port(). A fault of a management port is info: it is no reason to drain. */
+/* As at_port_of_jobs(), for the last finding. The devices of a bond across two cards share what is said of it. */
 struct finding *at_roce_port(const struct host_diagnosis *diagnosis, const struct host_device *device,
 			     const struct host_port *port, struct finding *finding);
 

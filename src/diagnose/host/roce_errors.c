@@ -4,7 +4,6 @@
  * and access errors from the application: none of those is judged.
  */
 #include <inttypes.h>
-#include <string.h>
 
 #include "diagnose/host/roce.h"
 #include "host/counter_names.h"
@@ -45,16 +44,6 @@ static struct recent_rise rise_of(const struct subject *at, const struct etherne
 	return state_rise(at->record, key, link->counters[counter], allowed_per_hour);
 }
 
-static bool is_reported(const struct subject *at, const struct rule *rule)
-{
-	FOR_EACH(finding, &at->diagnosis->findings->list)
-		FOR_EACH(place, &(*finding)->ports)
-			if ((*finding)->rule == rule && place->number == at->port->number &&
-			    strcmp(place->name, at->device->name) == 0)
-				return true;
-	return false;
-}
-
 /* A link that falls also damages frames, and a damaged frame is one that FEC failed on: each is one finding. */
 static void check_link(const struct subject *at, const struct ethernet_link *link, bool is_known_to_flap)
 {
@@ -92,7 +81,7 @@ static void run(const struct host_diagnosis *diagnosis)
 
 		const struct subject at = { diagnosis, device, port, host_state_of(diagnosis->state, device, port) };
 		struct recent_rise failures = state_rise(at.record, "pci_errors", port->roce.pci_errors, 0);
-		bool is_known_to_flap = is_reported(&at, rule_named("port-flapping", OF_HOST));
+		bool is_known_to_flap = host_port_has_finding(diagnosis, device, port, "port-flapping");
 
 		if (failures.count)
 			report(&at, &rules[DMA_ERRORS], "Look at the kernel's log for PCIe and IOMMU errors.",

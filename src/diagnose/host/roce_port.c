@@ -32,9 +32,16 @@ struct subject {
 struct finding *at_roce_port(const struct host_diagnosis *diagnosis, const struct host_device *device,
 			     const struct host_port *port, struct finding *finding)
 {
-	if (host_port_is_management(diagnosis->host, port))
-		finding->severity = SEVERITY_INFO;
-	return at_host_port(diagnosis, device, port, finding);
+	struct findings *findings = diagnosis->findings;
+
+	FOR_EACH(earlier, &findings->list) {
+		if ((*earlier)->rule != finding->rule || strcmp((*earlier)->message, finding->message) != 0)
+			continue;
+		findings->list.count -= *earlier != finding;
+		finding = *earlier;
+		break;
+	}
+	return at_port_of_jobs(diagnosis, device, port, finding);
 }
 
 static void check_members(const struct subject *at)
@@ -42,10 +49,13 @@ static void check_members(const struct subject *at)
 	const struct roce_port *roce = &at->port->roce;
 
 	FOR_EACH(link, &roce->links)
-		if (value_is(link->is_up, false))
-			REPORT(at, BOND_MEMBER_DOWN, "Look at its cable and at its port on the switch.",
-			       "%s, one of the %zu members of %s, is down.", link->name, roce->links.count,
-			       at->port->netdev.text);
+		if (!ethernet_link_works(link))
+			REPORT(at, BOND_MEMBER_DOWN,
+			       link->is_left_out ? "It carries nothing. Look at its cabling, and at the switch's LAG."
+						 : "Look at its cable and at its port on the switch.",
+			       "%s, one of the %zu members of %s, %s.", link->name, roce->links.count,
+			       at->port->netdev.text,
+			       link->is_left_out ? "has a link, but LACP has not joined it to the others" : "is down");
 }
 
 static bool misses_traffic(const struct roce_port *roce, const struct ethernet_settings *settings)

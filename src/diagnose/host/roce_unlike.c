@@ -1,19 +1,21 @@
-/* One RoCE port that is set up unlike the others of its kind, as when a script passed over it. */
+/* RoCE ports that are set up unlike most of their kind, as when a script passed over them. */
 #include <inttypes.h>
 
 #include "base/out.h"
 #include "diagnose/host/roce.h"
 
 static const struct rule rules[] = {
-	{ "settings-differ", SEVERITY_WARNING, "One RoCE port differs from its like in MTU, PFC, trust or ToS" },
+	{ "settings-differ", SEVERITY_WARNING, "A RoCE port differs from its like in MTU, PFC, trust or ToS" },
 };
 
 /* Those from PFC on are of one link. */
 enum setting { MTU, TOS, TRAFFIC_CLASS, PFC, TRUST, DSCP_MAP, SETTING_COUNT };
 
-static const char *const setting_names[] = {
-	[MTU] = "MTU", [TOS] = "ToS",	  [TRAFFIC_CLASS] = "Traffic class",
-	[PFC] = "PFC", [TRUST] = "Trust", [DSCP_MAP] = "DSCP map",
+static const struct {
+	const char *name, *term; /* the second is that of --expect */
+} labels[] = {
+	[MTU] = { "MTU", "mtu" }, [TOS] = { "ToS", "tos" },	  [TRAFFIC_CLASS] = { "Traffic class", "tos" },
+	[PFC] = { "PFC", "pfc" }, [TRUST] = { "Trust", "trust" }, [DSCP_MAP] = { "DSCP map", "trust" },
 };
 
 struct member {
@@ -21,6 +23,10 @@ struct member {
 	const struct host_port *port;
 	const char *likeness;
 	const char *settings[SETTING_COUNT]; /* NULL where it is not known */
+
+	const char *differences; /* from most of its like, or NULL */
+	const struct member *example;
+	enum severity severity;
 };
 
 typedef VECTOR(struct member) member_list;
@@ -54,100 +60,98 @@ static struct member describe_port(struct findings *findings, const struct host_
 	return member;
 }
 
-static unsigned shared_bits(uint32_t a, uint32_t b)
+static bool are_alike(const struct member *a, const struct member *b)
 {
-	return a == b ? 32 : __builtin_clz(a ^ b);
+	return a->port->rate_mbps.number == b->port->rate_mbps.number && strcmp(a->likeness, b->likeness) == 0;
 }
 
-/*
- * A storage port may be of the same model as the rails, and only its address tells. The rails' addresses count up in
- * a few bits. One that parts from them four bits before those, and before the 16th, is taken for another network's.
- */
-static bool is_on_another_network(const struct member *odd, const member_list *like)
+static bool agree(const struct member *a, const struct member *b, enum setting setting)
 {
-	enum { SLACK_BITS = 4, LONGEST_PLAN_BITS = 20 };
-	const struct roce_address *own = &odd->port->roce.address, *first = NULL;
-	unsigned plan_bits = LONGEST_PLAN_BITS;
+	return a->settings[setting] && b->settings[setting] && strcmp(a->settings[setting], b->settings[setting]) == 0;
+}
 
-	FOR_EACH(member, like) {
-		const struct roce_address *address = &member->port->roce.address;
+/* The first of this member's like that has the setting as more than half of them do, or NULL. */
+static const struct member *find_usual(const struct member *own, const member_list *all, enum setting setting,
+				       host_port_list *agreeing)
+{
+	FOR_EACH(usual, all) {
+		size_t like_count = 0;
 
-		if (!address->interface)
+		if (!are_alike(own, usual))
 			continue;
-		first = first ?: address;
-		plan_bits = MIN(plan_bits, shared_bits(first->ipv4, address->ipv4));
+		agreeing->count = 0;
+		FOR_EACH(other, all) {
+			like_count += are_alike(own, other);
+			if (are_alike(own, other) && agree(usual, other, setting))
+				PUSH(agreeing, other->port);
+		}
+		if (2 * agreeing->count > like_count)
+			return usual;
 	}
-	return first && own->interface && shared_bits(first->ipv4, own->ipv4) + SLACK_BITS < plan_bits;
-}
-
-static size_t count_with(const member_list *members, enum setting setting, const char *value)
-{
-	size_t count = 0;
-
-	FOR_EACH(member, members)
-		count += member->settings[setting] && strcmp(member->settings[setting], value) == 0;
-	return count;
-}
-
-/* One of the others, if this port is alone with its value, and most have that one's. Two alike may be meant. */
-static const struct member *usual_unlike(const struct member *odd, const member_list *others, enum setting setting)
-{
-	if (!odd->settings[setting] || count_with(others, setting, odd->settings[setting]))
-		return NULL;
-	FOR_EACH(other, others)
-		if (other->settings[setting] &&
-		    2 * count_with(others, setting, other->settings[setting]) > others->count + 1)
-			return other;
 	return NULL;
 }
 
-static void check_port(const struct host_diagnosis *diagnosis, const struct member *odd, const member_list *all)
+static void find_differences(const struct host_diagnosis *diagnosis, struct member *odd, const member_list *all)
 {
-	AUTO(vector) member_list others = { 0 };
-	AUTO(out) struct out differences = { 0 };
-	const struct member *example = NULL;
-	bool does_harm = false;
-
-	FOR_EACH(other, all)
-		if (other != odd && other->port->rate_mbps.number == odd->port->rate_mbps.number &&
-		    strcmp(other->likeness, odd->likeness) == 0)
-			PUSH(&others, *other);
+	AUTO(vector) host_port_list rails = { 0 };
+	AUTO(out) struct out text = { 0 };
 
 	/* Where PFC misses the traffic, the finding that says so names the cause already. */
 	enum setting end = pfc_is_faulty(&odd->port->roce, &odd->port->roce.settings) ? MTU + 1 : SETTING_COUNT;
 
+	odd->severity = SEVERITY_INFO;
 	for (enum setting setting = 0; setting < end; setting++) {
-		const struct member *usual = usual_unlike(odd, &others, setting);
+		const struct member *usual = odd->settings[setting] ? find_usual(odd, all, setting, &rails) : NULL;
 
-		if (!usual)
+		if (!usual || agree(odd, usual, setting) || host_port_serves_another_network(odd->port, &rails) ||
+		    host_port_is_short_of(diagnosis, odd->device, odd->port, labels[setting].term))
 			continue;
-		out_printf(&differences, "%s: expected %s, found %s. ", setting_names[setting],
-			   usual->settings[setting], odd->settings[setting]);
-		does_harm |= setting != MTU || usual->port->roce.rdma_mtu.number != odd->port->roce.rdma_mtu.number;
-		example = usual;
+
+		bool does_harm = setting != MTU || usual->port->roce.rdma_mtu.number != odd->port->roce.rdma_mtu.number;
+
+		out_printf(&text, "%s: expected %s, found %s. ", labels[setting].name, usual->settings[setting],
+			   odd->settings[setting]);
+		if (does_harm && !host_port_may_be_no_rail(odd->port, &rails))
+			odd->severity = SEVERITY_WARNING;
+		odd->example = usual;
 	}
-	if (!example || is_on_another_network(odd, &others))
-		return;
+	if (odd->example)
+		odd->differences = findings_text(diagnosis->findings, "%s", out_string(&text));
+}
 
-	struct finding *finding = findings_add(
-		diagnosis->findings, rules, "Set it up as they are, unless it is meant for another network.",
-		"%sSo %s is unlike the other ports of its model and rate, such as %s.", out_string(&differences),
-		odd->port->netdev.text, example->port->netdev.text);
+/* With the later ones that differ in the same way. */
+static void report_differences(const struct host_diagnosis *diagnosis, struct member *first, const member_list *all)
+{
+	const struct member odd = *first;
+	struct finding *finding =
+		findings_add(diagnosis->findings, rules, "Set up alike what is not meant for another network.", "%s",
+			     odd.differences);
+	AUTO(out) struct out names = { 0 };
 
-	if (!does_harm)
-		finding->severity = SEVERITY_INFO;
-	at_roce_port(diagnosis, odd->device, odd->port, finding);
+	finding->severity = odd.severity;
+	FOR_EACH(member, all) {
+		if (member->example != odd.example || member->severity != odd.severity ||
+		    strcmp(member->differences, odd.differences) != 0)
+			continue;
+		out_printf(&names, "%s%s", names.used ? ", " : "", member->port->netdev.text);
+		at_port_of_jobs(diagnosis, member->device, member->port, finding);
+		member->example = NULL;
+	}
+	finding->message =
+		findings_text(diagnosis->findings, "%sSo %s %s unlike most ports of that model and rate, such as %s.",
+			      odd.differences, out_string(&names), finding->ports.count > 1 ? "are" : "is",
+			      odd.example->port->netdev.text);
 }
 
 /* Any member may carry any packet, so two are enough to be wrong. */
-static void check_bond(const struct host_diagnosis *diagnosis, const struct member *bond)
+static bool check_bond(const struct host_diagnosis *diagnosis, const struct member *bond)
 {
 	const struct roce_port *roce = &bond->port->roce;
 	const char *first = NULL;
 
 	FOR_EACH(link, &roce->links)
 		if (pfc_is_faulty(roce, &link->settings))
-			return;
+			return false;
 	FOR_EACH(link, &roce->links) {
 		const char *settings[SETTING_COUNT];
 
@@ -162,11 +166,12 @@ static void check_bond(const struct host_diagnosis *diagnosis, const struct memb
 			at_roce_port(diagnosis, bond->device, bond->port,
 				     findings_add(diagnosis->findings, rules, "Set the members up alike.",
 						  "%s: %s has %s, and %s has %s. Both are members of %s.",
-						  setting_names[setting], first, bond->settings[setting], link->name,
+						  labels[setting].name, first, bond->settings[setting], link->name,
 						  settings[setting], bond->port->netdev.text));
-			return;
+			return true;
 		}
 	}
+	return false;
 }
 
 static void run(const struct host_diagnosis *diagnosis)
@@ -176,13 +181,12 @@ static void run(const struct host_diagnosis *diagnosis)
 	FOR_EACH_HOST_PORT(device, port, diagnosis->host)
 		if (roce_is_in_use(port))
 			PUSH(&members, describe_port(diagnosis->findings, device, port));
-	FOR_EACH(member, &members) {
-		size_t found = diagnosis->findings->list.count;
-
-		check_bond(diagnosis, member);
-		if (diagnosis->findings->list.count == found)
-			check_port(diagnosis, member, &members);
-	}
+	FOR_EACH(member, &members)
+		if (!check_bond(diagnosis, member))
+			find_differences(diagnosis, member, &members);
+	FOR_EACH(member, &members)
+		if (member->example)
+			report_differences(diagnosis, member, &members);
 }
 
 HOST_RULE_FAMILY(host_roce_unlike, rules, run, .reads = ROCE_RULES_READ | HOST_ROCE);

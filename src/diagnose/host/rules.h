@@ -32,6 +32,10 @@ struct finding *at_host_port(const struct host_diagnosis *diagnosis, const struc
 bool host_port_has_finding(const struct host_diagnosis *diagnosis, const struct host_device *device,
 			   const struct host_port *port, const char *rule);
 
+/* Whether expectation-unmet has said that this port falls short of a term, such as "mtu". */
+bool host_port_is_short_of(const struct host_diagnosis *diagnosis, const struct host_device *device,
+			   const struct host_port *port, const char *term);
+
 /* Reports value-unread. */
 void host_value_unread(const struct host_diagnosis *diagnosis, const struct host_device *device,
 		       const struct host_port *port, const char *what);

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "diagnose/host/likeness.h"
-#include "diagnose/host/rules.h"
+#include "diagnose/host/purpose.h"
 #include "fields/smp.h"
 
 enum { PORT_SLOW, FIRMWARE_MIXED };
@@ -38,21 +38,43 @@ static int fastest_first(const void *left, const void *right)
 	return strcmp(a->likeness, b->likeness) ?: COMPARE(b->port->rate_mbps.number, a->port->rate_mbps.number) ?: COMPARE(a->device, b->device) ?: COMPARE(a->port->number, b->port->number);
 }
 
+/* The fastest that is faster than this member, or NULL. Three or more with one rate show which network is theirs. */
+static const struct member *faster_like(const struct member *group, const struct member *member)
+{
+	enum { FEWEST_RAILS = 3 };
+
+	for (const struct member *next = group; group->port->rate_mbps.number > member->port->rate_mbps.number;
+	     group = next) {
+		AUTO(vector) host_port_list rails = { 0 };
+
+		while (next->port->rate_mbps.number == group->port->rate_mbps.number)
+			PUSH(&rails, next++->port);
+		if (rails.count < FEWEST_RAILS || !host_port_serves_another_network(member->port, &rails))
+			return group;
+	}
+	return NULL;
+}
+
 static void check_group_rates(const struct member *group, size_t count, const struct host_diagnosis *diagnosis)
 {
 	char expected[RATE_TEXT_SIZE], found[RATE_TEXT_SIZE];
 
 	for (const struct member *member = group; member < group + count; member++) {
-		if (member->port->rate_mbps.number == group->port->rate_mbps.number)
+		const struct member *like = faster_like(group, member);
+
+		if (!like || host_port_is_short_of(diagnosis, member->device, member->port, "rate"))
 			continue;
 
-		struct finding *finding = findings_add(diagnosis->findings, &rules[PORT_SLOW],
-						       "Reseat or replace the cable, and look at the switch's port.",
-						       "Rate: expected %s, found %s; %s port %u is of the same model.",
-						       host_port_rate_text(group->port, expected),
-						       host_port_rate_text(member->port, found), group->device->name,
-						       group->port->number);
+		struct finding *finding =
+			findings_add(diagnosis->findings, &rules[PORT_SLOW],
+				     "Reseat or replace the cable, and look at the switch's port.",
+				     "Rate: expected %s, found %s; %s port %u is of the same model.",
+				     host_port_rate_text(like->port, expected),
+				     host_port_rate_text(member->port, found), like->device->name, like->port->number);
 
+		/* By the faster one, since a rail that is slow enough looks like a management port. */
+		if (host_port_is_management(diagnosis->host, like->port))
+			finding->severity = SEVERITY_INFO;
 		at_host_port(diagnosis, member->device, member->port, finding);
 	}
 }
@@ -84,7 +106,10 @@ static void check_group_firmware(const struct member *group, size_t count, const
 		}
 	}
 	for (const struct member *member = group; member < group + count; member++) {
-		if (have_same_firmware(member, usual))
+		const struct host_device *device = member->device;
+
+		if (have_same_firmware(member, usual) ||
+		    (device->ports.count && host_port_is_short_of(diagnosis, device, device->ports.items, "firmware")))
 			continue;
 
 		struct finding *finding = findings_add(
