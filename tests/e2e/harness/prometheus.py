@@ -9,18 +9,20 @@ from . import HERE, ROOT, need
 from .exporter import Daemon, fetch
 from .ibsim import wait_until
 
+DASHBOARD = ROOT / "contrib/grafana/rdmascope.json"
+
 
 def dashboard_queries(is_physical):
-    panels = json.loads((ROOT / "contrib/grafana/rdmascope.json").read_text())["panels"]
+    panels = json.loads(DASHBOARD.read_text())["panels"]
     chosen = (panel for panel in panels if ("--physical" in panel.get("description", "")) == is_physical)
-    texts = (panel["targets"][0]["expr"] for panel in chosen)
+    texts = (target["expr"] for panel in chosen for target in panel["targets"])
     return [re.sub(r"\$(fabric|host)", ".*", text).replace("$__rate_interval", "1m") for text in texts]
 
 
 class Prometheus(Daemon):
-    def __init__(self, exporter, *rule_files):
+    def __init__(self, exporter, *rule_files, interval="500ms"):
         job = {"job_name": "rdmascope", "static_configs": [{"targets": [exporter.address]}]}
-        pace = {"scrape_interval": "500ms", "evaluation_interval": "200ms"}  # one sweep in ten is scraped
+        pace = {"scrape_interval": interval, "evaluation_interval": "200ms"}  # one sweep in ten is scraped
         with tempfile.NamedTemporaryFile("w") as config:
             json.dump({"global": pace, "rule_files": list(map(str, rule_files)), "scrape_configs": [job]}, config)
             config.flush()
