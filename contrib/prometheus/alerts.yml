@@ -27,6 +27,33 @@ groups:
           max by (job, instance, name, port) (infiniband_link:flapping or
             label_replace(label_replace(infiniband_link:flapping,
               "name", "$1", "peer_name", "(.*)"), "port", "$1", "peer_port", "(.*)"))
+      # The adapters of hosts whose own alert tells of a link, and the fabric's findings but for those at them.
+      - record: rdma_device:host_has_link_alert
+        expr: >-
+          label_replace(rdma_device_info and on (job, instance)
+            rdma_port_findings{rule=~"port-not-active|no-active-port|port-lost|port-slow|expectation-unmet"},
+            "peer_name", "$1", "description", "(.*)")
+      - record: infiniband_port:findings
+        expr: >-
+          infiniband_port_findings
+          unless (infiniband_port_findings{rule=~"node-lost|adapter-missing"}
+            and on (node_guid) rdma_device:host_has_link_alert)
+          unless (infiniband_port_findings{rule=~"link-lost|link-not-active|link-narrow|link-slow"}
+            and on (peer_name) rdma_device:host_has_link_alert{peer_name!=""})
+      # `metrics` has no earlier sweep, so Prometheus remembers for it: the ports that led to a switch, and are down.
+      - record: infiniband_port:lost_switch_link
+        expr: >-
+          max by (job, instance, guid, port, name, peer_guid, peer_port, peer_name) (
+            label_replace(label_replace(label_replace(label_replace(
+              last_over_time(infiniband_switch_uplink_info{uplink_type="SW"}[24h]),
+              "name", "$1", "switch", "(.*)"), "peer_guid", "$1", "uplink_guid", "(.*)"),
+              "peer_name", "$1", "uplink", "(.*)"), "peer_port", "$1", "uplink_port", "(.*)"))
+          and on (job, instance, guid, port) infiniband_switch_port_state_id == 1
+          and on (job, instance) infiniband_rules_not_run{rule="link-lost"}
+      - record: infiniband_port:lost_switch
+        expr: >-
+          infiniband_port:lost_switch_link unless on (job, instance, peer_guid)
+          label_replace(infiniband_switch_info, "peer_guid", "$1", "guid", "(.*)")
 
       # serve holds a finding for ten minutes, so no scrape has to catch the sweep that made it.
       - alert: InfinibandLinkErrors
@@ -57,18 +84,22 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: '{{ $labels.name }} has left the fabric three times or more in a day: it may keep restarting'
+      # Without link-lost: one end of each link, and one alert for all the links of a switch that is gone.
       - alert: InfinibandSwitchLinkDown
         expr: >-
-          infiniband_port_findings{rule="link-lost"} > 0
+          (infiniband_port:findings{rule="link-lost"} > 0
+            or ((infiniband_port:lost_switch_link unless infiniband_port:lost_switch)
+              and on (job, instance, guid, port) last_over_time(infiniband_link_info[24h])))
           unless on (job, instance, name, port) infiniband_port:flapping
+          or count by (job, instance, peer_guid, peer_name) (infiniband_port:lost_switch)
         for: 2m
         labels: {severity: warning}
         annotations:
           summary: >-
-            {{ $labels.name }} port {{ $labels.port }} has lost its link{{ with $labels.peer_name }} to {{ . }}
-            port {{ $labels.peer_port }}{{ end }}
+            {{ if $labels.name }}{{ $labels.name }} port {{ $labels.port }} has lost its link{{ with $labels.peer_name }} to {{ . }}
+            port {{ $labels.peer_port }}{{ end }}{{ else }}{{ $labels.peer_name }} is gone, with all its links{{ end }}
       - alert: InfinibandFault
-        expr: infiniband_port_findings{severity="error", rule!~"link-errors|link-flapping|link-lost|switch-hot"} > 0
+        expr: infiniband_port:findings{severity="error", rule!~"link-errors|link-flapping|link-lost|switch-hot"} > 0
         for: 2m
         labels: {severity: critical}
         annotations:
@@ -77,7 +108,7 @@ groups:
             {{- with $labels.peer_name }} <-> {{ . }} port {{ $labels.peer_port }}{{ end }}
       - alert: InfinibandDegraded
         expr: >-
-          infiniband_port_findings{severity="warning",
+          infiniband_port:findings{severity="warning",
             rule!~"link-flapping|link-lost|optics-weak|module-hot|fan-failed|pcie-degraded|cable-dark"} > 0
         for: 15m
         labels: {severity: warning}

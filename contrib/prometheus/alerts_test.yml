@@ -61,6 +61,63 @@ tests:
           - exp_labels: {rule: "link-lost", port: "3", name: "leaf07", peer_port: "7", peer_name: "spine02", severity: "warning"}
             exp_annotations: {summary: "leaf07 port 3 has lost its link to spine02 port 7"}
 
+  - name: from `metrics`, a link between switches goes down, and later a spine with two links
+    interval: 1m
+    input_series:
+      - {series: 'infiniband_rules_not_run{rule="link-lost"}', values: 1x30}
+      - {series: 'infiniband_switch_info{guid="0x1"}', values: 1x30}
+      - {series: 'infiniband_switch_info{guid="0x2"}', values: 1x30}
+      - {series: 'infiniband_switch_info{guid="0x3"}', values: 1x19 stale}
+      - {series: 'infiniband_switch_port_state_id{guid="0x1", port="3"}', values: 4x4 1x9 4x15}
+      - {series: 'infiniband_switch_port_state_id{guid="0x2", port="7"}', values: 4x4 1x9 4x15}
+      - {series: 'infiniband_switch_port_state_id{guid="0x1", port="4"}', values: 4x19 1x10}
+      - {series: 'infiniband_switch_port_state_id{guid="0x1", port="5"}', values: 4x19 1x10}
+      - {series: 'infiniband_link_info{guid="0x1", port="3"}', values: 1x4 stale}
+      - {series: 'infiniband_link_info{guid="0x1", port="4"}', values: 1x19 stale}
+      - series: 'infiniband_switch_uplink_info{guid="0x1", port="3", switch="leaf07", uplink="spine02", uplink_guid="0x2", uplink_port="7", uplink_type="SW"}'
+        values: 1x4 stale
+      - series: 'infiniband_switch_uplink_info{guid="0x2", port="7", switch="spine02", uplink="leaf07", uplink_guid="0x1", uplink_port="3", uplink_type="SW"}'
+        values: 1x4 stale
+      - series: 'infiniband_switch_uplink_info{guid="0x1", port="4", switch="leaf07", uplink="spine03", uplink_guid="0x3", uplink_port="7", uplink_type="SW"}'
+        values: 1x19 stale
+      - series: 'infiniband_switch_uplink_info{guid="0x1", port="5", switch="leaf07", uplink="spine03", uplink_guid="0x3", uplink_port="8", uplink_type="SW"}'
+        values: 1x19 stale
+    alert_rule_test:
+      - {eval_time: 4m, alertname: InfinibandSwitchLinkDown}
+      - eval_time: 10m
+        alertname: InfinibandSwitchLinkDown
+        exp_alerts:
+          - exp_labels: {guid: "0x1", port: "3", name: "leaf07", peer_guid: "0x2", peer_port: "7", peer_name: "spine02", severity: "warning"}
+            exp_annotations: {summary: "leaf07 port 3 has lost its link to spine02 port 7"}
+      - eval_time: 25m
+        alertname: InfinibandSwitchLinkDown
+        exp_alerts:
+          - exp_labels: {peer_guid: "0x3", peer_name: "spine03", severity: "warning"}
+            exp_annotations: {summary: "spine03 is gone, with all its links"}
+
+  - name: gpu01 tells of its own links, and gpu02 is not watched
+    interval: 1m
+    input_series:
+      - {series: 'rdma_device_info{instance="gpu01", node_guid="0xa", description="gpu01 mlx5_0"}', values: 1x20}
+      - {series: 'rdma_device_info{instance="gpu01", node_guid="0xb", description="gpu01 mlx5_1"}', values: 1x20}
+      - {series: 'rdma_port_findings{instance="gpu01", rule="port-lost", severity="warning", name="mlx5_0"}', values: 1x20}
+      - {series: 'rdma_port_findings{instance="gpu01", rule="port-not-active", severity="error", name="mlx5_1"}', values: 1x20}
+      - {series: 'infiniband_port_findings{rule="node-lost", severity="warning", node_guid="0xa", name="gpu01 mlx5_0", port="0"}', values: 1x20}
+      - {series: 'infiniband_port_findings{rule="link-not-active", severity="error", node_guid="0x1", peer_name="gpu01 mlx5_1"}', values: 1x20}
+      - {series: 'infiniband_port_findings{rule="node-lost", severity="warning", node_guid="0xc", name="gpu02 mlx5_0", port="0"}', values: 1x20}
+    alert_rule_test:
+      - {eval_time: 18m, alertname: InfinibandFault}
+      - eval_time: 18m
+        alertname: InfinibandDegraded
+        exp_alerts:
+          - exp_labels: {rule: "node-lost", severity: "warning", node_guid: "0xc", name: "gpu02 mlx5_0", port: "0"}
+            exp_annotations: {summary: "node-lost at gpu02 mlx5_0"}
+      - eval_time: 18m
+        alertname: RdmaHostDegraded
+        exp_alerts:
+          - exp_labels: {instance: "gpu01", rule: "port-lost", severity: "warning", name: "mlx5_0"}
+            exp_annotations: {summary: "port-lost on gpu01 mlx5_0"}
+
   # A host with two adapters restarts three times. One of them counts a link-down each time that it comes up.
   - interval: 1m
     input_series:
