@@ -1,51 +1,14 @@
-/*
- * Each node has a queue. A node answers one request at a time, so the window is filled with idle nodes first. One that
- * has just answered goes on until its queue is empty, which keeps the memory in use within the processor's cache.
- * A request in flight has a slot, whose number is the low bits of its transaction ID.
- */
+/* Sends, times and retries. A request in flight has a slot, whose number is the low bits of its transaction ID. */
 #include "mad/engine.h"
 
-#include <uthash.h>
-#include <utlist.h>
-
 #include "base/clock.h"
-#include "mad/pace.h"
-#include "mad/wire.h"
+#include "mad/queues.h"
 
 enum { BUSY_TRIES = 8, REDIRECTS = 3 };
 enum { MOST_OVERDUE = 64, SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS };
 
 #define OVERDUE_AFTER (50 * MILLISECOND)
 #define FIRST_BUSY_PAUSE (10 * MILLISECOND)
-
-struct job {
-	struct job *next;
-	struct question question;
-	void (*done)(void *owner, void *subject, const struct mad_reply *reply);
-	void *owner, *subject;
-	enum pace pace;
-	bool optional, is_recheck;
-};
-
-struct agent {
-	int64_t last_answer;
-	struct envelope *redirect;
-	bool silent;
-	bool is_gone; /* silent, and its host has said that nobody is there */
-};
-
-struct destination {
-	UT_hash_handle hh;
-	struct destination *prev, *next, **line; /* the line in which it waits, if any */
-	struct job *first, *last;
-	struct agent agents[AGENT_COUNT];
-	uint8_t flying;
-	bool is_in_use; /* by the engine, across a callback */
-	struct destination_key {
-		uint16_t is_smp;
-		struct mad_target target;
-	} key;
-};
 
 struct slot {
 	struct job *job; /* NULL if it is free */
@@ -56,18 +19,10 @@ struct slot {
 	bool overdue, pausing;
 };
 
-/* SMPs and GMPs each have one. */
-struct lane {
-	struct destination *idle, *busy; /* those that can take a request: with none in flight, and with some */
-	unsigned window, at_node;
-	unsigned fresh, overdue;
-};
-
 struct engine {
 	struct source *source;
 	struct engine_settings settings;
-	struct destination *destinations;
-	struct lane lanes[2];
+	struct queues queues;
 	int64_t now, next_timer;
 	uint64_t sent, losses;
 	uint32_t serial;
@@ -84,37 +39,18 @@ struct engine *engine_new(struct source *source, const struct engine_settings *s
 
 	engine->source = source;
 	engine->settings = *settings;
-	engine->lanes[true] = (struct lane){ .window = smp_window, .at_node = SMPS_AT_NODE };
-	engine->lanes[false] = (struct lane){ .window = GMP_WINDOW, .at_node = GMPS_AT_NODE };
+	engine->queues.lanes[true] = (struct lane){ .window = smp_window, .at_node = SMPS_AT_NODE };
+	engine->queues.lanes[false] = (struct lane){ .window = GMP_WINDOW, .at_node = GMPS_AT_NODE };
 	engine->serial = engine_now(engine) / MICROSECOND;
 	engine->slots = reallocate(NULL, SLOTS, sizeof(*engine->slots));
 	return engine;
 }
 
-static void remove_destination(struct engine *engine, struct destination *destination)
-{
-	HASH_DEL(engine->destinations, destination);
-	for (struct job *job = destination->first, *next; job; job = next) {
-		next = job->next;
-		free(job);
-	}
-	for (unsigned agent = 0; agent < AGENT_COUNT; agent++)
-		free(destination->agents[agent].redirect);
-	free(destination);
-}
-
 static void drop_everything(struct engine *engine)
 {
-	struct destination *destination, *next;
-
-	HASH_ITER(hh, engine->destinations, destination, next)
-		remove_destination(engine, destination);
 	for (unsigned at = 0; at < engine->slots_used; at++)
 		free(engine->slots[at].job);
-	for (struct lane *lane = engine->lanes; lane < engine->lanes + COUNT_OF(engine->lanes); lane++) {
-		lane->idle = lane->busy = NULL;
-		lane->fresh = lane->overdue = 0;
-	}
+	queues_empty(&engine->queues);
 	engine->slots_used = engine->free_count = engine->flying = 0;
 }
 
@@ -151,79 +87,19 @@ void engine_sleep(struct engine *engine, int64_t duration)
 		engine->source->operations->sleep(engine->source, duration);
 }
 
-static struct lane *lane_of(struct engine *engine, const struct destination *destination)
-{
-	return &engine->lanes[destination->key.is_smp];
-}
-
-static struct agent *agent_of(struct destination *destination, const struct job *job)
-{
-	return &destination->agents[class_row(job->question.class)->agent];
-}
-
-static bool is_worth_remembering(const struct destination *destination)
-{
-	for (const struct agent *agent = destination->agents; agent < destination->agents + AGENT_COUNT; agent++)
-		if (agent->silent || agent->redirect)
-			return true;
-	return destination->first || destination->flying;
-}
-
-/* Puts the destination in the line that it belongs in, and forgets it if there is nothing to remember. */
-static void reconsider(struct engine *engine, struct destination *destination, bool goes_first)
-{
-	struct lane *lane = lane_of(engine, destination);
-	bool is_ready = destination->first && destination->flying < lane->at_node;
-	struct destination **line = !is_ready ? NULL : destination->flying ? &lane->busy : &lane->idle;
-
-	if (destination->is_in_use || (line && line == destination->line))
-		return;
-	if (destination->line)
-		DL_DELETE(*destination->line, destination);
-	destination->line = line;
-	if (line && goes_first)
-		DL_PREPEND(*line, destination);
-	else if (line)
-		DL_APPEND(*line, destination);
-	else if (!is_worth_remembering(destination))
-		remove_destination(engine, destination);
-}
-
 void engine_forget_silence(struct engine *engine)
 {
-	struct destination *destination, *next;
-
-	HASH_ITER(hh, engine->destinations, destination, next)
-		if (!destination->first && !destination->flying && !destination->is_in_use)
-			remove_destination(engine, destination);
+	queues_forget_silence(&engine->queues);
 }
 
-static struct destination *destination_of(struct engine *engine, uint8_t class, const struct mad_target *target)
+static struct mad_target target_of(const struct engine *engine, const struct job *job, struct mad_target target)
 {
-	struct destination_key key;
-	struct destination *destination;
-
-	memset(&key, 0, sizeof(key));
-	key.is_smp = class == CLASS_SMP;
-	key.target.lid = target->lid;
-	if (class == CLASS_SA && !target->lid)
-		key.target.lid = engine->settings.sm_lid ?: engine->source->local.sm_lid;
-	if (class == CLASS_SA && !key.target.lid && engine->source->is_file)
-		key.target.lid = LID_PERMISSIVE; /* a file that names no subnet manager answers for it */
-	if (key.is_smp && target->directed) {
-		key.target.directed = true;
-		key.target.route = target->route;
-	}
-
-	size_t length = offsetof(struct destination_key, target.route.ports) + key.target.route.hops;
-
-	HASH_FIND(hh, engine->destinations, &key, length, destination);
-	if (!destination) {
-		destination = NEW(struct destination);
-		memcpy(&destination->key, &key, sizeof(key));
-		HASH_ADD(hh, engine->destinations, key, length, destination);
-	}
-	return destination;
+	if (job->question.class != CLASS_SA || target.lid)
+		return target;
+	target.lid = engine->settings.sm_lid ?: engine->source->local.sm_lid;
+	if (!target.lid && engine->source->is_file)
+		target.lid = LID_PERMISSIVE; /* a file that names no subnet manager answers for it */
+	return target;
 }
 
 void engine_submit(struct engine *engine, const struct mad_request *request)
@@ -248,11 +124,9 @@ void engine_submit(struct engine *engine, const struct mad_request *request)
 		.pace = pace_of(request),
 	};
 
-	struct destination *destination = destination_of(engine, job->question.class, &request->target);
+	struct mad_target target = target_of(engine, job, request->target);
 
-	*(destination->first ? &destination->last->next : &destination->first) = job;
-	destination->last = job;
-	reconsider(engine, destination, false);
+	queues_add(&engine->queues, job, &target);
 }
 
 static void ignore(UNUSED void *owner, UNUSED void *subject, UNUSED const struct mad_reply *reply)
@@ -336,7 +210,7 @@ static int launch(struct engine *engine, struct destination *destination, struct
 	engine->slots[number] = (struct slot){ .job = job, .destination = destination, .first_sent = engine->now };
 	engine->flying++;
 	destination->flying++;
-	lane_of(engine, destination)->fresh++;
+	lane_of(&engine->queues, destination)->fresh++;
 	return send_try(engine, &engine->slots[number], error);
 }
 
@@ -360,7 +234,7 @@ static int take_turn(struct engine *engine, struct lane *lane, struct error *err
 	else
 		result = launch(engine, destination, job, error);
 	destination->is_in_use = false;
-	reconsider(engine, destination, false);
+	queues_reconsider(&engine->queues, destination, false);
 	return result;
 }
 
@@ -371,7 +245,7 @@ static bool can_send(const struct lane *lane)
 
 static int fill_windows(struct engine *engine, struct error *error)
 {
-	struct lane *smps = &engine->lanes[true], *gmps = &engine->lanes[false];
+	struct lane *smps = &engine->queues.lanes[true], *gmps = &engine->queues.lanes[false];
 
 	/* SMPs go first: their window is the narrow one. */
 	while (can_send(smps) || can_send(gmps))
@@ -383,7 +257,7 @@ static int fill_windows(struct engine *engine, struct error *error)
 static int finish(struct engine *engine, struct slot *slot, struct mad_reply reply)
 {
 	struct destination *destination = slot->destination;
-	struct lane *lane = lane_of(engine, destination);
+	struct lane *lane = lane_of(&engine->queues, destination);
 	struct job *job = slot->job;
 
 	trace(engine, slot, state_name(reply.reading.state));
@@ -395,7 +269,7 @@ static int finish(struct engine *engine, struct slot *slot, struct mad_reply rep
 	engine->flying--;
 	answer(engine, job, reply);
 	destination->flying--;
-	reconsider(engine, destination, true);
+	queues_reconsider(&engine->queues, destination, true);
 	return 0;
 }
 
@@ -486,7 +360,7 @@ static int handle_delivery(struct engine *engine, const struct delivery *deliver
 /* A request that is overdue has almost surely been dropped: it keeps its place at its node, but not in the window. */
 static void step_aside_if_overdue(struct engine *engine, struct slot *slot)
 {
-	struct lane *lane = lane_of(engine, slot->destination);
+	struct lane *lane = lane_of(&engine->queues, slot->destination);
 	int64_t due = slot->first_sent + OVERDUE_AFTER;
 
 	if (slot->overdue || lane->overdue == MOST_OVERDUE)
