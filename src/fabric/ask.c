@@ -60,13 +60,13 @@ void port_store(struct fabric *fabric, struct port *port, const struct reading *
 		const struct reading *before = port_reading(port, record);
 
 		if (before && record != &class_port_info.record)
-			readings_store(&port->earlier, &fabric->arena, before);
+			readings_share(&port->earlier, &fabric->arena, &fabric->pool, before);
 		/* A snapshot keeps this gap; a dump, which has no port states, has no counters to miss. */
 		if (reading->status == STATUS_NO_LID &&
 		    port_value(end_port(port), &port_info.state).state == VALUE_NOT_IN_FILE)
 			placed = (struct reading){ .record = record, .state = VALUE_NOT_IN_FILE };
 	}
-	(record->class == CLASS_PMA ? readings_store_final : readings_store)(&port->readings, &fabric->arena, &placed);
+	readings_share(&port->readings, &fabric->arena, &fabric->pool, &placed);
 }
 
 static void store_reply(void *fabric, void *port, const struct mad_reply *reply)

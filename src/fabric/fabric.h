@@ -58,6 +58,7 @@ struct fabric {
 
 	struct node *by_guid;
 	struct port **by_lid;
+	struct reading_pool pool;
 };
 
 #define FOR_EACH_NODE(node_, fabric) \

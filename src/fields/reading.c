@@ -26,55 +26,86 @@ struct value field_read(const struct field *field, const struct reading *reading
 	return (struct value){ saturated ? VALUE_SATURATED : VALUE_READ, number };
 }
 
-static const uint8_t zeros[256];
-
-static struct stored_reading **place_of(struct stored_reading **list, const struct reading *reading)
+static struct reading *place_for(struct stored_reading **list, struct arena *arena, const struct reading *reading)
 {
 	while (*list && ((*list)->reading.record != reading->record || (*list)->reading.modifier != reading->modifier))
 		list = &(*list)->next;
-	return list;
+	if (!*list)
+		*list = arena_allocate(arena, sizeof(**list));
+	return &(*list)->reading;
+}
+
+static void copy_into(struct reading *stored, struct arena *arena, const struct reading *reading)
+{
+	size_t size = reading->record->size;
+	uint8_t *bytes = stored->owns_bytes ? (uint8_t *)stored->bytes : arena_allocate(arena, size);
+
+	if (reading_ok(reading) && reading->bytes)
+		memmove(bytes, reading->bytes, size);
+	else
+		memset(bytes, 0, size);
+	*stored = *reading;
+	stored->bytes = bytes;
+	stored->owns_bytes = true;
 }
 
 struct reading *readings_store(struct stored_reading **list, struct arena *arena, const struct reading *reading)
 {
-	list = place_of(list, reading);
-	if (!*list || (*list)->reading.bytes != (uint8_t *)(*list + 1)) {
-		struct stored_reading *next = *list ? (*list)->next : NULL;
+	struct reading *stored = place_for(list, arena, reading);
 
-		*list = arena_allocate(arena, sizeof(**list) + reading->record->size);
-		(*list)->next = next;
-	}
-
-	struct reading *stored = &(*list)->reading;
-	uint8_t *bytes = (uint8_t *)(*list + 1);
-
-	if (reading_ok(reading) && reading->bytes)
-		memmove(bytes, reading->bytes, reading->record->size);
-	else
-		memset(bytes, 0, reading->record->size);
-	*stored = *reading;
-	stored->bytes = bytes;
+	copy_into(stored, arena, reading);
 	return stored;
 }
 
-static bool is_blank(const struct reading *reading)
+/* uthash's function takes several times as long, and a sweep may store a million readings. */
+static size_t pool_index(const uint8_t *bytes, size_t size)
 {
-	uint8_t any = reading->record->size > sizeof(zeros);
+	uint64_t hash = size, word;
 
-	for (size_t at = 0; at < reading->record->size; at++)
-		any |= reading->bytes[at] & reading->held[at];
-	return !any;
+	for (size_t at = 0; at + sizeof(word) <= size; at += sizeof(word)) {
+		memcpy(&word, bytes + at, sizeof(word));
+		hash = (hash ^ hash >> 32 ^ word) * 0x9e3779b97f4a7c15;
+	}
+	return hash >> (64 - READING_POOL_BITS);
 }
 
-struct reading *readings_store_final(struct stored_reading **list, struct arena *arena, const struct reading *reading)
+static bool has_bytes(const struct reading *stored, const uint8_t *bytes, size_t size)
 {
-	list = place_of(list, reading);
-	if (*list || !reading_ok(reading) || !reading->held || !is_blank(reading))
-		return readings_store(list, arena, reading);
-	*list = arena_allocate(arena, sizeof(**list));
-	(*list)->reading = *reading;
-	(*list)->reading.bytes = zeros;
-	return &(*list)->reading;
+	return stored && stored->bytes && stored->record->size == size && memcmp(stored->bytes, bytes, size) == 0;
+}
+
+/* A stored reading that has the bytes, and may lend them; or NULL. */
+static struct reading *lender_for(struct reading *stored, struct reading_pool *pool, const uint8_t *bytes, size_t size)
+{
+	/* Bytes that changed once will change again. If they could be shared anew, the arena would grow for ever. */
+	if (stored->record)
+		return !stored->owns_bytes && has_bytes(stored, bytes, size) ? stored : NULL;
+
+	struct reading **latest = &pool->latest[pool_index(bytes, size)];
+
+	if (has_bytes(*latest, bytes, size))
+		return *latest;
+	*latest = stored;
+	return NULL;
+}
+
+void readings_share(struct stored_reading **list, struct arena *arena, struct reading_pool *pool,
+		    const struct reading *reading)
+{
+	static const uint8_t zeros[256];
+	size_t size = reading->record->size;
+	const uint8_t *bytes = reading_ok(reading) && reading->bytes ? reading->bytes : zeros;
+	struct reading *stored = place_for(list, arena, reading);
+	struct reading *lender = size <= sizeof(zeros) ? lender_for(stored, pool, bytes, size) : NULL;
+
+	if (!lender) {
+		copy_into(stored, arena, reading);
+		return;
+	}
+	bytes = lender->bytes;
+	*stored = *reading;
+	stored->bytes = bytes;
+	stored->owns_bytes = lender->owns_bytes = false;
 }
 
 struct reading *readings_find(struct stored_reading *list, const struct record *record, uint32_t modifier)

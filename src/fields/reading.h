@@ -12,6 +12,7 @@ struct reading {
 	uint32_t modifier;
 	uint16_t status; /* the MAD's */
 	uint8_t state;	 /* enum value_state */
+	bool owns_bytes; /* it is stored, and no other reading has these bytes: they may be changed */
 };
 
 /* A NULL reading is one that was not asked for. */
@@ -40,8 +41,19 @@ struct stored_reading {
 /* Copies the reading in, over an older one of its record and modifier. The mask of held bits is not copied. */
 struct reading *readings_store(struct stored_reading **list, struct arena *arena, const struct reading *reading);
 
-/* The same for one whose bytes nobody will change. Part of a record that is all zeros then takes no room. */
-struct reading *readings_store_final(struct stored_reading **list, struct arena *arena, const struct reading *reading);
+/* Some of the readings of one arena, by a hash of their bytes. Zeroed, it is empty. */
+enum { READING_POOL_BITS = 11 };
+
+struct reading_pool {
+	struct reading *latest[1 << READING_POOL_BITS];
+};
+
+/*
+ * The same, but a new reading takes no room for bytes that another in the pool has: most ports of a switch are alike,
+ * and most have no errors. To change such bytes, first give the reading its own with readings_store().
+ */
+void readings_share(struct stored_reading **list, struct arena *arena, struct reading_pool *pool,
+		    const struct reading *reading);
 
 /* These give NULL if there is none. */
 struct reading *readings_find(struct stored_reading *list, const struct record *record, uint32_t modifier);

@@ -61,6 +61,7 @@ static size_t take_lids(struct listed_nodes *list, const struct fabric *now)
 			if (!reading_ok(info) || value_is(port_lid(end), lid))
 				continue;
 			changed += listed_nodes_has(list, node);
+			info = readings_store(&end->readings, &list->fabric->arena, info);
 			field_put(&port_info.lid, (uint8_t *)info->bytes, lid);
 		}
 	}
