@@ -4,13 +4,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
 #include "base/out.h"
 
-enum { READ_SIZE = 64 * 1024 };
+enum { READ_SIZE = 64 * 1024, RELEASE_STEP = 2 << 20 };
 enum { MOST_RETURNS = 8 }; /* before one LF: each terminal on the way to a log may add one */
 
 static int read_all(int fd, struct out *bytes, size_t limit)
@@ -131,6 +132,17 @@ char *file_next_line(struct file *file)
 	file->line++;
 	*end = '\0';
 	return line;
+}
+
+void file_release_past_lines(struct file *file)
+{
+	/* Whole steps of the address space, which are whole pages too. */
+	size_t start = file->released + -(uintptr_t)(file->data + file->released) % RELEASE_STEP;
+
+	if (start + RELEASE_STEP > MIN(file->read_to, file->size))
+		return;
+	madvise(file->data + start, RELEASE_STEP, MADV_DONTNEED);
+	file->released = start + RELEASE_STEP;
 }
 
 void file_cleanup(struct file *file)

@@ -40,7 +40,8 @@ struct reader {
 	struct cable origin;
 	VECTOR(struct cable) cables;
 	VECTOR(struct attribute) masks;
-	reading_entries entries; /* of the line that is being read */
+	struct port_line port_line; /* the one that is being read */
+	struct reading_pool pool;
 	bool has_ended;
 };
 
@@ -49,16 +50,14 @@ static int damaged(struct reader *reader, const char *what)
 	return fail_at_line(reader->error, reader->file, "the snapshot is damaged: bad %s", what);
 }
 
-static bool decode_failure(struct json_object *value, struct reading *reading)
+static bool decode_failure(struct failure failure, struct reading *reading)
 {
-	int64_t status;
-
-	if (!is_within(member(value, "status"), 0, UINT16_MAX, &status))
+	if (failure.status < 0 || failure.status > UINT16_MAX)
 		return false;
-	reading->status = status;
+	reading->status = failure.status;
 	for (reading->state = 0; reading->state <= VALUE_FAILED; reading->state++)
 		if (snapshot_state_word(reading->state) &&
-		    strcmp(snapshot_state_word(reading->state), text_of(member(value, "state"))) == 0)
+		    strcmp(snapshot_state_word(reading->state), failure.state) == 0)
 			return true;
 	return false;
 }
@@ -139,7 +138,7 @@ static int read_reading(struct reader *reader, struct image_port *port, const st
 				   .state = VALUE_READ };
 	size_t size = reading.record->size;
 
-	if (entry->failure && !decode_failure(entry->failure, &reading))
+	if (entry->failure.state && !decode_failure(entry->failure, &reading))
 		return damaged(reader, "state");
 	if (entry->mask) {
 		uint8_t *held = arena_allocate(&image->arena, size);
@@ -154,19 +153,28 @@ static int read_reading(struct reader *reader, struct image_port *port, const st
 	if (reading_ok(&reading) && !decode_hex_text(entry->hex, entry->hex_length, bytes, size))
 		return damaged(reader, "bytes");
 	reading.bytes = bytes;
-	reading.held = reading.held ?: attribute->errors;
-	if (attribute->errors)
-		readings_store_final(&port->readings, &image->arena, &reading);
-	else
+	if (attribute->errors && !reading.held) {
+		reading.held = attribute->errors;
+		for (size_t at = 0; at < size; at++)
+			bytes[at] &= attribute->errors[at];
+	}
+	if (reader->reads == ANY_READS)
 		readings_store(&port->readings, &image->arena, &reading);
+	else
+		readings_share(&port->readings, &image->arena, &reader->pool, &reading);
 	return 0;
+}
+
+static bool is_within_limits(const struct cable *cable)
+{
+	return cable->node >= 0 && cable->node <= FILE_PORT_LIMIT && cable->number >= 0 && cable->number < ALL_PORTS;
 }
 
 static bool decode_place(struct reader *reader, struct json_object *pair, struct cable *cable)
 {
-	cable->line = reader->file->line;
-	return is_within(item(pair, 0), 0, FILE_PORT_LIMIT, &cable->node) &&
-	       is_within(item(pair, 1), 0, ALL_PORTS - 1, &cable->number);
+	*cable = (struct cable){ NULL, whole_number_of(item(pair, 0)), whole_number_of(item(pair, 1)),
+				 reader->file->line };
+	return is_within_limits(cable);
 }
 
 static bool decode_levels(struct image *image, struct image_port *port, struct json_object *levels)
@@ -179,34 +187,31 @@ static bool decode_levels(struct image *image, struct image_port *port, struct j
 	return decode_hex(levels, bytes, port->level_count);
 }
 
-static int read_port(struct reader *reader, struct json_object *line)
+static struct image_port *next_port(struct reader *reader, int64_t number)
 {
-	struct json_object *guid = member(line, "guid"), *peer = member(line, "peer");
-	struct json_object *readings = member(line, "readings"), *levels = member(line, "levels");
-	int64_t number;
+	if (!reader->node || number != reader->last_port + 1 || number > reader->node->port_count)
+		return NULL;
+	return &reader->node->ports[++reader->last_port];
+}
 
-	if (!reader->node || !is_within(member(line, "port"), 0, reader->node->port_count, &number) ||
-	    number != reader->last_port + 1)
+static int read_port(struct reader *reader, const struct port_line *line)
+{
+	struct image_port *port = next_port(reader, line->number);
+	struct cable cable = { port, line->peer_node, line->peer_port, reader->file->line };
+
+	if (!port)
 		return damaged(reader, "port number");
-	reader->last_port++;
-
-	struct image_port *port = &reader->node->ports[number];
-	struct cable cable = { port };
-
-	if (guid && !is_uint(text_of(guid), 16, &port->guid))
+	if (line->guid && !is_uint(line->guid, 16, &port->guid))
 		return damaged(reader, "GUID");
-	if (peer && (!number || !decode_place(reader, peer, &cable)))
+	if (line->has_peer && (!port->number || !is_within_limits(&cable)))
 		return damaged(reader, "peer");
-	if (peer)
+	if (line->has_peer)
 		PUSH(&reader->cables, cable);
-	if (levels && !decode_levels(reader->image, port, levels))
+	if (line->levels && !decode_levels(reader->image, port, line->levels))
 		return damaged(reader, "list of service levels");
-	if (!json_object_is_type(readings, json_type_array) ||
-	    length_of(readings) + reader->entries.count > READINGS_LIMIT)
+	if (!line->has_readings || line->readings.count > READINGS_LIMIT)
 		return damaged(reader, "list of readings");
-	for (size_t at = 0; at < length_of(readings); at++)
-		PUSH(&reader->entries, reading_entry_of(item(readings, at)));
-	FOR_EACH(entry, &reader->entries)
+	FOR_EACH(entry, &line->readings)
 		if (read_reading(reader, port, entry))
 			return -1;
 	return 0;
@@ -226,7 +231,7 @@ static int read_forwarding(struct reader *reader, struct json_object *blocks)
 
 		if (decode_hex(item(blocks, at), table->ports + at * LIDS_IN_BLOCK, LIDS_IN_BLOCK))
 			block.state = VALUE_READ;
-		else if (item(blocks, at) && !decode_failure(item(blocks, at), &block))
+		else if (item(blocks, at) && !decode_failure(failure_of(item(blocks, at)), &block))
 			return damaged(reader, "forwarding table");
 		table->states[at] = block.state;
 	}
@@ -337,8 +342,10 @@ static int read_object(struct reader *reader, struct json_object *line)
 		return read_header(reader, line);
 	if (reader->has_ended)
 		return damaged(reader, "line after the end");
-	if (member(line, "port"))
-		return read_port(reader, line);
+	if (member(line, "port")) {
+		port_line_of_json(&reader->port_line, line);
+		return read_port(reader, &reader->port_line);
+	}
 	if (member(line, "node"))
 		return read_node(reader, line);
 	return member(line, "end") ? read_end(reader) : damaged(reader, "kind of line");
@@ -346,11 +353,11 @@ static int read_object(struct reader *reader, struct json_object *line)
 
 static int read_line(struct reader *reader, char *text)
 {
-	size_t length = take_plain_readings(text, &reader->entries);
-
+	if (reader->origin.line && !reader->has_ended && port_line_of_plain_text(&reader->port_line, text))
+		return read_port(reader, &reader->port_line);
 	json_tokener_reset(reader->tokener);
 
-	struct json_object *line = json_tokener_parse_ex(reader->tokener, text, (int)length);
+	struct json_object *line = json_tokener_parse_ex(reader->tokener, text, (int)strlen(text));
 	enum json_tokener_error cause = json_tokener_get_error(reader->tokener);
 	int result;
 
@@ -373,14 +380,16 @@ struct image *image_of_snapshot(struct file *file, unsigned reads, struct error 
 
 	reader.image->is_file = true;
 	json_tokener_set_flags(reader.tokener, JSON_TOKENER_STRICT);
-	for (char *line; !result && (line = file_next_line(file));)
+	for (char *line; !result && (line = file_next_line(file));) {
 		result = *trim(line) ? read_line(&reader, line) : 0;
+		file_release_past_lines(file);
+	}
 	if (!result && !reader.has_ended)
 		result = fail_at_line(error, file, "the snapshot is cut short here: copy it again");
 	json_tokener_free(reader.tokener);
 	free(reader.cables.items);
 	free(reader.masks.items);
-	free(reader.entries.items);
+	free(reader.port_line.readings.items);
 	if (!result)
 		return reader.image;
 	image_free(reader.image);

@@ -1,9 +1,6 @@
 #include "snapshot/values.h"
 
-#include <ctype.h>
 #include <string.h>
-
-#define LIST_START ",\"readings\":["
 
 enum { MOST_DIGITS = 18 };
 
@@ -38,12 +35,12 @@ bool decode_hex(struct json_object *value, uint8_t *bytes, size_t size)
 	return decode_hex_text(string_or_null(value), json_object_get_string_len(value), bytes, size);
 }
 
-static int64_t whole_number_of(struct json_object *value)
+struct failure failure_of(struct json_object *object)
 {
-	return json_object_is_type(value, json_type_int) ? json_object_get_int64(value) : INT64_MIN;
+	return (struct failure){ text_of(member(object, "state")), whole_number_of(member(object, "status")) };
 }
 
-struct reading_entry reading_entry_of(struct json_object *list)
+static struct reading_entry reading_entry_of(struct json_object *list)
 {
 	struct json_object *content = item(list, 3);
 
@@ -53,73 +50,120 @@ struct reading_entry reading_entry_of(struct json_object *list)
 		.time = whole_number_of(item(list, 2)),
 		.hex = string_or_null(content),
 		.hex_length = json_object_get_string_len(content),
-		.failure = json_object_is_type(content, json_type_object) ? content : NULL,
+		.failure = json_object_is_type(content, json_type_object) ? failure_of(content) : (struct failure){ 0 },
 		.mask = item(list, 4),
 	};
 }
 
-static bool take(const char **at, char wanted)
+static void clear_line(struct port_line *line)
 {
-	return **at == wanted && ++*at;
+	*line = (struct port_line){ .readings = line->readings };
+	line->readings.count = 0;
 }
 
-static bool take_word(const char **at, const char **word, size_t *length)
+void port_line_of_json(struct port_line *line, struct json_object *object)
 {
-	if (!take(at, '"'))
+	struct json_object *guid = member(object, "guid"), *peer = member(object, "peer");
+	struct json_object *readings = member(object, "readings");
+
+	clear_line(line);
+	line->number = whole_number_of(member(object, "port"));
+	line->guid = guid ? text_of(guid) : NULL;
+	line->has_peer = peer;
+	line->peer_node = whole_number_of(item(peer, 0));
+	line->peer_port = whole_number_of(item(peer, 1));
+	line->levels = member(object, "levels");
+	line->has_readings = json_object_is_type(readings, json_type_array);
+	for (size_t at = 0; at < length_of(readings); at++)
+		PUSH(&line->readings, reading_entry_of(item(readings, at)));
+}
+
+static bool take(const char **at, const char *wanted)
+{
+	size_t length = 0;
+
+	while (wanted[length] && (*at)[length] == wanted[length])
+		length++;
+	if (wanted[length])
 		return false;
-	for (*word = *at; islower((unsigned char)**at) || isdigit((unsigned char)**at) || **at == '_';)
+	*at += length;
+	return true;
+}
+
+/* A string that needs no unescaping. It ends at its quote, until end_word(). */
+static bool take_word(const char **at, const char **word)
+{
+	if (!take(at, "\""))
+		return false;
+	for (*word = *at; (uint8_t) * *at > '"' && (uint8_t) * *at <= '~' && **at != '\\';)
 		++*at;
-	*length = *at - *word;
-	return take(at, '"');
+	return take(at, "\"");
+}
+
+static void end_word(const char *word)
+{
+	if (word)
+		*strchr(word, '"') = '\0';
 }
 
 static bool take_number(const char **at, int64_t *number)
 {
 	const char *first = *at;
 
-	for (*number = 0; isdigit((unsigned char)**at) && *at - first < MOST_DIGITS; ++*at)
+	for (*number = 0; **at >= '0' && **at <= '9' && *at - first < MOST_DIGITS; ++*at)
 		*number = *number * 10 + (**at - '0');
 	return *at > first && (*first != '0' || *at == first + 1);
 }
 
-static bool take_entry(const char **at, reading_entries *entries)
+static bool take_pair(const char **at, int64_t *first, int64_t *second)
 {
-	struct reading_entry entry = { 0 };
-	size_t key_length;
+	return take_number(at, first) && take(at, ",") && take_number(at, second);
+}
 
-	if (!take(at, '[') || !take_word(at, &entry.key, &key_length) || !take(at, ','))
+static bool take_content(const char **at, struct reading_entry *entry)
+{
+	if (take(at, "{\"state\":"))
+		return take_word(at, &entry->failure.state) && take(at, ",\"status\":") &&
+		       take_number(at, &entry->failure.status) && take(at, "}");
+	if (!take_word(at, &entry->hex))
 		return false;
-	if (!take_number(at, &entry.index) || !take(at, ',') || !take_number(at, &entry.time) || !take(at, ','))
-		return false;
-	if (!take_word(at, &entry.hex, &entry.hex_length) || !take(at, ']'))
-		return false;
-	PUSH(entries, entry);
+	entry->hex_length = *at - 1 - entry->hex;
 	return true;
 }
 
-/* All that follows the list's opening bracket, to the end of the line. */
-static bool take_rest(const char *at, reading_entries *entries)
+static bool take_readings(const char **at, struct port_line *line)
 {
 	do {
-		if (!take_entry(&at, entries))
+		struct reading_entry entry = { 0 };
+		bool has_head = take(at, "[") && take_word(at, &entry.key) && take(at, ",") &&
+				take_pair(at, &entry.index, &entry.time) && take(at, ",");
+
+		if (!has_head || !take_content(at, &entry) || !take(at, "]"))
 			return false;
-	} while (take(&at, ','));
-	return strcmp(at, "]}") == 0;
+		PUSH(&line->readings, entry);
+	} while (take(at, ","));
+	return true;
 }
 
-size_t take_plain_readings(char *line, reading_entries *entries)
+bool port_line_of_plain_text(struct port_line *line, char *text)
 {
-	char *list = strstr(line, LIST_START);
+	const char *at = text;
 
-	entries->count = 0;
-	if (!list || !take_rest(list += strlen(LIST_START), entries)) {
-		entries->count = 0;
-		return strlen(line);
+	clear_line(line);
+	if (!take(&at, "{\"port\":") || !take_number(&at, &line->number))
+		return false;
+	if (take(&at, ",\"guid\":") && !take_word(&at, &line->guid))
+		return false;
+	line->has_peer = take(&at, ",\"peer\":[");
+	if (line->has_peer && !(take_pair(&at, &line->peer_node, &line->peer_port) && take(&at, "]")))
+		return false;
+	line->has_readings = take(&at, ",\"readings\":[");
+	if (!line->has_readings || !take_readings(&at, line) || strcmp(at, "]}") != 0)
+		return false;
+	end_word(line->guid);
+	FOR_EACH(entry, &line->readings) {
+		end_word(entry->key);
+		end_word(entry->failure.state);
 	}
-	FOR_EACH(entry, entries)
-		*strchr(entry->key, '"') = '\0';
-	/* These take the place of the two characters before the first key. */
-	list[0] = ']';
-	list[1] = '}';
-	return list + 2 - line;
+	return true;
 }

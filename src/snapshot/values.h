@@ -34,26 +34,46 @@ static inline bool is_within(struct json_object *value, int64_t minimum, int64_t
 	return json_object_is_type(value, json_type_int) && *number >= minimum && *number <= maximum;
 }
 
+/* INT64_MIN for what is no whole number. */
+static inline int64_t whole_number_of(struct json_object *value)
+{
+	return json_object_is_type(value, json_type_int) ? json_object_get_int64(value) : INT64_MIN;
+}
+
 /* Into zeroed bytes: the zeros at the end are not written out. */
 bool decode_hex(struct json_object *value, uint8_t *bytes, size_t size);
 bool decode_hex_text(const char *text, size_t length, uint8_t *bytes, size_t size);
 
+struct failure {
+	const char *state;
+	int64_t status;
+};
+
+struct failure failure_of(struct json_object *object);
+
 /* [attribute, index, time, bytes or failure, mask] */
 struct reading_entry {
 	const char *key;
-	int64_t index, time; /* INT64_MIN for what is no whole number */
-	const char *hex;     /* NULL for what is no string */
+	int64_t index, time;
+	const char *hex; /* NULL for what is no string */
 	size_t hex_length;
-	struct json_object *failure, *mask;
+	struct failure failure; /* its state is NULL for what is no object */
+	struct json_object *mask;
 };
 
-typedef VECTOR(struct reading_entry) reading_entries;
+/* It points into what it was made of. Its list of readings is used again for the next line. */
+struct port_line {
+	int64_t number, peer_node, peer_port;
+	const char *guid;
+	struct json_object *levels;
+	bool has_peer, has_readings;
+	VECTOR(struct reading_entry) readings;
+};
 
-struct reading_entry reading_entry_of(struct json_object *list);
+void port_line_of_json(struct port_line *line, struct json_object *object);
 
 /*
- * Most values of a snapshot are in its lists of readings, and json-c would allocate each. So if the line ends with
- * such a list, without failures or masks and spelled just as the writer does, this moves it into the entries, which
- * point into the line. Else it leaves the line alone and the entries empty. Gives the length of the JSON that is left.
+ * Nearly all of a snapshot is lines of ports, and json-c would allocate each value in them. So this takes a line that
+ * has no masks or levels, and is spelled just as the writer does. It gives false for any other, and leaves that alone.
  */
-size_t take_plain_readings(char *line, reading_entries *entries);
+bool port_line_of_plain_text(struct port_line *line, char *text);
