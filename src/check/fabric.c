@@ -64,8 +64,8 @@ static struct sweep_options sweep_for(const struct fabric_check *check, const st
 	bool partitions = options->window > 0 || context->global.from;
 	unsigned reads = COUNTERS | READ_MANAGERS | (options->physical ? READ_PHYSICAL : READ_FIRMWARE);
 
-	/* For the same reason a job is spared the traffic counters, unless there are two readings to make a rate of. */
-	if (job_is_given(&check->job) && !partitions && !check->since && !check->span->baseline)
+	/* Traffic says nothing until there are two readings to make a rate of. A history keeps this one for later. */
+	if (!partitions && !check->since && !check->span->baseline && !check->recorder)
 		reads &= ~READ_TRAFFIC;
 	reads |= (partitions ? READ_PARTITIONS : 0) | (check->recorder ? READ_IDLE_PORTS : 0);
 	return (struct sweep_options){ .reads = reads, .rechecks_silence = true };
