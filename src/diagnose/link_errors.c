@@ -16,7 +16,8 @@ static const struct rule rules[] = {
 	[ERRORS_IN_HISTORY] = { "errors-in-history", SEVERITY_INFO, "A link has errors that are not rising" },
 };
 
-#define JUDGED_COUNTERS counters_with(ROLES_OF_LINK_ERRORS | ROLE_DROP)
+#define JUDGED_ROLES (ROLES_OF_LINK_ERRORS | ROLE_DROP)
+#define JUDGED_COUNTERS counters_with(JUDGED_ROLES)
 
 /* What a rule counts of one counter at one port; 0 if that is nothing to it. */
 typedef struct value measure(const struct thresholds *thresholds, const struct port *port, enum counter counter);
@@ -51,9 +52,17 @@ static struct value past(UNUSED const struct thresholds *thresholds, const struc
 	return port_counter_rise(port, counter).gain.number ? value_of(0) : value;
 }
 
-static struct value shown(UNUSED const struct thresholds *thresholds, const struct port *port, enum counter counter)
+static bool shows_errors(const struct port *port)
 {
-	return port_counter(port, counter);
+	struct value values[COUNTER_COUNT];
+
+	if (!port)
+		return false;
+	port_all_counters(port, values);
+	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
+		if (values[counter].number && counter_is(counter, JUDGED_ROLES))
+			return true;
+	return false;
 }
 
 static double total_at(const struct diagnosis *diagnosis, const struct port *port, measure *count)
@@ -140,7 +149,7 @@ static bool report(const struct diagnosis *diagnosis, const struct port *port, c
 
 static void check_link(const struct diagnosis *diagnosis, const struct port *port)
 {
-	if (total_of_link(diagnosis, port, shown) == 0)
+	if (!shows_errors(port) && !shows_errors(port->peer))
 		return;
 	if (diagnosis->has_window && (end_that_restarted(port) || report(diagnosis, port, &rules[LINK_ERRORS], rising,
 									 "", "Reseat or replace the cable.")))

@@ -79,20 +79,29 @@ static uint64_t bits_in_use(const struct generation *generation)
 	return bits_maximum(generation->last - generation->first + 1);
 }
 
+static uint64_t speeds_in(const struct generation *generation, const struct reading *info, uint64_t capabilities,
+			  enum link_aspect aspect)
+{
+	uint64_t bits = field_read(generation->fields[aspect], info, capabilities).number;
+
+	return (bits & bits_in_use(generation)) << generation->first;
+}
+
 uint64_t link_speeds(const struct reading *info, const struct reading *mlnx_info, uint64_t capabilities,
 		     enum link_aspect aspect)
 {
-	uint64_t set = field_read(fdr10_fields[aspect], mlnx_info, 0).number & 1 ? BIT(SPEED_FDR10) : 0;
+	uint64_t set = mlnx_info && field_read(fdr10_fields[aspect], mlnx_info, 0).number & 1 ? BIT(SPEED_FDR10) : 0;
 
-	for (const struct generation *at = generations; at < generations + COUNT_OF(generations); at++)
-		set |= (field_read(at->fields[aspect], info, capabilities).number & bits_in_use(at)) << at->first;
-
+	for (size_t at = COUNT_OF(generations); at--;) {
+		set |= speeds_in(&generations[at], info, capabilities, aspect);
+		/* The older fields of a running link keep a value too; the newest one counts. */
+		if (aspect == LINK_ACTIVE && set >= BIT(generations[at].first))
+			return BIT(best_of(set));
+	}
 	if (aspect == LINK_ENABLED &&
 	    value_is(field_read(&port_info.speed_ext_enabled, info, capabilities), EXTENDED_SPEEDS_DISABLED))
 		set &= ~(BIT(SPEED_NDR + 1) - BIT(SPEED_FDR));
-
-	/* The older fields of a running link keep a value too; the newest one counts. */
-	return aspect == LINK_ACTIVE && set ? BIT(best_of(set)) : set;
+	return set;
 }
 
 void link_put_speeds(uint8_t *info, enum link_aspect aspect, uint64_t set)
