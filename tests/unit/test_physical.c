@@ -80,6 +80,37 @@ TEST(silent_adapters_do_not_cost_the_switches_their_values)
 				 node_is_switch(node) ? VALUE_READ : VALUE_TIMED_OUT);
 }
 
+static struct image *dropping_registers(struct image *image)
+{
+	FOR_EACH(node, &image->nodes)
+		for (unsigned number = 0; number <= (*node)->port_count; number++)
+			for (struct stored_reading *stored = (*node)->ports[number].readings; stored;
+			     stored = stored->next)
+				if (stored->reading.record->class == CLASS_VENDOR &&
+				    stored->reading.record->id == REGISTER_ACCESS_ID)
+					stored->reading.state = VALUE_TIMED_OUT;
+	return image;
+}
+
+TEST(a_fabric_that_gives_firmware_and_drops_registers_is_waited_for_once)
+{
+	AUTO(swept) struct swept swept = sweep_image(dropping_registers(tree_of(32, 32)), READ_FIRMWARE);
+	AUTO(vector) VECTOR(const struct port *) ports = { 0 };
+	int64_t start = engine_now(swept.engine);
+	struct error error;
+
+	FOR_EACH_LINK(port, swept.fabric)
+		PUSH(&ports, port->peer);
+	assert_int_equal(fabric_read_physical_at(swept.fabric, swept.engine, READ_MODULES | READ_LINK_DOWNS,
+						 ports.items, ports.count, &error),
+			 0);
+	assert_in_range(engine_now(swept.engine) - start, 0, 300 * MILLISECOND);
+	start = engine_now(swept.engine);
+	assert_int_equal(fabric_read_physical(swept.fabric, swept.engine, READ_PHYSICAL, &error), 0);
+	assert_in_range(engine_now(swept.engine) - start, 0, 7 * SECOND);
+	assert_int_equal(fabric_physical_coverage(swept.fabric).partly_read, swept.fabric->nodes.count);
+}
+
 TEST(a_node_that_falls_silent_keeps_no_old_values)
 {
 	struct image *image = tree_of(4, 2);
@@ -364,6 +395,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_fabric_that_ignores_vendor_mads_costs_one_short_wait),
 		cmocka_unit_test(silent_adapters_do_not_cost_the_switches_their_values),
+		cmocka_unit_test(a_fabric_that_gives_firmware_and_drops_registers_is_waited_for_once),
 		cmocka_unit_test(a_node_that_falls_silent_keeps_no_old_values),
 		cmocka_unit_test(only_what_a_device_offers_is_asked_for),
 		cmocka_unit_test(a_refused_or_dropped_register_costs_only_its_own_values),

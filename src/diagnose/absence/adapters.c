@@ -264,6 +264,7 @@ static void report_host(const struct diagnosis *diagnosis, const struct fabric_h
 
 	at_host(diagnosis, host, finding);
 	finding->subjects = 1;
+	finding->should_be = findings_text(diagnosis->findings, "%zu adapters.", whole->members->host->adapters.count);
 	FOR_EACH(place, &places)
 		if ((*place)->number)
 			at_port(diagnosis, *place, finding);
@@ -292,6 +293,7 @@ static struct finding *report_leaf(const struct diagnosis *diagnosis, const stru
 	for (size_t at = 0; at < count; at++)
 		at_host(diagnosis, hosts[at], finding);
 	finding->weight = (double)count;
+	finding->should_be = findings_text(diagnosis->findings, "Each has %s.", name_rails(diagnosis, missing));
 	return finding;
 }
 

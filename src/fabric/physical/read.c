@@ -12,15 +12,14 @@
 #include "fabric/physical/registers.h"
 #include "fabric/physical/visit.h"
 
-enum { SCOUTS = 8 };
-
 #define READ_REGISTERS ((READ_PHYSICAL | READ_LINK_DETAILS) & ~READ_FIRMWARE)
 
 struct model {
 	struct model *next;
 	uint16_t device_id;
-	unsigned answered, unanswered;
+	unsigned answered, unanswered, scouts;
 	struct turn *waiting;
+	struct kin kin;
 };
 
 /* The ports of an adapter have a LID each. They take turns, so that the node still gets one request at a time. */
@@ -112,7 +111,6 @@ static void begin(struct turn *turn)
 	}
 	/* This LID may be the first by which the node can be reached. */
 	setbit(turn->visit.ports, 0);
-	turn->model = model_of(turn->reader, turn->node);
 	DL_APPEND(turn->model->waiting, turn);
 	send_waiting(turn->model);
 }
@@ -128,6 +126,9 @@ static void add_turn(struct physical_reader *reader, struct port *end, const uin
 	*turn = (struct turn){ { reader->fabric, reader->engine, end, reader->reads, .done = end_turn },
 			       reader,
 			       end->node };
+	turn->model = model_of(reader, end->node);
+	turn->visit.kin = &turn->model->kin;
+	turn->visit.is_hurried = reader->is_hurried;
 	for (const struct port *port = end; port <= last_port_of(end); port++)
 		if (ports ? isset(ports, port->number) : !port->is_left_out)
 			setbit(turn->visit.ports, port->number);
@@ -177,16 +178,10 @@ int fabric_read_physical(struct fabric *fabric, struct engine *engine, unsigned 
 	return run(&reader, error);
 }
 
-int fabric_read_physical_at(struct fabric *fabric, struct engine *engine, unsigned reads,
-			    const struct port *const *ports, size_t count, struct error *error)
+/* The ports that get a turn are taken out of those chosen. */
+static void add_chosen(struct physical_reader *reader, bool *is_chosen, bool only_scouts)
 {
-	/* What the sweep learned of the firmware stands: a node that was silent then is not waited for again. */
-	struct physical_reader reader = { fabric, engine, reads & ~READ_FIRMWARE };
-	AUTO(memory) bool *is_chosen = allocate(fabric->port_count, sizeof(bool));
-
-	for (size_t at = 0; at < count; at++)
-		is_chosen[ports[at]->index] = true;
-	FOR_EACH_NODE(node, fabric) {
+	FOR_EACH_NODE(node, reader->fabric) {
 		FOR_EACH_END_PORT(end, node) {
 			uint8_t chosen[(ALL_PORTS + 1) / 8] = { 0 };
 			bool has_any = is_chosen[node->ports->index];
@@ -196,9 +191,33 @@ int fabric_read_physical_at(struct fabric *fabric, struct engine *engine, unsign
 				if (is_chosen[port->index])
 					setbit(chosen, port->number);
 			}
-			if (has_any)
-				add_turn(&reader, end, chosen);
+			if (!has_any ||
+			    (only_scouts && (!node_has_registers(node) || model_of(reader, node)->scouts++ >= SCOUTS)))
+				continue;
+			add_turn(reader, end, chosen);
+			for (const struct port *port = end; port <= last_port_of(end); port++)
+				is_chosen[port->index] = false;
+			is_chosen[node->ports->index] &= !only_scouts;
 		}
 	}
+}
+
+int fabric_read_physical_at(struct fabric *fabric, struct engine *engine, unsigned reads,
+			    const struct port *const *ports, size_t count, struct error *error)
+{
+	/* What the sweep learned of the firmware stands: a node that was silent then is not waited for again. */
+	struct physical_reader reader = { fabric, engine, reads & ~READ_FIRMWARE, !(reads & READ_FIRMWARE) };
+	AUTO(memory) bool *is_chosen = allocate(fabric->port_count, sizeof(bool));
+
+	for (size_t at = 0; at < count; at++)
+		is_chosen[ports[at]->index] = true;
+	if (reader.is_hurried) {
+		add_chosen(&reader, is_chosen, true);
+		if (engine_run(engine, error)) {
+			physical_reader_finish(&reader);
+			return -1;
+		}
+	}
+	add_chosen(&reader, is_chosen, false);
 	return run(&reader, error);
 }

@@ -10,7 +10,10 @@
 /* Everywhere, again or for the first time. */
 int fabric_read_physical(struct fabric *fabric, struct engine *engine, unsigned reads, struct error *error);
 
-/* At these ports, and for READ_CHASSIS at their nodes. Port 0 stands for its node alone. A port may come twice. */
+/*
+ * At these ports, and for READ_CHASSIS at their nodes. Port 0 stands for its node alone. A port may come twice.
+ * Without READ_FIRMWARE they are only an addition to a sweep, and a node that drops registers costs one short wait.
+ */
 int fabric_read_physical_at(struct fabric *fabric, struct engine *engine, unsigned reads,
 			    const struct port *const *ports, size_t count, struct error *error);
 

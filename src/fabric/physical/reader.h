@@ -8,6 +8,7 @@ struct physical_reader {
 	struct fabric *fabric;
 	struct engine *engine;
 	unsigned reads;
+	bool is_hurried;
 
 	struct arena arena;
 	struct turn *latest_turns; /* by node */

@@ -32,7 +32,15 @@ static uint8_t *lost_of(struct visit *visit, const struct record *record)
 
 static bool has_given_up(struct visit *visit, const struct record *record)
 {
-	return *lost_of(visit, record) >= MOST_LOST_OF_ONE || visit->lost_any >= MOST_LOST_OF_ANY;
+	bool is_model_mute = !visit->kin->has_answered && visit->kin->mute_nodes >= SCOUTS;
+
+	return is_model_mute || *lost_of(visit, record) >= MOST_LOST_OF_ONE || visit->lost_any >= MOST_LOST_OF_ANY;
+}
+
+/* A module answers over a slow bus. */
+static bool is_brief(const struct visit *visit, const struct record *record)
+{
+	return visit->is_hurried && !visit->has_answered && record != &module_info.record;
 }
 
 static void count_loss(struct visit *visit, const struct reading *reading)
@@ -45,6 +53,11 @@ static void count_loss(struct visit *visit, const struct reading *reading)
 		return;
 	*lost = is_lost ? *lost + 1 : 0;
 	visit->lost_any = is_lost ? visit->lost_any + 1 : 0;
+	if (reading->state != VALUE_TIMED_OUT)
+		visit->has_answered = visit->kin->has_answered = true;
+	if (is_brief(visit, reading->record))
+		visit->lost_any = MOST_LOST_OF_ANY;
+	visit->kin->mute_nodes += !visit->has_answered && visit->lost_any == MOST_LOST_OF_ANY;
 }
 
 /* A port has one reading of a register, whatever local number it was last asked by. */
@@ -116,6 +129,7 @@ static void ask(struct visit *visit, struct port *port, const struct record *rec
 {
 	struct mad_request request = visit_request(visit, port, record, index);
 
+	request.is_brief = is_brief(visit, record);
 	request.done = record == &port_map.record ? map_answered : register_answered;
 	engine_submit(visit->engine, &request);
 }
