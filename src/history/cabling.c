@@ -192,17 +192,21 @@ static bool is_default_name(const struct node *node, const char *description)
 	return has_default_name(&named);
 }
 
-/* A node that boots has no LID and its factory's name at first, and its links become active step by step. */
+/* A node that boots has no LID and its factory's name at first, and its links become active step by step. A subnet
+ * manager that starts is discovering at first. */
 static bool is_part_of_a_start(const struct cabling *cabling, const struct change *change)
 {
 	const struct port *port = change->ports[0];
+	bool has_just_come = cabling->telling->claims[port->index].event;
 
 	switch (change->kind) {
 	case CHANGE_STATE:
 		return is_settling_port(cabling, port) && strcmp(change->new.text, "Disabled") != 0 &&
-		       (!port->peer || strcmp(change->old.text, "Active") != 0);
+		       (!port->peer || has_just_come || strcmp(change->old.text, "Active") != 0);
 	case CHANGE_LID:
 		return (!change->old.number || !change->new.number) && is_settling_end(cabling, port);
+	case CHANGE_MANAGER:
+		return !change->old_ports[0] && change->new.text &&strcmp(change->new.text, "discovering") == 0;
 	case CHANGE_NAME:
 		return is_default_name(port->node, change->old.text) || is_default_name(port->node, change->new.text);
 	default:

@@ -4,6 +4,7 @@
 
 #include "history/allowance.h"
 #include "history/hardware.h"
+#include "history/pasts.h"
 
 /* A finding of the whole fabric may name every port. */
 enum { MOST_PORTS = 256 };
@@ -34,7 +35,9 @@ static struct end end_of(const struct event *event, size_t at)
 
 static struct episode *episode_of(struct episodes *episodes, const struct event *event)
 {
-	struct end first = end_of(event, 0), second = event->is_link ? end_of(event, 1) : (struct end){ 0 };
+	bool is_of_the_subnet = event->rule && strcmp(event->rule, "no-sm") == 0;
+	struct end first = is_of_the_subnet ? (struct end){ 0 } : end_of(event, 0);
+	struct end second = event->is_link ? end_of(event, 1) : (struct end){ 0 };
 	bool is_in_order = (COMPARE(first.guid, second.guid) ?: COMPARE(first.number, second.number)) < 0;
 	struct episode_key key = { .ends = { is_in_order ? first : second, is_in_order ? second : first } };
 	struct episode *episode;
@@ -120,17 +123,41 @@ void episodes_add_errors(struct episodes *episodes, struct history *history, str
 	}
 }
 
+static bool is_among(const struct finding *finding, const char *const *rules)
+{
+	while (*rules && strcmp(finding->rule->name, *rules) != 0)
+		rules++;
+	return *rules;
+}
+
 /* These only say again what other events have said. */
 static bool is_retold(const struct finding *finding)
 {
-	static const char *const rules[] = { "errors-in-history", "node-lost", "link-lost", "link-restarted" };
+	static const char *const rules[] = { "errors-in-history", "node-lost", "link-lost", "link-restarted", NULL };
 
-	if (strcmp(finding->rule->name, "discards") == 0)
-		return finding->severity == SEVERITY_INFO;
-	for (size_t at = 0; at < COUNT_OF(rules); at++)
-		if (strcmp(finding->rule->name, rules[at]) == 0)
-			return true;
-	return false;
+	return is_among(finding, rules) ||
+	       (strcmp(finding->rule->name, "discards") == 0 && finding->severity == SEVERITY_INFO);
+}
+
+/* These pass by themselves while routes are mended or a node boots. They start if they outlast that. */
+static bool may_pass(const struct finding *finding)
+{
+	static const char *const rules[] = {
+		"counters-unread", "attribute-unread", "link-not-active", "unresponsive", "no-lid", "discards", NULL
+	};
+
+	return is_among(finding, rules);
+}
+
+static bool is_of_booting_node(struct pasts *pasts, struct history *history, const struct verdict *verdict,
+			       const struct event *event)
+{
+	const struct port *port = event->ports.count ? fabric_port_of_event(verdict->fabric, event->ports.items) : NULL;
+
+	if (!port || !port->number || port->peer)
+		return false;
+	pasts_load(pasts, history, verdict->fabric, verdict->state->moment);
+	return port_is_waiting(pasts, port);
 }
 
 static struct event *event_of_finding(struct events *events, const struct finding *finding, struct moment now)
@@ -175,31 +202,40 @@ static void go_on(struct history *history, const struct state *state, struct epi
 	episode->is_error |= is_error(event);
 }
 
-/* A rule that could not look at all has not seen its findings end. */
-static bool could_not_look(const struct findings *findings, bool has_window, const char *rule)
+static bool is_not_run(const struct findings *findings, const char *rule)
 {
 	FOR_EACH(entry, &findings->not_run)
 		if (strcmp(entry->rule, rule) == 0)
-			return !findings->summary.ports_read || !has_window;
+			return true;
 	return false;
 }
 
-void episodes_add_findings(struct episodes *episodes, struct history *history, const struct findings *findings,
-			   bool has_window, const struct state *state)
+void episodes_add_findings(struct episodes *episodes, struct history *history, const struct verdict *verdict)
 {
+	const struct findings *findings = verdict->findings;
+	struct moment now = verdict->state->moment;
+	bool is_in_flux = routes_were_in_flux(history, now);
 	AUTO(events) struct events events = { 0 };
-	struct moment now = state->moment;
+	AUTO(pasts) struct pasts pasts = { 0 };
 
 	FOR_EACH(finding, &findings->list) {
 		if (is_retold(*finding))
 			continue;
 
 		struct event *event = event_of_finding(&events, *finding, now);
+		struct episode *episode = episode_of(episodes, event);
+		bool must_wait = episode->until != STILL_OPEN && may_pass(*finding) &&
+				 (is_in_flux || is_of_booting_node(&pasts, history, verdict, event));
 
-		go_on(history, state, episode_of(episodes, event), &events, event);
+		if (!must_wait)
+			go_on(history, verdict->state, episode, &events, event);
 	}
+
+	/* A rule that could not look has not seen its findings end. */
+	bool is_half_blind = !findings->summary.ports_read || !verdict->has_window || is_in_flux;
+
 	for (struct episode *episode = episodes->by_key; episode; episode = episode->hh.next)
 		if (episode->until == STILL_OPEN && episode->seen != now.id &&
-		    !could_not_look(findings, has_window, episode->key.rule))
+		    !(is_half_blind && is_not_run(findings, episode->key.rule)))
 			set_end(history, episode, now.time);
 }

@@ -18,6 +18,13 @@ void episodes_cleanup(struct episodes *episodes);
 void episodes_add_errors(struct episodes *episodes, struct history *history, struct event *errors,
 			 struct moment before);
 
+/* A check of the sweep that the state is at. */
+struct verdict {
+	const struct state *state;
+	const struct fabric *fabric;
+	const struct findings *findings;
+	bool has_window;
+};
+
 /* Starts those that are new, and ends those that are gone. */
-void episodes_add_findings(struct episodes *episodes, struct history *history, const struct findings *findings,
-			   bool has_window, const struct state *state);
+void episodes_add_findings(struct episodes *episodes, struct history *history, const struct verdict *verdict);

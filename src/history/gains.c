@@ -6,8 +6,6 @@
 /* With fewer links, a node has restarted only if it did not count their fall itself. */
 enum { LINKS_THAT_NEVER_FALL_TOGETHER = 4 };
 
-#define REROUTING (10 * SECOND)
-
 typedef VECTOR(const struct port *) counted_ports;
 
 static struct rise rise_at(const struct telling *telling, const struct port *port, enum counter counter)
@@ -151,25 +149,13 @@ static void tell_of_errors(struct telling *telling, const struct port *port)
 	}
 }
 
-static bool has_cabling_event(const struct events *events)
-{
-	FOR_EACH(event, &events->list)
-		if (event_is_departure(*event) || event_is(*event, "link-moved") || event_is(*event, EVENT_RESTARTED))
-			return true;
-	return false;
-}
-
 /* Until the subnet manager has mended the routes, packets are dropped all over the fabric, for that one cause. */
 static bool routes_are_in_flux(const struct telling *telling)
 {
-	const struct comparison *comparison = telling->comparison;
-
-	return has_cabling_event(telling->events) ||
-	       SELECT_NUMBER(comparison->history->database,
-			     "SELECT count(*) FROM events WHERE until >= ?1 AND sweep >= ?2 AND event IN"
-			     " ('node-removed', 'link-removed', 'link-moved', 'node-restarted')",
-			     SQL_TIME(comparison->state->moment.time - REROUTING),
-			     SQL_NUMBER(comparison->state->moment.id - REROUTING / MILLISECOND));
+	FOR_EACH(event, &telling->events->list)
+		if (event_is_departure(*event) || event_is_arrival(*event) || event_is(*event, EVENT_RESTARTED))
+			return true;
+	return routes_were_in_flux(telling->comparison->history, telling->comparison->state->moment);
 }
 
 /* A node that boots brings its link up and down several times before it answers. */

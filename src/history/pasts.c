@@ -1,6 +1,7 @@
 #include "history/pasts.h"
 
 #define SETTLING (10 * MINUTE)
+#define REROUTING (10 * SECOND)
 
 bool event_is_departure(const struct event *event)
 {
@@ -15,6 +16,14 @@ bool event_is_arrival(const struct event *event)
 bool arrival_is_settling(const struct event *arrival, struct moment now)
 {
 	return now.id - arrival->sweep <= SETTLING / MILLISECOND;
+}
+
+bool routes_were_in_flux(struct history *history, struct moment sweep)
+{
+	return SELECT_NUMBER(history->database,
+			     "SELECT count(*) FROM events WHERE until >= ? AND sweep >= ? AND event IN ('node-removed',"
+			     " 'node-added', 'link-removed', 'link-added', 'link-moved', 'node-restarted')",
+			     SQL_TIME(sweep.time - REROUTING), SQL_NUMBER(sweep.id - REROUTING / MILLISECOND));
 }
 
 static void note_event(struct pasts *pasts, const struct fabric *fabric, const struct event *event, struct moment now)

@@ -30,3 +30,6 @@ bool event_is_arrival(const struct event *event);
 
 /* Whether more links may still follow it, and a subnet manager may still be setting them up. */
 bool arrival_is_settling(const struct event *arrival, struct moment now);
+
+/* Whether the stored cabling changed within seconds of that sweep: the subnet manager may still be mending routes. */
+bool routes_were_in_flux(struct history *history, struct moment sweep);

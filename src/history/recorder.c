@@ -77,6 +77,14 @@ static void store_events(struct recorder *recorder, const struct events *events,
 	}
 }
 
+static bool has_lost_sight(const struct events *events)
+{
+	FOR_EACH(event, &events->list)
+		if (event_is(*event, "node-unseen"))
+			return true;
+	return false;
+}
+
 static int add_changes(struct recorder *recorder, struct recording *recording, const struct pause *pause,
 		       struct error *error)
 {
@@ -91,6 +99,10 @@ static int add_changes(struct recorder *recorder, struct recording *recording, c
 	if (changes_find(&events, &(struct comparison){ history, &recorder->state, &update, recording->names, now },
 			 error))
 		return -1;
+	recording->is_in_doubt = recorder->interval && !recorder->has_doubted && has_lost_sight(&events);
+	recorder->has_doubted = recording->is_in_doubt;
+	if (recording->is_in_doubt)
+		return 0;
 	if (has_gap)
 		event_store(history, &(struct event){ .sweep = now.id,
 						      .time = now.time - pause->length,
@@ -105,6 +117,7 @@ static int add_changes(struct recorder *recorder, struct recording *recording, c
 			hardware_describe(&recorder->state, &events, *event);
 	store_events(recorder, &events, has_gap ? (struct moment){ 0 } : pause->last, now);
 	recording->events = events.list.count;
+	recording->is_in_flux = routes_were_in_flux(history, now);
 	return 0;
 }
 
@@ -136,6 +149,8 @@ static int add_sweep(struct recorder *recorder, struct recording *recording, str
 	catch_up(recorder, pause.last);
 	if (database_check(history->database, error) || add_changes(recorder, recording, &pause, error))
 		return -1;
+	if (recording->is_in_doubt)
+		return 0;
 	leave_word(recorder, recording, &pause);
 	recorder->is_in_step = !history_prune(history, now, recorder->keep);
 	return 0;
@@ -172,8 +187,9 @@ int recorder_add_sweep(struct recorder *recorder, struct recording *recording, s
 		database_fail(database, error);
 	if (commit(recorder, error))
 		return -1;
-	if (!recording->is_overtaken) {
+	if (!recording->is_overtaken && !recording->is_in_doubt) {
 		recorder->last_own = recording->moment.id;
+		recorder->fabric = recording->fabric;
 		recorder->was_interrupted = false;
 	}
 	return 0;
@@ -186,7 +202,8 @@ int recorder_add_findings(struct recorder *recorder, const struct findings *find
 
 	database_begin(history->database, true);
 	if (history_last(history).id == recorder->last_own)
-		episodes_add_findings(&recorder->episodes, history, findings, has_window, &recorder->state);
+		episodes_add_findings(&recorder->episodes, history,
+				      &(struct verdict){ &recorder->state, recorder->fabric, findings, has_window });
 	return commit(recorder, error);
 }
 

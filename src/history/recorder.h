@@ -13,9 +13,11 @@ struct recorder {
 	int64_t keep;	  /* see history_prune() */
 	int64_t interval; /* at which this writer sweeps; 0 if it does so once */
 
-	bool was_interrupted; /* the caller sets it when a sweep has failed */
-	bool is_in_step;      /* the state and the episodes are as in the file, at the state's moment */
-	int64_t last_own;     /* the last sweep that it added */
+	bool was_interrupted;	     /* the caller sets it when a sweep has failed */
+	bool has_doubted;	     /* of the sweep before; the next is believed */
+	bool is_in_step;	     /* the state and the episodes are as in the file, at the state's moment */
+	int64_t last_own;	     /* the last sweep that it added */
+	const struct fabric *fabric; /* that sweep's, which must last until its findings are added */
 	struct state state;
 	struct episodes episodes;
 };
@@ -27,10 +29,12 @@ struct recording {
 	struct clocks clocks;
 	int64_t age; /* of the oldest answer that the sweep relies on */
 
+	bool is_in_doubt;   /* it has lost sight of nodes, as one does that a change cuts in two, and is left out */
 	bool is_overtaken;  /* another writer has added something newer than that, so the sweep is left out */
 	bool other_goes_on; /* another writer is a server, and is taken to be running */
 	struct moment moment;
 	bool is_first;
+	bool is_in_flux;    /* the cabling has just changed */
 	int64_t clock_step; /* by which the machine's clock has stepped since the sweep before */
 	size_t events;
 };

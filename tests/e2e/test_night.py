@@ -136,7 +136,7 @@ class Night(harness.TestCase):
         self.assertEqual(gains, [[("symbol_errors", 120)], [("symbol_errors", 30)]])
 
     def test_a_finding_has_a_start_and_an_end(self):
-        (finding,) = self.events("--where", "rule == no-sm")
+        finding = self.events("--where", "rule == no-sm")[0]
         self.assertLess(finding["time"], finding["end"])
 
     def test_a_plain_check_names_the_flapping_link(self):

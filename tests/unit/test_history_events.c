@@ -56,6 +56,51 @@ TEST(a_host_that_boots_step_by_step_is_one_line_off_and_one_on)
 			      "node-added gpu3 (4 adapters) with 4 links: back after 30 s\n");
 }
 
+static void record_findings(struct recorded *recorded)
+{
+	AUTO(fabric) struct fabric *fabric = sweep_now(recorded);
+	AUTO(findings) struct findings findings = { 0 };
+
+	pass(recorded, 15 * SECOND);
+	assert_int_equal(try_recording(recorded, &recorded->recorder, fabric, SECOND), 0);
+	diagnose(&(struct diagnosis){ fabric, &findings });
+	assert_int_equal(recorder_add_findings(&recorded->recorder, &findings, true, &recorded->error), 0);
+}
+
+TEST(a_finding_that_passes_with_the_rerouting_is_no_event_and_one_that_stays_is)
+{
+	AUTO(recorded) struct recorded night = start_recording(rail_image(FIRST_GUID));
+	struct image_node *behind = port_at(&night, "gpu2 mlx5_1", 0)->node,
+			  *hung = port_at(&night, "gpu3 mlx5_3", 0)->node;
+
+	plug(&night, port_at(&night, "leaf1", SPARE_PORT), port_at(&night, "spine1", SPARE_PORT));
+	behind->faults.pma_silent = hung->faults.pma_silent = true;
+	record_findings(&night);
+	image_unplug(night.image, port_at(&night, "leaf1", SPARE_PORT));
+	behind->faults.pma_silent = false;
+	record_findings(&night);
+	record_findings(&night);
+	hung->faults.pma_silent = false;
+	record_findings(&night);
+	assert_events(&night, "link-added spine1 port 12 <-> leaf1 port 12: \n"
+			      "link-removed spine1 port 12 <-> leaf1 port 12: \n"
+			      "counters-unread gpu3 mlx5_3: warning, for 15 s. Its performance agent did not give all "
+			      "counters of 1 port.\n");
+}
+
+TEST(a_node_is_out_of_sight_only_if_two_sweeps_miss_it)
+{
+	AUTO(recorded) struct recorded night = start_recording(rail_image(FIRST_GUID));
+	struct image_node *node = port_at(&night, "gpu2 mlx5_1", 0)->node;
+	static const bool is_silent[] = { true, false, true, true, false };
+
+	for (size_t sweep = 0; sweep < COUNT_OF(is_silent); sweep++) {
+		node->faults.silent = is_silent[sweep];
+		record(&night);
+	}
+	assert_events(&night, "node-unseen gpu2 mlx5_1: \nnode-seen gpu2 mlx5_1: \n");
+}
+
 TEST(a_leaf_takes_its_adapters_with_it_and_says_what_has_not_come_back)
 {
 	AUTO(recorded) struct recorded night = start_recording(rail_image(FIRST_GUID));
@@ -316,6 +361,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_fabric_that_only_carries_traffic_adds_nothing_but_its_sweeps),
 		cmocka_unit_test(a_host_that_boots_step_by_step_is_one_line_off_and_one_on),
+		cmocka_unit_test(a_finding_that_passes_with_the_rerouting_is_no_event_and_one_that_stays_is),
+		cmocka_unit_test(a_node_is_out_of_sight_only_if_two_sweeps_miss_it),
 		cmocka_unit_test(a_leaf_takes_its_adapters_with_it_and_says_what_has_not_come_back),
 		cmocka_unit_test(a_switch_that_restarts_between_two_sweeps_is_one_line),
 		cmocka_unit_test(a_manager_that_restarts_between_two_sweeps_shows),

@@ -101,10 +101,12 @@ static int add_sweep(struct keeper *keeper, struct error *error)
 	if (result)
 		return -1;
 	/* Beside another server it stands by. After `record`, or that server's end, it looks afresh and goes on. */
-	if (recording.is_overtaken) {
-		watch->is_stale |= !recording.other_goes_on;
+	if (recording.is_overtaken || recording.is_in_doubt) {
+		watch->is_stale |= recording.is_in_doubt || !recording.other_goes_on;
 		return 0;
 	}
+	/* Only a discovery reads the ports that are down, and this one may have come before the routes were mended. */
+	watch->is_stale |= recording.is_in_flux;
 	keeper->has_recorded = true;
 	keeper->part.finished = recording.moment.time;
 	if ((!keeper->has_baseline && recall_baseline(keeper, error)) || (is_discovery && move_span(keeper, error)))
