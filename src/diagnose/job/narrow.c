@@ -69,17 +69,16 @@ static void flag_hosts_of_leaf(const struct scope *scope, const struct node *nod
 static void flag_at_node(const struct scope *scope, const struct finding *finding, const struct node *node,
 			 unsigned number, bool *flags)
 {
-	if (!number && finding->rule->is_cabling) {
+	const struct port *port = &node->ports[number];
+	bool is_of_absent_link = number && !port_is_up(port) && (finding->is_link || finding->rule->is_cabling);
+
+	if (is_of_absent_link ? is_of_absent_trunk(finding) : !number && finding->rule->is_cabling)
 		flag_hosts_of_leaf(scope, node, flags);
-	} else if (!number) {
-		FOR_EACH_PORT(port, node)
-			scope_flag_users(scope, port, flags);
-	} else if (node->ports[number].peer || port_is_up(&node->ports[number]) ||
-		   !(finding->is_link || finding->rule->is_cabling)) {
-		scope_flag_users(scope, &node->ports[number], flags);
-	} else if (is_of_absent_trunk(finding)) {
-		flag_hosts_of_leaf(scope, node, flags);
-	}
+	else if (!number)
+		FOR_EACH_PORT(each, node)
+			scope_flag_users(scope, each, flags);
+	else if (!is_of_absent_link)
+		scope_flag_users(scope, port, flags);
 }
 
 /* What is lost is known only by its name. */
@@ -116,8 +115,9 @@ static struct host_names touched_hosts(struct findings *findings, const struct s
 		flag_at(scope, boxes, finding, named, flags);
 	for (size_t place = 0; place < scope->hosts.count; place++)
 		count += flags[place];
-	if (count)
-		touched.names = arena_allocate(&findings->arena, count * sizeof(*touched.names));
+	if (!count)
+		return touched;
+	touched.names = arena_allocate(&findings->arena, count * sizeof(*touched.names));
 	for (size_t place = 0; place < scope->hosts.count; place++)
 		if (flags[place])
 			touched.names[touched.count++] = findings->job->hosts.names[place];
