@@ -29,6 +29,8 @@ class SavedListings(harness.TestCase):
         for options in [], ["-l"], ["--additional"], ["--switches-only"]:
             with self.subTest(options):
                 self.assertEqual(self.links(fabric.old("iblinkinfo", *options).ok().stdout), live)
+        saved = self.file(fabric.old("iblinkinfo").ok().stdout)
+        self.assertEqual(harness.ours("--from", saved, "check", "--json").ok().json()["findings"], [])
 
     def test_it_shows_what_the_fabric_showed(self):
         saved = self.file(harness.ours("--demo", "iblinkinfo").stdout)

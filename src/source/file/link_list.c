@@ -136,6 +136,9 @@ static void take_advice(char *at, struct link_facts *link)
 		link->better_lanes = take_lanes(&at) ?: link->better_lanes;
 		link->better_speed = take_speed(&at) ?: link->better_speed;
 	}
+	/* iblinkinfo goes by what is enabled, which may be more than a port of four lanes supports. */
+	if (link->lanes <= 4 && link->better_lanes > 4)
+		link->better_lanes = link->lanes < 4 ? 4 : 0;
 }
 
 /* Under -l, the name is padded within its quotes, and the far end's follows. */
