@@ -37,6 +37,12 @@ class Losses(Absence):
             self.dump.remove(adapter)
         self.dump.remove(key)
 
+    def test_a_leaf_that_loses_the_adapters_of_running_hosts(self):
+        for host in range(1, 5):
+            self.dump.remove(f"gpu2{host} mlx5_1")
+        (found,) = self.assert_lost("error node-lost leaf2-1/0")
+        self.assertIn("Their hosts are up: gpu21, gpu22, gpu23, gpu24.", found["message"])
+
     def test_nothing(self):
         self.assert_lost()
 

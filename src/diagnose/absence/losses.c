@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "base/sets.h"
+#include "diagnose/shape.h"
 #include "fabric/naming.h"
 
 /* Each module of a Quantum-2 switch holds two ports. */
@@ -172,13 +173,43 @@ static bool has_adapter_left(const struct losses *losses, const struct fabric_ho
 	return false;
 }
 
+static bool has_left_running_host(const struct losses *losses, const struct port *old)
+{
+	const struct fabric_host *host = old ? host_of(&losses->old_hosts, old->node) : NULL;
+
+	return host && is_gone(losses, old->node) && !losses->of_node[old->node->index] &&
+	       has_adapter_left(losses, host);
+}
+
+/* Running hosts do not all lose the adapter on one leaf by themselves. */
+static void blame_leaf(struct losses *losses, const struct node *leaf)
+{
+	unsigned links = 0, lost = 0;
+
+	FOR_EACH_PORT(port, leaf) {
+		links += leads_to_host(port);
+		lost += has_left_running_host(losses, port->peer);
+	}
+	if (lost < FEWEST_LINKS_OF_A_SWITCH || 2 * lost <= links)
+		return;
+
+	uint32_t place = add_loss(losses, LOSS_ADAPTER);
+
+	FOR_EACH_PORT(port, leaf)
+		if (has_left_running_host(losses, port->peer))
+			add_node(losses, place, port->peer->node, true);
+}
+
 /* An aggregation node of a switch that is still there has only been turned off. */
 static void find_lost_adapters(struct losses *losses)
 {
 	AUTO(memory) uint32_t *places = allocate(losses->old_hosts.list.count, sizeof(*places));
 
+	FOR_EACH_NODE(node, losses->pairing.old.fabric)
+		if (node_is_switch(node) && partner(losses, node))
+			blame_leaf(losses, node);
 	FOR_EACH_NODE(node, losses->pairing.old.fabric) {
-		if (node_is_switch(node) || !is_gone(losses, node))
+		if (node_is_switch(node) || !is_gone(losses, node) || losses->of_node[node->index])
 			continue;
 
 		const struct fabric_host *host = host_of(&losses->old_hosts, node);

@@ -10,7 +10,7 @@
 enum loss_kind {
 	LOSS_SWITCH,  /* one, the chips of one box, or those that together cut off others */
 	LOSS_HOST,    /* all its adapters; or one adapter whose name tells of no host */
-	LOSS_ADAPTER, /* of a host that still has others, or a router */
+	LOSS_ADAPTER, /* of a host that still has others, or a router; or most of those on one leaf */
 	LOSS_LINK,    /* between nodes that are still there: one, those of one module, or most of one switch's */
 };
 

@@ -9,6 +9,8 @@ static const struct rule rules[] = {
 	[LINK_LOST] = { "link-lost", SEVERITY_WARNING, "A link of an earlier sweep is down", .is_cabling = true },
 };
 
+#define NOT_SO_MANY_CABLES "So many cables do not fail at once. Look at the switch's log, or ask who worked there."
+
 typedef VECTOR(const char *) name_list;
 
 static const char *plural(size_t count, const char *ending)
@@ -163,12 +165,44 @@ static void report_host(const struct diagnosis *diagnosis, const struct loss *lo
 	at_nodes(diagnosis, loss, finding);
 }
 
+/* The finding is about the leaf, and touches the adapters and their ports. */
+static void report_leaf(const struct diagnosis *diagnosis, const struct loss *loss)
+{
+	AUTO(vector) name_list hosts = { 0 };
+	AUTO(out) struct out text = { 0 };
+
+	FOR_EACH(node, &loss->nodes)
+		PUSH(&hosts, host_of(&diagnosis->absence->losses.old_hosts, *node)->name);
+	out_printf(&text, "%zu adapters have gone from it %s.", loss->nodes.count, when(diagnosis, loss));
+	list_hosts(&text, "Their hosts are up", &hosts);
+
+	struct finding *finding = report(diagnosis, loss, NOT_SO_MANY_CABLES, &text);
+	const struct port *near = loss->links.items[0];
+
+	at_nodes(diagnosis, loss, at_node(diagnosis, (now(diagnosis, near) ?: near)->node, finding));
+	finding->subjects = 1;
+}
+
+static bool is_of_one_host(const struct diagnosis *diagnosis, const struct loss *loss)
+{
+	const struct hosts *hosts = &diagnosis->absence->losses.old_hosts;
+
+	FOR_EACH(node, &loss->nodes)
+		if (host_of(hosts, *node) != host_of(hosts, loss->nodes.items[0]))
+			return false;
+	return true;
+}
+
 static void report_adapter(const struct diagnosis *diagnosis, const struct loss *loss)
 {
 	const struct fabric_host *host = host_of(&diagnosis->absence->losses.old_hosts, loss->nodes.items[0]);
 	const struct port *near = loss->links.items[0];
 	AUTO(out) struct out text = { 0 };
 
+	if (!is_of_one_host(diagnosis, loss)) {
+		report_leaf(diagnosis, loss);
+		return;
+	}
 	if (loss->nodes.count == 1)
 		out_printf(&text, "It has gone from %s port %u %s", label_of(diagnosis, near->node), near->number,
 			   when(diagnosis, loss));
@@ -197,7 +231,7 @@ static void report_links(const struct diagnosis *diagnosis, const struct loss *l
 
 	if (loss->nodes.count) {
 		out_printf(&text, "%zu of its links have gone down %s.", loss->links.count, when(diagnosis, loss));
-		advice = "So many cables do not fail at once. Look at the switch's log, or ask who worked there.";
+		advice = NOT_SO_MANY_CABLES;
 	} else if (loss->links.count > 1) {
 		out_printf(&text, "Both links of this module, to %s, have gone down %s.",
 			   label_of(diagnosis, near->peer->node), when(diagnosis, loss));
