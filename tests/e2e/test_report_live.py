@@ -8,7 +8,7 @@ from harness.exporter import Exporter, fetch
 from harness.ibsim import wait_until
 from report_page import PageCase
 
-LEAF, HOST = "pod1-leaf02", "gpu0002 mlx5_0"
+LEAF = "pod1-leaf02"
 
 
 class Live(PageCase):
@@ -37,7 +37,8 @@ class Live(PageCase):
         for leaf in range(1, 5):
             for port in 1, 2:
                 fabric.set_counter(f"pod1-leaf0{leaf}", port, "PortCounters.SymbolErrorCounter", 65535)
-        page = self.visit(self.serve(fabric, "--fabric", "--history", self.folder() / "history.db"))
+        history = "--history", self.folder() / "history.db"
+        page = self.visit(self.serve(fabric, "--fabric", *history))
         self.until("#freshness", "Live. The sweep is")
         page.click("#findings .more")
         page.type(f"/{LEAF}{ENTER}++/gpu000")
@@ -71,6 +72,10 @@ class Live(PageCase):
         self.assertEqual(page.evaluate("location.hash"), address)
         self.assertIn("pod1-leaf03 port 5", page.texts("#details h2")[0])
 
+        self.open(*history, "--window", "0", place=fabric).type("/pod1-leaf03 port 5" + ENTER)
+        self.assertLessEqual({"link-removed", "link-added"}, set(page.texts("#details .what")))
+        self.assertEqual(page.texts("#freshness"), [])
+
     def test_it_says_when_it_has_lost_the_server_and_recovers(self):
         source = "--from", self.file(harness.fat_tree(8, 4)), "--fabric"
         server = self.serve(harness.HERE, *source)
@@ -83,9 +88,11 @@ class Live(PageCase):
         self.assertRegex(page.evaluate("document.title"), "^Stale: ")
         self.assertEqual(len(self.tiles()), 6)
 
-        self.serve(harness.HERE, *source, "--listen", server.address)
+        renamed = self.file(harness.fat_tree(8, 4).replace(LEAF, "</script><img src=x>"))
+        self.serve(harness.HERE, "--from", renamed, "--fabric", "--listen", server.address)
         self.until("#freshness.plain", "Live.")
         self.assertNotIn("Stale", page.evaluate("document.title"))
+        self.assertEqual(("</script><img src=x>" in self.tiles(), page.evaluate("document.images.length")), (True, 0))
 
     def test_the_age_is_the_servers_whatever_the_readers_clock_says(self):
         server = self.serve(harness.HERE, "--from", self.file(harness.fat_tree(8, 4)), "--fabric")
