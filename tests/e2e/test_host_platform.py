@@ -1,4 +1,4 @@
-"""PCIe, the machine's settings and the kernel's log, on made-up trees. test_host_pcie_guest.py has a real kernel's."""
+"""PCIe, the machine's settings and the kernel's log, on made-up trees. host_pcie_checks.py has a real kernel's."""
 
 import struct
 

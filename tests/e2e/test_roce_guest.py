@@ -1,15 +1,18 @@
-"""RoCE settings and counters on a real kernel, against ip, ethtool, dcb and ibv_devinfo.
+"""RoCE and the platform on a real kernel, against ip, ethtool, dcb, ibv_devinfo, lspci and dmesg. One boot serves both.
 
 Soft-RoCE runs on veth pairs, on a bond of them, and on the interfaces of tests/rigs/test-nic, which have DCB and FEC.
 """
 
 import re
 import struct
+import unittest
 
 import harness
+import host_pcie_checks
 from harness.guest import Guest
 
 AS_NOBODY = ("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups")
+CHECK = ("host", "--check", "--json", "--skip", "kernel-error")  # Platform leaves a message in the log
 PARAMETERS = "/sys/module/test_nic/parameters"
 
 SET_UP = """
@@ -57,15 +60,25 @@ def module_memory(standard, celsius, light):
     return memory
 
 
-class InGuest(harness.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        for tool in ("dcb", "ethtool"):
-            harness.need(tool)
-        cls.guest = cls.keep(Guest(rig=["env", f"IN_VM_DRIVER={harness.RIGS}/test-nic", harness.RIGS / "in-vm"]))
-        cls.guest.shell(SET_UP).ok()
-        cls.guest.run("cp", harness.OPTIMISED_PROGRAM, "/run/rdmascope").ok()  # where any user can reach it
+class OnOneGuest(harness.TestCase):
+    guest = None
 
+
+def setUpModule():
+    for tool in ("dcb", "ethtool", "lspci"):
+        harness.need(tool)
+    rig = ["env", f"IN_VM_DRIVER={harness.RIGS}/test-nic", *host_pcie_checks.RIG_SETTINGS, harness.RIGS / "in-vm"]
+    guest = OnOneGuest.guest = Guest(rig=rig)
+    unittest.addModuleCleanup(guest.close)
+    guest.shell(SET_UP).ok()
+    guest.run("cp", harness.OPTIMISED_PROGRAM, "/run/rdmascope").ok()  # where any user can reach it
+
+
+class Platform(host_pcie_checks.Checks, OnOneGuest):
+    pass
+
+
+class Roce(OnOneGuest):
     def setUp(self):
         self.addCleanup(self.guest.shell, CLEAN_UP)
 
@@ -83,7 +96,7 @@ class InGuest(harness.TestCase):
     def assert_finds(self, expected, *arguments):
         """Each is "SEVERITY RULE DEVICE...". Gives the messages."""
         status = any(line.startswith("warning") for line in expected)
-        result = self.guest.run("/run/rdmascope", "host", "--check", "--json", *arguments).ok(int(status))
+        result = self.guest.run("/run/rdmascope", *CHECK, *arguments).ok(int(status))
         findings = result.json()["findings"]
         found = [" ".join([f["severity"], f["rule"], *(port["name"] for port in f["ports"])]) for f in findings]
         self.assertEqual(found, expected)
@@ -236,6 +249,22 @@ class InGuest(harness.TestCase):
             port = self.ports()["rail0"]
             self.assertEqual((port["bond_mode"], port["bond_members"]), (links["both"]["info_data"]["mode"], members))
             self.assert_finds(expected)
+
+    def test_lacp_leaves_out_a_member_whose_far_end_is_in_no_bond(self):
+        self.do(
+            """pair va; pair vb; ip link set va-far down; ip link set vb-far down
+            for bond in both far; do ip link add $bond group 7 up type bond mode 802.3ad lacp_rate fast miimon 10; done
+            ip link set va-far master far; ip link set va master both; ip link set vb master both; ip link set vb-far up
+            rail 0 both 10.1.0.7/24"""
+        )
+        for script, joined, expected in (
+            ("true", "va", ["warning bond-member-down rail0"]),
+            ("ip link set vb-far down; ip link set vb-far master far", "vb", []),
+        ):
+            self.do(
+                f"{script}; until ip -d link show {joined} | grep -q 'port_state_str <[^>]*distributing.*partner.*distributing'; do sleep 0.3; done"
+            )
+            self.assertEqual("vb, one of the 2" in self.assert_finds(expected), bool(expected))
 
     def answers_for_the_other(self):
         """Whether va, asked from its far end, answers ARP for the address of vb."""

@@ -1,13 +1,11 @@
 """The platform on a real kernel, in a machine with a PCIe switch and an IOMMU, against lspci and dmesg.
 
-Soft-RoCE has no PCI function, so a made-up device is laid over the emulated network card's.
+Soft-RoCE has no PCI function, so a made-up device is laid over the emulated network card's. test_roce_guest.py boots
+the machine and runs these.
 """
 
 import re
 
-import harness
-from harness.needs import need
-from harness.paths import RIGS
 
 MACHINE = """
 -machine q35 -smbios type=1,manufacturer=Metal -device intel-iommu
@@ -15,6 +13,7 @@ MACHINE = """
 -device xio3130-downstream,id=down,bus=up,chassis=2 -device pcie-root-port,id=spare,chassis=3
 -device e1000e,bus=down,romfile= -device e1000e,bus=spare,romfile=
 """
+RIG_SETTINGS = [f"IN_VM_QEMU={' '.join(MACHINE.split())}", "IN_VM_APPEND=intel_iommu=on"]
 BUS = "/sys/bus/pci/devices"
 CARD, DOWNSTREAM, LIKE = "0000:03:00.0", "0000:02:00.0", "0000:04:00.0"
 
@@ -26,12 +25,9 @@ echo '4: ACTIVE' >state; echo '5: LinkUp' >phys_state; echo InfiniBand >link_lay
 """
 
 
-class Platform(harness.TestCase):
+class Checks:
     @classmethod
     def setUpClass(cls):
-        need("lspci")
-        settings = [f"IN_VM_QEMU={' '.join(MACHINE.split())}", "IN_VM_APPEND=intel_iommu=on"]
-        cls.guest = cls.keep(harness.Guest(rig=["env", *settings, RIGS / "in-vm"]))
         cls.guest.shell(LAY_OVER).ok()
 
     def host(self, *arguments):
@@ -86,8 +82,7 @@ class Platform(harness.TestCase):
         self.assertIn("found 64 KiB", *self.messages("memlock-low"))
 
     def test_another_user_is_told_what_was_not_checked(self):
-        user = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "/tmp/rdmascope"]
-        self.guest.run("install", harness.OPTIMISED_PROGRAM, "/tmp/rdmascope").ok()
+        user = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "/run/rdmascope"]
         report = self.guest.run(*user, "--sysroot", "/tmp/node", "host", "--check", "--json").json()
         denied = {rule["rule"] for rule in report["summary"]["rules_not_run"] if "root" in rule["reason"]}
         self.assertLessEqual({"acs-on", "read-request-differs", "kernel-error"}, denied)
