@@ -12,7 +12,7 @@
 #include "source/file/load.h"
 
 enum { LONGEST_KEY_SHOWN = 64 };
-enum { NESTING_LIMIT = 32, READINGS_LIMIT = 1024 };
+enum { NESTING_LIMIT = 32, READINGS_LIMIT = 1024, DECODED_LIMIT = 896 << 20 };
 
 #define LATEST_MICROSECOND (INT64_MAX / MICROSECOND / 2)
 
@@ -36,7 +36,7 @@ struct reader {
 	unsigned reads;
 	struct image_node *node;
 	int last_port;
-	size_t port_total;
+	size_t port_total, decoded; /* the second in bytes of readings and tables */
 	struct cable origin;
 	VECTOR(struct cable) cables;
 	VECTOR(struct attribute) masks;
@@ -48,6 +48,18 @@ struct reader {
 static int damaged(struct reader *reader, const char *what)
 {
 	return fail_at_line(reader->error, reader->file, "the snapshot is damaged: bad %s", what);
+}
+
+/* Zeros at the end of a value are left out of the file, so a small one can stand for gigabytes. */
+static int count_decoded(struct reader *reader, size_t bytes)
+{
+	const struct file *file = reader->file;
+	size_t unread = file->size - MIN(file->read_to, file->size);
+
+	reader->decoded += bytes;
+	if (reader->decoded + unread <= DECODED_LIMIT)
+		return 0;
+	return fail(reader->error, "%s takes more than the limit of %d MiB to decode", file->path, DECODED_LIMIT >> 20);
 }
 
 static bool decode_failure(struct failure failure, struct reading *reading)
@@ -138,6 +150,8 @@ static int read_reading(struct reader *reader, struct image_port *port, const st
 				   .state = VALUE_READ };
 	size_t size = reading.record->size;
 
+	if (count_decoded(reader, sizeof(struct stored_reading) + (entry->mask ? 2 * size : size)))
+		return -1;
 	if (entry->failure.state && !decode_failure(entry->failure, &reading))
 		return damaged(reader, "state");
 	if (entry->mask) {
@@ -223,6 +237,8 @@ static int read_forwarding(struct reader *reader, struct json_object *blocks)
 
 	if (!count || count > (LID_UNICAST_TOP + 1) / LIDS_IN_BLOCK)
 		return damaged(reader, "forwarding table");
+	if (count_decoded(reader, 2 * count * LIDS_IN_BLOCK)) /* what a real table takes as text */
+		return -1;
 
 	struct forwarding *table = forwarding_new(&reader->image->arena, count * LIDS_IN_BLOCK - 1);
 

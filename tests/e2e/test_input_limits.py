@@ -32,6 +32,14 @@ class Limits(harness.TestCase):
         ):
             self.assert_fails(within_a_gigabyte("--from", self.file(content), "nodes"), f"limit of {limit}", status=3)
 
+    def test_a_snapshot_whose_values_stand_for_much(self):
+        info = "01010101" + "00" * 36
+        ports = f'{{"port":0,"readings":[["node_info",0,0,"{info}"]]}}\n{{"port":1,"readings":[]}}\n'
+        blocks = ",".join(['""'] * 768)
+        nodes = (f'{{"node":{node},"ports":1,"forwarding":[{blocks}]}}\n{ports}' for node in range(21000))
+        content = gzip.compress(HEADER + "".join(nodes).encode(), 1)
+        self.assert_fails(within_a_gigabyte("--from", self.file(content), "nodes"), "limit of 896 MiB", status=3)
+
     def test_endless_files(self):
         for arguments in (
             ("nodes", "--node-name-map"),
