@@ -175,9 +175,33 @@ class InfiniBandNode(Node):
             self.tree.write(end, {"aer_dev_fatal": "DLP 1\nTOTAL_ERR_FATAL 1"})
         self.assert_finds(["warning pcie-errors mlx5_3"])
 
-    def test_a_rail_that_fell(self):
-        self.tree.write("mlx5_3/ports/1", {**DOWN, "counters/link_downed": 1, "counters/port_rcv_data": 9})
-        self.assert_finds(["warning port-lost mlx5_3"])
+    def test_a_management_port_does_not_make_up_for_all_rails(self):
+        self.add_other_model("mlx5_8", "eno1", "10.0.0.7", mtu=1500, rate=G25)
+        rails = [f"mlx5_{rail}" for rail in range(8)]
+        for rail in rails:
+            self.tree.write(f"{rail}/ports/1", DOWN)
+        down = [f"info port-down {rail}" for rail in rails]
+        self.assert_finds([" ".join(["error no-active-port", *rails]), *down])
+        self.assert_finds(down[:2], "--exclude", "mlx5_[2-7]")  # a spare card
+
+    def test_a_rail_that_never_came_up(self):
+        self.tree.write("mlx5_3/ports/1", DOWN)
+        self.assertIn("7 of the 8 cards", self.assert_finds(["warning port-lost mlx5_3"]))
+        self.tree.add("mlx5_8", at="0003:00:01.0/0000:13:00.1")  # its cable is in the card's other port
+        self.assert_finds(["info port-down mlx5_3"])
+
+    def test_spare_cards_and_a_node_that_has_half_its_rails_cabled(self):
+        for device in ("mlx5_8", "mlx5_9"):
+            self.tree.add(device).write(f"{device}/ports/1", DOWN)
+        self.assert_finds(["info port-down mlx5_8", "info port-down mlx5_9"])
+        for rail in range(4):
+            self.tree.write(f"mlx5_{rail}/ports/1", DOWN)
+        self.assert_finds([f"info port-down mlx5_{rail}" for rail in range(4)], "--exclude", "mlx5_[89]")
+
+    def test_a_setting_that_can_only_mean_the_slow_port(self):
+        self.add_other_model("mlx5_8", "eno1", "10.0.0.7", mtu=1500, rate=G25)
+        self.assert_finds([], "--expect", "gid=3")
+        self.assert_finds(["error expectation-unmet mlx5_8"], "--expect", "gid=5")
 
 
 class Efa(Node):

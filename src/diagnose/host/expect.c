@@ -68,11 +68,16 @@ bool host_port_is_short_of(const struct host_diagnosis *diagnosis, const struct 
 	return false;
 }
 
-/* "mtu=9000" is said of the jobs' ports. */
-static bool spares_management(const struct expectation *expectation)
+/* "mtu=9000" is said of the jobs' ports, unless it can only mean the others. */
+static bool spares_management(const struct host *host, const struct expectation *expectation)
 {
-	return !expectation->ports && !expectation->device && !expectation->link_layer &&
-	       !expectation->wanted[SETTING_RATE];
+	if (expectation->ports || expectation->device || expectation->wanted[SETTING_RATE])
+		return false;
+	FOR_EACH_HOST_PORT(device, port, host)
+		if (expectation_chooses(expectation, (struct setting_place){ host, device, port }) &&
+		    value_is(port->state, PORT_ACTIVE) && !host_port_is_management(host, port))
+			return true;
+	return false;
 }
 
 static bool is_met(const struct host_diagnosis *diagnosis, const struct expectation *expectation)
@@ -80,12 +85,13 @@ static bool is_met(const struct host_diagnosis *diagnosis, const struct expectat
 	AUTO(out) struct out subject = { 0 }, details = { 0 }, why = { 0 };
 	struct finding short_ports = { 0 };
 	struct tally tally = { 0 };
+	bool is_of_jobs = spares_management(diagnosis->host, expectation);
 
 	FOR_EACH_HOST_PORT(device, port, diagnosis->host) {
 		struct setting_place at = { diagnosis->host, device, port };
 
 		if (!expectation_chooses(expectation, at) ||
-		    (spares_management(expectation) && host_port_is_management(diagnosis->host, port)))
+		    (is_of_jobs && host_port_is_management(diagnosis->host, port)))
 			continue;
 		why.used = 0;
 

@@ -21,7 +21,7 @@ enum {
 static const struct rule rules[] = {
 	[PORT_NOT_ACTIVE] = { "port-not-active", SEVERITY_ERROR, "A port has a link and is not active" },
 	[NO_ACTIVE_PORT] = { "no-active-port", SEVERITY_ERROR, "Every port is down" },
-	[PORT_LOST] = { "port-lost", SEVERITY_WARNING, "A port that was in use has no link" },
+	[PORT_LOST] = { "port-lost", SEVERITY_WARNING, "A port that was or should be in use has no link" },
 	[GID_UNROUTABLE] = { "gid-unroutable", SEVERITY_WARNING, "An active RoCE port has no routable v2 GID" },
 	[DEVICE_UNUSABLE] = { "device-unusable", SEVERITY_WARNING, "A device cannot be opened from here" },
 	[PORT_UNREAD] = { "port-unread", SEVERITY_WARNING, "A state, rate or firmware version cannot be read" },
@@ -103,34 +103,66 @@ static bool has_been_active(const struct subject *at)
 }
 
 /* Those of the same model, in the same place on their card. */
-static size_t count_active_likes(const struct subject *at)
-{
-	const char *board = at->device->board_id.text, *function = strchrnul(at->device->pci_address.text ?: "", '.');
-	size_t count = 0;
+struct likes {
+	size_t all, active;
+	bool card_is_in_use; /* another port of its own card is active */
+};
 
-	FOR_EACH_HOST_PORT(device, port, at->diagnosis->host)
-		count += board && strcmp(board, device->board_id.text ?: "") == 0 && port->number == at->port->number &&
-			 strcmp(function, strchrnul(device->pci_address.text ?: "", '.')) == 0 &&
-			 value_is(port->state, PORT_ACTIVE);
-	return count;
+static struct likes count_likes(const struct subject *at)
+{
+	const char *board = at->device->board_id.text, *address = at->device->pci_address.text;
+	struct likes likes = { 0 };
+
+	FOR_EACH_HOST_PORT(device, port, at->diagnosis->host) {
+		bool is_active = value_is(port->state, PORT_ACTIVE);
+		bool is_like =
+			board && strcmp(board, device->board_id.text ?: "") == 0 && port->number == at->port->number &&
+			host_port_has_cable(device, port) &&
+			strcmp(strchrnul(address ?: "", '.'), strchrnul(device->pci_address.text ?: "", '.')) == 0;
+
+		likes.all += is_like;
+		likes.active += is_like && is_active;
+		likes.card_is_in_use |=
+			is_active && (device == at->device || pci_same_slot(address, device->pci_address.text));
+	}
+	return likes;
+}
+
+/* Nobody cables seven rails of eight. Of ten like cards two may be spare, and of four, one. */
+static bool is_one_of_the_rails(struct likes likes)
+{
+	return likes.all >= 8 && powerof2(likes.all) && 4 * likes.active >= 3 * likes.all && !likes.card_is_in_use;
+}
+
+/* NULL if nothing shows that the port should have a link. */
+static const char *why_it_is_missed(const struct subject *at, struct likes likes)
+{
+	if (has_carried_traffic(at->port))
+		return "has carried traffic since the machine started";
+	if (has_been_active(at))
+		return "was active at an earlier check";
+	if (is_one_of_the_rails(likes))
+		return findings_text(at->findings, "%zu of the %zu cards of its model are active", likes.active,
+				     likes.all);
+	return NULL;
 }
 
 static void check_down(const struct subject *at, const char *state, const char *physical)
 {
-	bool has_carried = has_carried_traffic(at->port);
 	bool is_in_an_error =
 		!at->some_port_is_up || host_port_has_finding(at->diagnosis, at->device, at->port, "expectation-unmet");
-	size_t likes = count_active_likes(at);
+	struct likes likes = count_likes(at);
+	const char *why = is_in_an_error ? NULL : why_it_is_missed(at, likes);
 
-	if ((has_carried || has_been_active(at)) && !is_in_an_error)
+	if (why)
 		REPORT(at, PORT_LOST, "Look at its cable and at the switch. If it is meant to be down, --accept it.",
-		       "The port is %s (%s), and %s.", state, physical,
-		       has_carried ? "has carried traffic since the machine started"
-				   : "was active at an earlier check");
+		       "The port is %s (%s), and %s.", state, physical, why);
 	else
 		REPORT(at, NO_LINK, "If it should have a link, look at the cable, and state the count with --expect.",
 		       "The port is %s (%s)%s.", state, physical,
-		       likes > 1 ? findings_text(at->findings, ", while %zu of its like are active", likes) : "");
+		       likes.active > 1
+			       ? findings_text(at->findings, ", while %zu of its like are active", likes.active)
+			       : "");
 }
 
 static void check_inactive(const struct subject *at)
@@ -268,17 +300,18 @@ static bool has_port_error(const struct findings *findings)
 static void check_some_port_is_up(const struct host_diagnosis *diagnosis)
 {
 	struct findings *findings = diagnosis->findings;
+	bool has_only_management = findings->summary.links && host_is_cut_off(diagnosis->host);
 
-	if (findings->summary.links || findings->summary.ports_unread || !diagnosis->host->devices.count ||
-	    has_port_error(findings))
+	if ((findings->summary.links && !has_only_management) || findings->summary.ports_unread ||
+	    !diagnosis->host->devices.count || has_port_error(findings))
 		return;
 
 	struct finding *finding =
 		findings_add(findings, &rules[NO_ACTIVE_PORT], "Look at the cables and at the switch.",
-			     "Active ports: expected at least 1, found 0.");
+			     "Active %sports: expected at least 1, found 0.", has_only_management ? "InfiniBand " : "");
 
 	FOR_EACH_HOST_PORT(device, port, diagnosis->host)
-		if (is_judged(device, port))
+		if (is_judged(device, port) && !(has_only_management && host_port_is_ethernet(port)))
 			at_host_port(diagnosis, device, port, finding);
 }
 
@@ -289,6 +322,7 @@ static void run(const struct host_diagnosis *diagnosis)
 
 	FOR_EACH_HOST_PORT(device, port, host)
 		at.some_port_is_up |= is_judged(device, port) && !value_is(port->state, PORT_DOWN);
+	at.some_port_is_up &= !host_is_cut_off(host);
 	FOR_EACH(device, &host->devices)
 		at.some_device_is_usable |=
 			value_is(device->is_usable, true) && !value_is(device->manages_nvlink, true);

@@ -4,6 +4,8 @@
 
 #include "fields/smp.h"
 
+enum { BORDER_MBPS = 100000, FEWEST_RAILS = 4 };
+
 static bool is_set_up_for_roce(const struct host_port *port)
 {
 	enum { PLAIN_MTU = 1500 };
@@ -20,7 +22,7 @@ static bool is_set_up_for_roce(const struct host_port *port)
  */
 bool host_port_is_management(const struct host *host, const struct host_port *port)
 {
-	enum { BORDER_MBPS = 100000, TIMES_SLOWER = 4 };
+	enum { TIMES_SLOWER = 4 };
 	struct value member_speed = roce_is_bond(&port->roce) ? port->roce.settings.speed_mbps : (struct value){ 0 };
 	uint64_t rate = member_speed.number ?: host_port_link_rate(port).number;
 
@@ -49,6 +51,23 @@ bool host_device_is_management(const struct host *host, const struct host_device
 		managing += host_port_is_management(host, port);
 	}
 	return managing && managing >= active;
+}
+
+bool host_is_cut_off(const struct host *host)
+{
+	size_t rails = 0;
+
+	FOR_EACH_HOST_PORT(device, port, host) {
+		bool is_plain = host_port_is_ethernet(port) && port->rate_mbps.number <= BORDER_MBPS &&
+				!is_set_up_for_roce(port);
+
+		if (!host_port_has_cable(device, port))
+			continue;
+		if (!value_is(port->state, PORT_DOWN) && !is_plain)
+			return false;
+		rails += !host_port_is_ethernet(port) && !value_is(device->is_virtual_function, true);
+	}
+	return rails >= FEWEST_RAILS;
 }
 
 /* Seen from their host, virtual functions are spare or in a guest's or a pod's hands. */
@@ -137,5 +156,5 @@ bool host_port_may_be_no_rail(const struct host_port *port, const host_port_list
 	bool is_among_them =
 		(own > range.lowest && own < range.highest) || (stem_length(port) && count_named_like(port, rails));
 
-	return rails->count >= 4 && powerof2(rails->count) && !is_among_them;
+	return rails->count >= FEWEST_RAILS && powerof2(rails->count) && !is_among_them;
 }

@@ -11,6 +11,9 @@ bool host_port_is_management(const struct host *host, const struct host_port *po
 /* It has such a port, and no other that is active. */
 bool host_device_is_management(const struct host *host, const struct host_device *device);
 
+/* It has a set of InfiniBand rails, all down, and only plain Ethernet besides. */
+bool host_is_cut_off(const struct host *host);
+
 /* As at_host_port(), but the finding is info on a management port and on a spare virtual function. */
 struct finding *at_port_of_jobs(const struct host_diagnosis *diagnosis, const struct host_device *device,
 				const struct host_port *port, struct finding *finding);
