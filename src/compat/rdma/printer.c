@@ -5,14 +5,20 @@
 enum { INDENT = 4, LONGEST_WORD = 64 };
 
 /* For words this short, a loop beats strlen() and memcpy(). */
+static inline char *write_word(char *at, const char *word)
+{
+	for (const char *end = at + LONGEST_WORD; *word && at < end;)
+		*at++ = *word++;
+	return at;
+}
+
 static inline void out_word(struct out *out, char before, const char *word, char after)
 {
 	char *at = out_reserve(out, LONGEST_WORD + 2), *start = at;
 
 	if (before)
 		*at++ = before;
-	while (*word && at < start + LONGEST_WORD)
-		*at++ = *word++;
+	at = write_word(at, word);
 	*at++ = after;
 	out->used += at - start;
 }
@@ -131,8 +137,26 @@ void printer_foreign_key(struct printer *printer, const char *key)
 	end_json_key(printer);
 }
 
+/* What put_key() and separate() would write, in one step: a listing of QPs has a dozen keys for each. */
+static inline void put_compact_key(struct printer *printer, const char *key)
+{
+	char *start = out_reserve(printer->out, LONGEST_WORD + 4), *at = start;
+
+	*at = ',';
+	at += printer->has_sibling;
+	*at++ = '"';
+	at = write_word(at, key);
+	memcpy(at, "\":", 2);
+	printer->out->used += at + 2 - start;
+	printer->has_sibling = true;
+}
+
 static inline void begin_value(struct printer *printer, const char *key)
 {
+	if (key && printer->json && !printer->pretty) {
+		put_compact_key(printer, key);
+		return;
+	}
 	if (key)
 		put_key(printer, key);
 	if (printer->json)
