@@ -1,5 +1,7 @@
 #include "access/files.h"
 
+#include <malloc.h>
+
 #include "access/fabric.h"
 #include "access/history.h"
 #include "fabric/sweep.h"
@@ -65,8 +67,11 @@ struct fabric *context_open_fabric(struct context *context, const char *path, un
 {
 	struct source *source = names_a_time(path) ? context_history_source(context, "the time", path, error)
 						   : source_for(context, path, reads, error);
+	struct fabric *fabric = source ? sweep_file(context, source, path, reads, error) : NULL;
 
-	return source ? sweep_file(context, source, path, reads, error) : NULL;
+	/* Another file's text comes next, which is too large to take the room that this one's image has left. */
+	malloc_trim(0);
+	return fabric;
 }
 
 int context_open_cabling(struct context *context, const char *path, struct fabric **fabric, struct error *error)

@@ -7,6 +7,7 @@
 #include "base/parse.h"
 #include "fabric/counters.h"
 #include "snapshot/format.h"
+#include "snapshot/like_ports.h"
 #include "snapshot/snapshot.h"
 #include "snapshot/values.h"
 #include "source/file/load.h"
@@ -41,7 +42,7 @@ struct reader {
 	VECTOR(struct cable) cables;
 	VECTOR(struct attribute) masks;
 	struct port_line port_line; /* the one that is being read */
-	struct reading_pool pool;
+	struct like_ports like_ports;
 	bool has_ended;
 };
 
@@ -132,7 +133,8 @@ static int pass_over(struct reader *reader, const char *key)
 	return 0;
 }
 
-static int read_reading(struct reader *reader, struct image_port *port, const struct reading_entry *entry)
+static int read_reading(struct reader *reader, const struct reading_entry *entry, struct stored_reading **list,
+			struct arena *arena)
 {
 	struct image *image = reader->image;
 	const struct attribute *attribute = attribute_named(reader, entry->key);
@@ -172,10 +174,16 @@ static int read_reading(struct reader *reader, struct image_port *port, const st
 		for (size_t at = 0; at < size; at++)
 			bytes[at] &= attribute->errors[at];
 	}
-	if (reader->reads == ANY_READS)
-		readings_store(&port->readings, &image->arena, &reading);
-	else
-		readings_share(&port->readings, &image->arena, &reader->pool, &reading);
+	readings_store(list, arena, &reading);
+	return 0;
+}
+
+static int read_readings(struct reader *reader, const struct port_line *line, struct stored_reading **list,
+			 struct arena *arena)
+{
+	FOR_EACH(entry, &line->readings)
+		if (read_reading(reader, entry, list, arena))
+			return -1;
 	return 0;
 }
 
@@ -225,9 +233,15 @@ static int read_port(struct reader *reader, const struct port_line *line)
 		return damaged(reader, "list of service levels");
 	if (!line->has_readings || line->readings.count > READINGS_LIMIT)
 		return damaged(reader, "list of readings");
-	FOR_EACH(entry, &line->readings)
-		if (read_reading(reader, port, entry))
-			return -1;
+	if (reader->reads & READ_TRAFFIC)
+		return read_readings(reader, line, &port->readings, &reader->image->arena);
+
+	AUTO(arena) struct arena scratch = { 0 };
+	struct stored_reading *readings = NULL;
+
+	if (read_readings(reader, line, &readings, &scratch))
+		return -1;
+	like_ports_store(&reader->like_ports, reader->image, port, readings);
 	return 0;
 }
 

@@ -22,8 +22,8 @@ size_t snapshot_write(struct out *packed, const struct fabric *fabric, uint8_t *
 #define ANY_READS UINT32_MAX
 
 /*
- * These take the unpacked text, and the second uses it up. Without READ_TRAFFIC, it keeps only the counters of errors.
- * Only an image for ANY_READS may be changed.
+ * These take the unpacked text, and the second uses it up. Without READ_TRAFFIC, it keeps only the counters of errors,
+ * and the image must not be changed.
  */
 bool file_is_snapshot(const struct file *file);
 struct image *image_of_snapshot(struct file *file, unsigned reads, struct error *error);

@@ -177,12 +177,43 @@ TEST(a_snapshot_read_for_its_errors_has_each_of_them_and_no_traffic)
 	}
 }
 
+TEST(like_ports_keep_their_own_errors_and_the_times_of_their_counters)
+{
+	struct image *image = image_fat_tree(6, 2, 1, SPEED_NDR);
+	unsigned reads = READ_ERRORS | READ_FEC;
+	struct error error;
+
+	image->network.service = 200 * MICROSECOND;
+	image_count(image, image->local->peer + 2, "symbol_errors", 5, 0);
+	image_count(image, image->local->peer + 3, "fec_uncorrectable_blocks", 9, 0);
+
+	AUTO(swept) struct swept live = sweep_all(image);
+	AUTO(file) struct file file = saved(live.fabric);
+	AUTO(swept) struct swept copy = sweep_image(image_of_snapshot(&file, reads, &error), reads);
+
+	FOR_EACH_LINK(link, live.fabric) {
+		const struct port *ends[] = { link, link->peer };
+
+		for (size_t at = 0; at < COUNT_OF(ends); at++) {
+			const struct port *port = ends[at];
+			const struct port *same = &copy.fabric->nodes.items[port->node->index]->ports[port->number];
+
+			FOR_EACH_COUNTER_IN(counter, counters_with(ROLES_OF_ERRORS))
+				assert_int_equal(port_counter(same, counter).number,
+						 port_counter(port, counter).number);
+			assert_int_equal(counter_rise_between(port, same, COUNTER_SYMBOL_ERRORS).interval, 0);
+			assert_int_equal(port_lid(same).number, port_lid(port).number);
+		}
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(spoilt_fabrics_load_as_they_were_swept),
 		cmocka_unit_test(keys_are_not_saved_and_do_not_load_as_zero),
 		cmocka_unit_test(a_snapshot_read_for_its_errors_has_each_of_them_and_no_traffic),
+		cmocka_unit_test(like_ports_keep_their_own_errors_and_the_times_of_their_counters),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

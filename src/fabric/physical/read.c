@@ -56,7 +56,7 @@ static void general_info_answered(void *owner, UNUSED void *subject, const struc
 	/* A dump has no port states, and no firmware to miss. */
 	if (info.status == STATUS_NO_LID && port_value(turn->visit.end, &port_info.state).state == VALUE_NOT_IN_FILE)
 		info = (struct reading){ info.record, .state = VALUE_NOT_IN_FILE };
-	readings_store(&turn->node->ports->readings, &fabric->arena, &info);
+	readings_share(&turn->node->ports->readings, &fabric->arena, &fabric->pool, &info);
 	if (info.state != VALUE_TIMED_OUT || fabric->is_file) {
 		turn->model->unanswered--;
 		turn->model->answered += info.status != STATUS_NO_LID;

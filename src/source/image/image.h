@@ -19,6 +19,7 @@ struct image_port {
 	uint64_t guid;
 	uint8_t number;
 	bool is_reached;		 /* see image_find_islands() */
+	int32_t counters_later_us;	 /* than their readings say: see snapshot/like_ports.h */
 	struct stored_reading *readings; /* each at its place (fields/place.h), with the index as its modifier */
 	struct image_counter *counters;
 	const uint8_t

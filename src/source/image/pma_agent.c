@@ -57,6 +57,8 @@ static bool answer_for_port(const struct image_question *question, struct image_
 		pma_add_counters(stored, image_answer_data(answer));
 	else if (stored)
 		image_answer_reading(answer, stored);
+	if (stored && !is_sum)
+		answer->recorded_at += port->counters_later_us * MICROSECOND;
 	add_moving_counters(port, record, question->age, image_answer_data(answer));
 	return answer->kind == DELIVERY_REPLY && !answer->status;
 }
