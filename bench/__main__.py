@@ -3,42 +3,35 @@
 import argparse
 import os
 import re
-import statistics
 import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Callable, Sequence
+from typing import Sequence
 
-from . import hosts, jobs
-from .exporter import measure_serve
+from . import jobs
+from .exporter import ENDPOINTS, measure_endpoints, measure_serve
+from .growth import bench_growth, bench_hosts
 from .history import measure_history
-from .rig import PROGRAM, Place, Run, fat_tree, ibsim, image
+from .report import VERDICTS, Settings, duration, heading, median, row
+from .rig import PROGRAM, Place, Run, fat_tree, ibsim
 
 SHAPES = {"small": (8, 4), "two-level": (40, 40), "three-level": (24, 12, 12)}
-GROWTH_SCENARIOS = ("adapters_4096", "adapters_40960")
 ENOUGH_SECONDS, MOST_RUNS = 1.0, 101
 COLUMNS = "Job | Old | Ours | Ratio | With --json | CPU ratio | Old MADs | Our MADs | Old MB | Our MB | Answer"
+SLOW_SECONDS = 5.0
+
+# What the old tools took on this fabric, where that was long: several jobs are held against the same commands.
+slow_runs: dict[tuple[str, ...], list[Run]] = {}
 
 
-@dataclass
-class Settings:
-    old_folder: str
-    only: str
-    runs: int
-    disagreements: int = 0
-
-
-def heading(title: str, columns: str) -> None:
-    print(f"\n### {title}\n\n| {columns} |\n|{'---|' * len(columns.split('|'))}", flush=True)
-
-
-def duration(seconds: float) -> str:
-    return f"{seconds:.2f} s" if seconds >= 0.1 else f"{seconds * 1000:.1f} ms"
-
-
-def median(runs: Sequence[Run], of: Callable[[Run], float] = lambda run: run.seconds) -> float:
-    return statistics.median(map(of, runs))
+def run_unless_known(place: Place, argv: list[str], metered: bool, turn: int) -> Run:
+    known = slow_runs.get(tuple(argv), [])
+    if turn < len(known):
+        return known[turn]
+    run = place.run(argv, metered)
+    if run.seconds > SLOW_SECONDS and argv[0] != str(PROGRAM):
+        slow_runs[tuple(argv)] = [*known, run]
+    return run
 
 
 def in_turn(place: Place, settings: Settings, sides: list[list[list[str]]], metered: bool) -> list[list[Run]]:
@@ -48,19 +41,32 @@ def in_turn(place: Place, settings: Settings, sides: list[list[list[str]]], mete
         len(results[0]) < MOST_RUNS and sum(run.seconds for side in results for run in side) < ENOUGH_SECONDS
     ):
         for side, runs in zip(sides, results):
-            parts = [place.run(argv, metered) for argv in side]
+            parts = [run_unless_known(place, argv, metered, len(runs)) for argv in side]
             seconds, cpu_seconds = sum(part.seconds for part in parts), sum(part.cpu_seconds for part in parts)
-            status = next((part.status for part in parts if part.status not in (0, 1, 2)), 0)
+            status = next((part.status for part in parts if part.status not in VERDICTS), 0)
             stdout = "".join(part.stdout for part in parts)
             runs.append(Run(seconds, cpu_seconds, sum(part.mads for part in parts), status, stdout))
     return results
 
 
+def cpu_ratio(old: list[Run], ours: list[Run], old_start: list[Run], our_start: list[Run]) -> str:
+    old_cpu, our_cpu, old_least, our_least = (
+        median(runs, lambda run: run.cpu_seconds) for runs in (old, ours, old_start, our_start)
+    )
+    if min(old_cpu - old_least, our_cpu - our_least) <= 0:
+        return "-"
+    return f"{(old_cpu - old_least) / (our_cpu - our_least):.1f}x{' beyond the start' if our_least else ''}"
+
+
 def measure(place: Place, settings: Settings, job: jobs.Job) -> None:
-    ours_argv = [str(PROGRAM), *job.ours.split()]
-    old_argvs = [[os.path.join(settings.old_folder, line.split()[0]), *line.split()[1:]] for line in job.old]
+    def old_argv(line: str) -> list[str]:
+        return [os.path.join(settings.old_folder, line.split()[0]), *line.split()[1:]]
+
+    jobs.save_inputs(place, job)
+    ours_argv, old_argvs = [str(PROGRAM), *job.ours.split()], list(map(old_argv, job.old))
     json_argvs = [[*ours_argv, "--json"]] if job.has_json else []
-    ours, old, as_json = in_turn(place, settings, [[ours_argv], old_argvs, json_argvs], job.metered)
+    starts = [[old_argv(job.start)], [[str(PROGRAM), *job.start.split()]]] if job.start else [[], []]
+    ours, old, as_json, *started = in_turn(place, settings, [[ours_argv], old_argvs, json_argvs, *starts], job.metered)
 
     verdict = "-" if not job.old or job.answer is jobs.nothing else "same"
     if ours[0].status or as_json[0].status or old[0].status:
@@ -74,20 +80,18 @@ def measure(place: Place, settings: Settings, job: jobs.Job) -> None:
         duration(median(ours)),
         f"{median(old) / median(ours):.1f}x" if job.old else "-",
         duration(median(as_json)) if job.has_json else "-",
-        f"{median(old, lambda run: run.cpu_seconds) / median(ours, lambda run: run.cpu_seconds):.1f}x"
-        if job.old
-        else "-",
+        cpu_ratio(old, ours, *started),
         str(old[0].mads or "-"),
         str(ours[0].mads or "-"),
         f"{max(map(place.peak_megabytes, old_argvs)):.0f}" if job.old else "-",
         f"{place.peak_megabytes(ours_argv):.0f}",
         verdict,
     ]
-    print(f"| {' | '.join(cells)} |", flush=True)
+    row(*cells)
 
 
 def measure_all(place: Place, settings: Settings, title: str, all_jobs: Sequence[jobs.Job]) -> None:
-    chosen = [job for job in all_jobs if re.search(settings.only, job.ours)]
+    chosen = [job for job in all_jobs if settings.wants(job.ours)]
     if chosen:
         heading(title, COLUMNS)
     for job in chosen:
@@ -107,7 +111,11 @@ def bench_fabric(folder: Path, settings: Settings, title: str, topology: Path) -
         measure_all(place, settings, title, [*jobs.sweeps(at), *jobs.queries(at), *jobs.natives(at)])
         measure_all(place, settings, f"{title}, for some hosts", jobs.of_hosts(at))
         measure_all(place.with_vendor_mads(), settings, f"{title}, with vendor MADs", jobs.physical(at))
-        if re.search(settings.only, "serve"):
+        measure_all(place, settings, f"{title}, from files", jobs.ON_FILES)
+        if settings.wants("serve"):
+            heading(f"{title}, served", "Address | Time")
+            for address, seconds in zip(ENDPOINTS, measure_endpoints(place)):
+                row(f"`{address}`", duration(seconds))
             served = measure_serve(place)
             print(f"\n`serve` sweeps again in {duration(served.sweep_seconds)}.", end=" ")
             print(f"Its slowest scrape of 20, during sweeps, took {duration(served.scrape_seconds)}.", flush=True)
@@ -122,40 +130,6 @@ def bench_dead_switch(folder: Path, settings: Settings) -> None:
         measure_all(place, settings, "fat-tree 40 40 with a silent spine", jobs.DEAD_SWITCH)
 
 
-def bench_growth(folder: Path, settings: Settings) -> None:
-    places = []
-    for scenario in GROWTH_SCENARIOS:
-        (folder / scenario).mkdir()
-        places.append(image(folder / scenario, scenario))
-        (folder / scenario / "dump").write_text(places[-1].run([str(PROGRAM), "ibnetdiscover"]).stdout)
-        places[-1].run([str(PROGRAM), "snapshot", "now"])
-    heading("Ten times the size", "Job | 4,096 adapters | 40,960 adapters | Time a port | MB | MB | Memory a port")
-    for command in filter(lambda command: re.search(settings.only, command), jobs.GROWTH):
-        argv = [str(PROGRAM), *command.split()]
-        sizes = (
-            places if "--from" not in command and "diff" not in command else [Place(p.folder, p.env) for p in places]
-        )
-        runs = [in_turn(place, settings, [[argv]], True)[0] for place in sizes]
-        small, large = map(median, runs)
-        least, most = (place.peak_megabytes(argv) for place in sizes)
-        failed = any(side[0].status for side in runs)
-        settings.disagreements += failed
-        times = f"{duration(small)} | {duration(large)} | {'FAILED' if failed else f'{large / small / 10:.2f}x'}"
-        print(f"| `{command}` | {times} | {least:.0f} | {most:.0f} | {most / least / 10:.2f}x |", flush=True)
-
-
-def bench_hosts(folder: Path, settings: Settings) -> None:
-    hosts.prepare(folder)
-    place = Place(folder, dict(os.environ))
-    heading(f"One host, and {hosts.FLEET_SIZE:,} saved ones", "Job | Time | MB")
-    for command in filter(lambda command: re.search(settings.only, command), hosts.JOBS):
-        argv = [str(PROGRAM), *command.split()]
-        runs = in_turn(place, settings, [[argv]], False)[0]
-        failed = runs[0].status != command.startswith("compare")
-        settings.disagreements += failed
-        print(f"| `{command}` | {'FAILED' if failed else duration(median(runs))} | {place.peak_megabytes(argv):.0f} |")
-
-
 def bench_history(folder: Path, settings: Settings, topology: str) -> None:
     path = Path(topology).resolve() if topology else folder / "topology"
     if not topology:
@@ -163,7 +137,7 @@ def bench_history(folder: Path, settings: Settings, topology: str) -> None:
     heading(f"Ninety days of {path.name if topology else 'a fat tree'}", "Job | Result")
     for job, result in measure_history(folder, path, settings.runs):
         settings.disagreements += result == "FAILED"
-        print(f"| {job} | {result} |", flush=True)
+        row(job, result)
 
 
 def main() -> int:
@@ -183,6 +157,7 @@ def main() -> int:
     for part in given.parts:
         with tempfile.TemporaryDirectory(prefix="rdmascope-bench-") as name:
             folder = Path(name)
+            slow_runs.clear()
             if part == "growth":
                 bench_growth(folder, settings)
             elif part.partition("=")[0] == "history":

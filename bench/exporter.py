@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 from .rig import PROGRAM, Place
 
-SWEEPS = 5
+SWEEPS, REQUESTS = 5, 5
+ENDPOINTS = ["/check.json", "/check.json?hosts=nobody", "/events.json", "/", "/metrics"]
 
 
 @dataclass
@@ -62,3 +63,26 @@ def run_serve(place: Place, interval: float, scrapes: int) -> Served:
 
 def measure_serve(place: Place) -> Served:
     return Served(run_serve(place, 2, 0).sweep_seconds, run_serve(place, 0.1, 20).scrape_seconds)
+
+
+def seconds_to_get(port: int, address: str) -> float:
+    opener, start = urllib.request.build_opener(urllib.request.ProxyHandler({})), time.perf_counter()
+    with opener.open(f"http://127.0.0.1:{port}{address}") as reply:
+        reply.read()
+    return time.perf_counter() - start
+
+
+def measure_endpoints(place: Place) -> list[float]:
+    """The median for each of ENDPOINTS, after the first sweep of a new history."""
+    port = free_port()
+    argv = [str(PROGRAM), "serve", "--fabric", "--history", "served.db", "--listen", f"127.0.0.1:{port}"]
+    env = {**place.env, "LD_PRELOAD": place.timed_preload}
+    with subprocess.Popen(
+        [*argv, "--interval", "3600"], cwd=place.folder, env=env, stderr=subprocess.DEVNULL
+    ) as server:
+        try:
+            while server.poll() is None and not last_sweep(port)[0]:
+                time.sleep(0.1)
+            return [statistics.median(seconds_to_get(port, at) for _ in range(REQUESTS)) for at in ENDPOINTS]
+        finally:
+            server.terminate()

@@ -9,11 +9,10 @@ import sqlite3
 import statistics
 import subprocess
 import time
-import urllib.request
 from contextlib import closing
 from pathlib import Path
 
-from .exporter import free_port, scrape
+from .exporter import free_port, scrape, seconds_to_get
 from .rig import PROGRAM, RIG_BUILD, Place, ibsim
 
 DAYS, DAY_MS, SWEEP_MS, SWEEPS, REQUESTS = 90, 86_400_000, 15_000, 7, 20
@@ -48,15 +47,6 @@ def make_history(topology: Path, path: Path) -> None:
         database.executemany("INSERT OR IGNORE INTO sweeps VALUES (?, ?, ?, ?)", sweeps)
         database.execute("UPDATE drafts SET sweep = sweep + ?", ((DAYS - 1) * DAY_MS,))
         database.commit()
-
-
-def seconds_to_get(port: int, address: str) -> float:
-    start = time.perf_counter()
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
-        f"http://127.0.0.1:{port}{address}"
-    ) as reply:
-        reply.read()
-    return time.perf_counter() - start
 
 
 def repeat_sweeps(place: Place, port: int, sick: list[str]) -> list[tuple[float, float]]:

@@ -7,14 +7,13 @@ from pathlib import Path
 
 from .rig import PROGRAM, ROOT
 
-FLEET_SIZE = 5000
-JOBS = [
+FLEET_SIZES = (500, 5000)
+OF_ONE = [
     "--sysroot node host --check",
+    "--sysroot node host --check --json",
     "--sysroot node host --brief --expect-like saved/gpu0001.json --state state.json",
-    "compare saved",
-    "compare pdsh.txt",
-    "compare clush-b.txt",
 ]
+OF_FLEETS = ["compare saved", "compare pdsh.txt", "compare clush-b.txt"]
 
 MAKE_NODE = """
 from pathlib import Path
@@ -28,14 +27,14 @@ for number in range(300):
 """
 
 
-def prepare(folder: Path) -> None:
+def prepare(folder: Path, fleet_size: int) -> None:
     """Eight cards behind PCIe switches and a RoCE bond, among 300 other functions. Every 500th copy is odd."""
     harness = ROOT / "tests/e2e/harness"
     subprocess.run([sys.executable, "-B", "-c", MAKE_NODE], cwd=folder, env={"PYTHONPATH": str(harness)}, check=True)
     host = json.loads(subprocess.check_output([PROGRAM, "--sysroot", folder / "node", "host", "--json"]))
     (folder / "saved").mkdir()
     with open(folder / "pdsh.txt", "w") as pdsh, open(folder / "clush-b.txt", "w") as clush:
-        for number in range(1, FLEET_SIZE + 1):
+        for number in range(1, fleet_size + 1):
             name = host["hostname"] = f"gpu{number:04}"
             host["devices"][3]["firmware"] = "28.39.1002" if number % 500 else "28.37.1014"
             text = json.dumps(host, separators=(",", ":"))

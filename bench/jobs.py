@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Callable
 
-from .rig import PROGRAM, Place
+from .rig import FRESH_HISTORY, PROGRAM, Place
 
 Answer = Callable[[str], object]
 
@@ -55,6 +55,7 @@ class Job:
     answer: Answer = str
     metered: bool = True
     has_json: bool = True
+    start: str = ""  # a command that does next to nothing: CPU time is counted beyond it
 
 
 def replaced(command: str, old_options: str = "", answer: Answer = str, metered: bool = True) -> Job:
@@ -131,7 +132,7 @@ def queries(at: Landmarks) -> list[Job]:
         replaced("sminfo", answer=first_words),
         replaced("ibstat"),
         *(
-            replaced(f"saquery {table}", metered=False)
+            Job(f"saquery {table}", [f"saquery {table}"], metered=False, start=f"saquery NR {at.switch_lid}")
             for table in ("NR", "PIR", "LR", f"PR --slid {at.first_host_lid}")
         ),
     ]
@@ -150,6 +151,8 @@ def natives(at: Landmarks) -> list[Job]:
         ),
         *(Job(command, has_json=False) for command in ("snapshot now", "metrics", "report now.html")),
         Job("diff now"),
+        Job("check --window 0 --csv", has_json=False),
+        Job(f"record --window 0 --history {FRESH_HISTORY}"),
         Job("record --window 0 --history history.db"),
         Job("check --window 0 --history history.db"),
         Job(TOP),
@@ -162,6 +165,7 @@ def physical(at: Landmarks) -> list[Job]:
     """Where every node answers vendor MADs. The old vendstat misreads this switch's version."""
     return [
         Job("check --window 0", ["ibqueryerrors -o 8", "ibqueryerrors -o 8 --counters"], symbol_errors),
+        Job("check --window 0 --routes", ["dump_fts"], nothing),
         Job("check --physical --window 0"),
         Job(f"inspect {at.switch_lid} 1"),
         Job("links -o +module_serial,rx_power_dbm,raw_ber"),
@@ -174,25 +178,48 @@ def physical(at: Landmarks) -> list[Job]:
 
 DEAD_SWITCH = [replaced("ibnetdiscover", "-o 8", lines_in_any_order)]
 
-# On an image through libibumad, and then on the files that those wrote.
-GROWTH = [
-    "ibnetdiscover",
-    "iblinkinfo",
-    "ibqueryerrors --skip-sl",  # to give paths, the image would first have to route itself, as a subnet manager does
-    "check --window 0",
-    "saquery NR",
-    "metrics",
-    TOP,
-    "snapshot now",
-    "--from now check",
-    "--from now ports --json",
-    "--from now report now.html",
-    "--from now topology --format slurm",
-    "--from now topology --format slurm-block",
-    "--from now check --since now",
-    "--from dump links",
-    "--from dump snapshot /dev/null",
-    "--from dump check --routes",
-    "--from dump check --plan dump",
-    "diff now now",
+# On an image through libibumad.
+ON_IMAGES = [
+    *map(Job, ("ibnetdiscover", "iblinkinfo", "ibnodes", "saquery NR", "check --window 0", "metrics", TOP)),
+    Job("ibqueryerrors --skip-sl"),  # to give paths, the image would first have to route itself, as a manager does
+    Job("snapshot now", has_json=False),
+    Job("check --window 0 --physical"),
+    Job("inspect leaf01 1"),
+    Job("links --hosts gpu[0001-0064]"),
+    Job(f"record --window 0 --history {FRESH_HISTORY}", has_json=False),
+    Job("record --window 0 --history history.db", has_json=False),
 ]
+
+ON_FILES = [
+    *(Job(f"--from now {command}") for command in ("check", "check --since now", "ports")),
+    *(Job(f"--from now {command}", has_json=False) for command in ("check --csv", "report now.html")),
+    *(
+        Job(f"--from dump topology --format {form}", has_json=False)
+        for form in ("slurm", "slurm-block", "dot", "plan", "name-map --plan plan.csv")
+    ),
+    *(Job(f"--from dump {command}") for command in ("links", "check --routes", "check --plan dump")),
+    Job("--from dump check --plan plan.csv"),
+    Job("--from dump check --plan plan.csv --csv", has_json=False),
+    Job("--from dump snapshot /dev/null", has_json=False),
+    Job("--from linkinfo.txt links"),
+    Job("diff now now"),
+    *(Job(f"--history history.db {command}") for command in ("events", "--at 0s nodes", "--at 0s check")),
+]
+
+# The files that jobs name, each with the command that writes it or prints it.
+INPUTS = {
+    "now": "snapshot now",
+    "physical": "snapshot --physical physical",
+    "history.db": "record --window 0 --history history.db",
+    "dump": "ibnetdiscover",
+    "linkinfo.txt": "iblinkinfo",
+    "plan.csv": "topology --format plan",
+}
+
+
+def save_inputs(place: Place, job: Job) -> None:
+    """So that a job also runs alone."""
+    for name in filter(lambda word: word in INPUTS and not (place.folder / word).exists(), job.ours.split()):
+        printed = place.run([str(PROGRAM), *INPUTS[name].split()], timed=False).stdout
+        if not (place.folder / name).exists():
+            (place.folder / name).write_text(printed)

@@ -13,6 +13,7 @@ from typing import Iterator, Sequence
 ROOT = Path(__file__).resolve().parents[1]
 PROGRAM = ROOT / "build" / "rdmascope"
 RIG_BUILD = ROOT / "build" / "bench"
+FRESH_HISTORY = "fresh.db"  # it is removed before each run
 HOLD = "import os, sys; print(*map('='.join, os.environ.items()), '', sep='\\0', flush=True); sys.stdin.read()"
 
 
@@ -37,6 +38,8 @@ class Place:
     def run(self, argv: Sequence[str], timed: bool = True) -> Run:
         counts, stdout = self.folder / "counts", self.folder / "stdout"
         counts.write_text("")
+        for path in self.folder.glob(f"{FRESH_HISTORY}*"):
+            path.unlink()
         env = {**self.env, "MAD_METER": str(counts), "LD_PRELOAD": self.timed_preload if timed else self.plain_preload}
         with stdout.open("wb") as out:
             start = time.perf_counter()
@@ -47,12 +50,14 @@ class Place:
         mads = sum(map(int, re.findall(r"mads=(\d+)", counts.read_text())))
         return Run(seconds, usage.ru_utime + usage.ru_stime, mads, child.returncode, stdout.read_text(errors="replace"))
 
-    def peak_megabytes(self, argv: Sequence[str]) -> float:
-        """Through time(1), as a child of ours would start with this interpreter's peak."""
+    def run_for_peak(self, argv: Sequence[str]) -> tuple[Run, float]:
+        """With its peak in MB. Through time(1), as a child of ours would start with this interpreter's peak."""
         peak = self.folder / "peak"
         timer = ["time", "-qf", "%M", "-o", str(peak), "env", f"LD_PRELOAD={self.plain_preload}"]
-        Place(self.folder, self.env).run([*timer, *argv])
-        return int(peak.read_text()) / 1024
+        return Place(self.folder, self.env).run([*timer, *argv]), int(peak.read_text()) / 1024
+
+    def peak_megabytes(self, argv: Sequence[str]) -> float:
+        return self.run_for_peak(argv)[1]
 
     def with_vendor_mads(self) -> "Place":
         preloads = self.env["VENDOR"].partition("=")[2]
