@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,6 +13,9 @@
 #include "base/parse.h"
 
 enum { LONGEST_ID = 64, LONGEST_EXCUSE = 120, MOST_OUTPUT = 64 << 20, FIELDS = 4 };
+
+/* Slurm's own commands give up after 10 s, unless a site says otherwise. */
+enum { SECONDS_TO_ANSWER = 30 };
 
 static bool starts_with(const char *text, const char *start)
 {
@@ -77,12 +82,59 @@ static char **environment_for_slurm(void)
 	return kept.items;
 }
 
-/* Collects what it prints, or why it could not run. */
-static void run_program(const char *const *argv, struct out *said)
+/* Gives 0 or an errno. A server's thread has all signals blocked, which the program must not inherit. */
+static int start_program(pid_t *pid, const char *const *argv, int output)
 {
 	AUTO(memory) char **environment = environment_for_slurm();
 	posix_spawn_file_actions_t actions;
+	posix_spawnattr_t attributes;
+	sigset_t none;
+
+	sigemptyset(&none);
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setsigmask(&attributes, &none);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+	posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+	posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+
+	int failure = posix_spawnp(pid, argv[0], &actions, &attributes, (char *const *)argv, environment);
+
+	posix_spawn_file_actions_destroy(&actions);
+	posix_spawnattr_destroy(&attributes);
+	return failure;
+}
+
+/* What is cut off may end in the middle of a job's hosts, so none of it is kept. */
+static void read_answer(int input, unsigned seconds, struct out *said)
+{
+	int64_t deadline = clock_read(CLOCK_MONOTONIC) + seconds * SECOND;
 	char block[4096];
+
+	for (int64_t left; (left = deadline - clock_read(CLOCK_MONOTONIC)) > 0 && said->used < MOST_OUTPUT;) {
+		if (poll(&(struct pollfd){ input, POLLIN }, 1, (int)howmany(left, MILLISECOND)) <= 0)
+			continue;
+
+		ssize_t got = read(input, block, sizeof(block));
+
+		if (got <= 0)
+			return;
+		out_bytes(said, block, got);
+	}
+
+	bool is_too_long = said->used >= MOST_OUTPUT;
+
+	said->used = 0;
+	if (is_too_long)
+		out_str(said, "its answer is too long");
+	else
+		out_printf(said, "no answer in %u s", seconds);
+}
+
+/* Collects what it prints, or why it could not run. */
+static void run_program(const char *const *argv, unsigned seconds, struct out *said)
+{
 	int ends[2];
 	pid_t pid;
 
@@ -90,22 +142,18 @@ static void run_program(const char *const *argv, struct out *said)
 		out_str(said, strerror(errno));
 		return;
 	}
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-	posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
 
-	int failure = posix_spawnp(&pid, argv[0], &actions, NULL, (char *const *)argv, environment);
+	int failure = start_program(&pid, argv, ends[1]);
 
-	posix_spawn_file_actions_destroy(&actions);
 	close(ends[1]);
-	for (ssize_t got;
-	     said->used < MOST_OUTPUT && (got = TEMP_FAILURE_RETRY(read(ends[0], block, sizeof(block)))) > 0;)
-		out_bytes(said, block, got);
-	close(ends[0]);
-	if (failure)
+	if (failure) {
 		out_str(said, failure == ENOENT ? "not installed" : strerror(failure));
-	else
+	} else {
+		read_answer(ends[0], seconds, said);
+		kill(pid, SIGKILL);
 		waitpid(pid, NULL, 0);
+	}
+	close(ends[0]);
 }
 
 /* The first line that it said, which may start with its name. */
@@ -119,12 +167,12 @@ static void add_excuse(struct out *excuses, const char *program, const char *sai
 	out_bytes(excuses, text, MIN(strcspn(text, "\n"), LONGEST_EXCUSE));
 }
 
-static int ask(struct job *job, const char *const *argv, struct out *excuses, struct error *error)
+static int ask(struct job *job, const char *const *argv, unsigned seconds, struct out *excuses, struct error *error)
 {
 	AUTO(out) struct out said = { 0 };
 	bool is_pending = false;
 
-	run_program(argv, &said);
+	run_program(argv, seconds, &said);
 
 	char *text = (char *)out_string(&said);
 
@@ -135,13 +183,15 @@ static int ask(struct job *job, const char *const *argv, struct out *excuses, st
 }
 
 /* squeue forgets a job minutes after its end, and drops each host of one that is completing. */
-static int ask_slurm(struct job *job, struct error *error)
+int job_ask_slurm(struct job *job, const char *id, unsigned seconds, struct error *error)
 {
-	const char *squeue[] = { "squeue", "-h", "-a", "-t", "all", "-j", job->id, "-o", "%T|%N|%S|%e", NULL };
-	const char *sacct[] = { "sacct", "-X", "-n", "-P", "-j", job->id, "-o", "State,NodeList,Start,End", NULL };
+	const char *squeue[] = { "squeue", "-h", "-a", "-t", "all", "-j", id, "-o", "%T|%N|%S|%e", NULL };
+	const char *sacct[] = { "sacct", "-X", "-n", "-P", "-j", id, "-o", "State,NodeList,Start,End", NULL };
 	AUTO(out) struct out excuses = { 0 };
 
-	if (ask(job, squeue, &excuses, error) || ((!job_is_given(job) || job->end) && ask(job, sacct, &excuses, error)))
+	job->id = id;
+	if (ask(job, squeue, seconds, &excuses, error) ||
+	    ((!job_is_given(job) || job->end) && ask(job, sacct, seconds, &excuses, error)))
 		return -1;
 	if (!job_is_given(job))
 		return fail(error, "cannot find the hosts of job %s (%s): name them with --hosts", job->id,
@@ -158,7 +208,7 @@ static const char *hosts_in_environment(const char *id)
 }
 
 /* 1234, an array's 1234_7, a part's 1234+1, or a SLUID. */
-static bool is_job_id(const char *text)
+bool is_job_id(const char *text)
 {
 	for (const char *at = text; *at; at++)
 		if (!isalnum((unsigned char)*at) && (at == text || !strchr("_+", *at)))
@@ -182,7 +232,7 @@ int job_read(struct job *job, const struct job_options *options, struct error *e
 	const char *hosts = hosts_in_environment(job->id);
 
 	if (!hosts)
-		return ask_slurm(job, error);
+		return job_ask_slurm(job, job->id, SECONDS_TO_ANSWER, error);
 	/* A job that is only about to start is judged by the time before it. */
 	if (!starts_with(getenv("SLURM_SCRIPT_CONTEXT") ?: "", "prolog"))
 		job->start = time_of(getenv("SLURM_JOB_START_TIME"));

@@ -27,6 +27,11 @@ struct job {
 int job_read(struct job *job, const struct job_options *options, struct error *error);
 void job_cleanup(struct job *job);
 
+bool is_job_id(const char *text);
+
+/* squeue and sacct each get so many seconds. */
+int job_ask_slurm(struct job *job, const char *id, unsigned seconds, struct error *error);
+
 static inline bool job_is_given(const struct job *job)
 {
 	return job->hosts.names.count;

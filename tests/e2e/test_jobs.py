@@ -2,9 +2,11 @@
 
 import concurrent.futures
 import json
+import os
 import re
 import tempfile
 import time
+import urllib.error
 from pathlib import Path
 
 import harness
@@ -158,6 +160,43 @@ class OnTheDemo(harness.TestCase):
             (["top", "--host", "--hosts", "gpu01"], "--fabric"),
         ):
             self.assert_fails(harness.ours("--demo", *arguments), cause, status=3)
+
+
+class ServerAsksSlurm(harness.TestCase):
+    """squeue and sacct are stand-ins that note each call."""
+
+    def serve(self, script):
+        folder = self.folder()
+        self.calls = folder / "calls"
+        for name in ("squeue", "sacct"):
+            (folder / name).write_text(f"#!/bin/sh\necho {name} >> {self.calls}\n{script}\n")
+            (folder / name).chmod(0o755)
+        place = harness.Place({"PATH": f"{folder}:{os.environ['PATH']}"})
+        self.server = self.use(Exporter(place, "--demo", "--fabric"))
+        self.server.fresh()
+
+    def ask(self, id):
+        try:
+            response = fetch(f"http://{self.server.address}/check.json?job={id}")
+        except urllib.error.HTTPError as refusal:
+            response = refusal
+        with response:
+            return response.status, json.load(response)
+
+    def test_clients_cannot_flood_it(self):
+        self.serve("echo 'RUNNING|gpu[05-06]|1700000000|1700000600'")
+        self.assertEqual([self.ask("1,2")[0], self.ask("-1")[0]], [400, 400])
+        self.assertEqual([self.ask(id)[0] for id in range(18)], [200] * 16 + [503] * 2)
+        self.assertEqual(self.ask(3)[1]["summary"]["job"]["hosts"], ["gpu05", "gpu06"])
+        self.assertEqual(self.calls.read_text().split(), ["squeue"] * 16)
+
+    def test_one_that_hangs_is_given_up_and_left_alone(self):
+        self.serve("case $0 in *squeue) printf 'RUNNING|gpu05|1|2'; exec sleep 100; esac")
+        status, said = self.ask(1)
+        self.assertEqual(status, 503)
+        self.assertIn("squeue: no answer in 3 s", said["error"])
+        self.assertIn("Slurm was slow", self.ask(2)[1]["error"])
+        self.assertEqual(self.calls.read_text().split(), ["squeue", "sacct"])
 
 
 class WithSlurm(harness.TestCase):

@@ -37,7 +37,8 @@ static int read_parameter(struct question *question, const struct evkeyval *para
 	if (strcmp(parameter->key, "job") == 0) {
 		free(question->job_id);
 		question->job_id = copy_text(parameter->value);
-		return 0;
+		return is_job_id(question->job_id) ? 0
+						   : fail(error, "job: that is no job's ID, such as 1234 or 1234_7");
 	}
 	if (strcmp(parameter->key, "until") == 0)
 		return parse_time("until", parameter->value, now, &question->until, error);
@@ -181,9 +182,11 @@ void question_answer_from(void *owner, void *subject)
 	struct question *question = subject;
 	const struct global_options *global = &archive->context.global;
 	struct error error;
+	int status =
+		question->job_id ? recent_jobs_read(&archive->jobs, &question->job, question->job_id, &error) : HTTP_OK;
 
-	if (question->job_id && job_read(&question->job, &(struct job_options){ .id = question->job_id }, &error)) {
-		question_refuse(question, error.kind == ERROR_USAGE ? HTTP_BADREQUEST : HTTP_NOTFOUND, error.message);
+	if (status != HTTP_OK) {
+		question_refuse(question, status, error.message);
 		return;
 	}
 	if (!question_needs_history(question) && !(global->history && question->job.start))
@@ -209,6 +212,7 @@ void question_answer_from(void *owner, void *subject)
 
 void archive_cleanup(struct archive *archive)
 {
+	recent_jobs_cleanup(&archive->jobs);
 	history_cleanup(&archive->demo);
 	context_close(&archive->context);
 }

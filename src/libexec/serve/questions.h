@@ -5,6 +5,7 @@
 
 #include "access/job.h"
 #include "history/store.h"
+#include "libexec/serve/jobs.h"
 #include "monitor/monitor.h"
 
 enum subject { ABOUT_CHECK, ABOUT_EVENTS };
@@ -34,6 +35,7 @@ struct archive {
 	struct context context;
 	const struct monitor *monitor;
 	struct history *demo;
+	struct recent_jobs jobs;
 };
 
 /* One about a job is left without a status if the last sweep is to answer it. */
