@@ -9,6 +9,7 @@ import json
 import os
 import resource
 import shutil
+import socket
 import sqlite3
 import subprocess
 import time
@@ -244,6 +245,9 @@ class Reading(harness.TestCase):
         server.when(lambda page: True)
         with fetch(f"http://{server.address}/") as page:
             self.assertIn("leaf07", page.read().decode())
+        for _ in range(3):  # they hang up while their questions wait
+            with socket.create_connection(server.address.rsplit(":", 1)) as client:
+                client.sendall(b"GET /events.json HTTP/1.1\r\nHost: here\r\n\r\n")
         self.assertTrue(get(server, "/events.json?since=12h&hosts=gpu09")[1]["events"])
         for query in ("since=yesterweek", "hosts=gpu[1-", "host=gpu01", "since=1h&until=2h", "since"):
             self.assertEqual(get(server, f"/check.json?{query}")[0], 400, query)
