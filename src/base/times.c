@@ -150,13 +150,24 @@ static bool scan_zone(const char **cursor, int64_t *offset)
 	return hours < 24 && minutes < 60;
 }
 
-static int64_t local_time_of(struct tm date)
+/* When summer time ends, the clock shows an hour twice. The second counts, once it has come. */
+static int64_t local_time_of(struct tm date, int64_t now)
 {
+	struct tm summer = date, winter = date;
+
+	summer.tm_isdst = 1;
+	winter.tm_isdst = 0;
+
+	int64_t one = mktime(&summer) * SECOND, other = mktime(&winter) * SECOND;
+	bool is_shown_twice = one >= 0 && other >= 0 && summer.tm_isdst && !winter.tm_isdst;
+
+	if (is_shown_twice)
+		return MAX(one, other) <= now ? MAX(one, other) : MIN(one, other);
 	date.tm_isdst = -1;
 	return mktime(&date) * SECOND;
 }
 
-static bool read_date_and_time(const char *cursor, int64_t *time)
+static bool read_date_and_time(const char *cursor, int64_t now, int64_t *time)
 {
 	int64_t fraction = 0, offset;
 	struct tm date;
@@ -168,7 +179,7 @@ static bool read_date_and_time(const char *cursor, int64_t *time)
 	if (*cursor && !scan_time_of_day(&cursor, &date, &fraction))
 		return false;
 	skip_spaces(&cursor);
-	*time = local_time_of(date) + fraction;
+	*time = local_time_of(date, now) + fraction;
 	if (!*cursor)
 		return true;
 	if (!scan_zone(&cursor, &offset))
@@ -187,8 +198,8 @@ static bool read_time_of_day(const char *cursor, int64_t now, int64_t *time)
 	if (!scan_time_of_day(&cursor, &date, &fraction))
 		return false;
 	skip_spaces(&cursor);
-	date.tm_mday -= local_time_of(date) + fraction > now;
-	*time = local_time_of(date) + fraction;
+	date.tm_mday -= local_time_of(date, now) + fraction > now;
+	*time = local_time_of(date, now) + fraction;
 	return !*cursor;
 }
 
@@ -205,7 +216,8 @@ static bool read_span_back(const char *cursor, int64_t now, int64_t *time)
 static bool read_time(const char *text, int64_t now, int64_t *time)
 {
 	skip_spaces(&text);
-	return read_span_back(text, now, time) || read_date_and_time(text, time) || read_time_of_day(text, now, time);
+	return read_span_back(text, now, time) || read_date_and_time(text, now, time) ||
+	       read_time_of_day(text, now, time);
 }
 
 int parse_time(const char *subject, const char *text, int64_t now, int64_t *time, struct error *error)

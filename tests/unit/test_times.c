@@ -6,14 +6,19 @@
 
 #define NOW (INT64_C(1814400000) * SECOND + 10 * HOUR) /* 2027-07-01 12:00 in Berlin */
 
-static int64_t time_of(const char *text)
+static int64_t time_at(int64_t now, const char *text)
 {
 	struct error error;
 	int64_t time;
 
-	if (parse_time("--at", text, NOW, &time, &error))
+	if (parse_time("--at", text, now, &time, &error))
 		fail_msg("%s\n", error.message);
 	return time;
+}
+
+static int64_t time_of(const char *text)
+{
+	return time_at(NOW, text);
 }
 
 TEST(a_span_counts_back_from_now)
@@ -66,6 +71,21 @@ TEST(what_is_printed_can_be_typed)
 	assert_int_equal(time_of(out_string(&universal)), NOW + 7 * MILLISECOND);
 }
 
+TEST(an_hour_that_comes_twice_means_the_last_that_has_come)
+{
+	int64_t first = time_of("2027-10-31T02:30+02:00"), second = first + HOUR;
+
+	assert_int_equal(time_at(first - MINUTE, "02:30"), first - DAY);
+	assert_int_equal(time_at(first + MINUTE, "02:30"), first);
+	assert_int_equal(time_at(second - MINUTE, "02:30"), first);
+	assert_int_equal(time_at(second + MINUTE, "02:30"), second);
+	assert_int_equal(time_at(second + 23 * HOUR, "02:30"), second);
+	assert_int_equal(time_at(second - MINUTE, "2027-10-31 02:30"), first);
+	assert_int_equal(time_at(second + DAY, "2027-10-31 02:30"), second);
+	assert_int_equal(time_at(second, "23:30"), first - 3 * HOUR);
+	assert_int_equal(time_at(time_of("2027-03-28 09:00"), "22:00"), time_of("2027-03-27T21:00Z"));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -74,6 +94,7 @@ int main(void)
 		cmocka_unit_test(a_date_is_local_unless_it_has_a_zone),
 		cmocka_unit_test(nothing_is_half_read),
 		cmocka_unit_test(what_is_printed_can_be_typed),
+		cmocka_unit_test(an_hour_that_comes_twice_means_the_last_that_has_come),
 	};
 
 	setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3", true);
