@@ -279,16 +279,20 @@ static struct event_value value_in(struct events *events, const struct rows *row
 	return (struct event_value){ keep_text(events, row_text(rows, column)) };
 }
 
+/* What is dated after the last sweep, by a clock that has gone back since, has its age from the steady one. */
 void events_load(struct events *events, struct history *history, const char *name, int64_t since, int64_t until)
 {
 	struct loader loader = { events, history->database };
+	struct moment last = history_last(history);
 	struct rows rows = QUERY(
 		history->database,
 		"SELECT id, sweep, time, until, event, rule, severity, message, reason, old, new, is_link, continues,"
 		" advice"
 		" FROM events WHERE id IN (SELECT id FROM events INDEXED BY events_by_end WHERE until >= ?2)"
-		" AND time <= ?3 AND (?1 IS NULL OR event = ?1) ORDER BY id",
-		SQL_TEXT(name), SQL_TIME(since), SQL_TIME(until));
+		" AND time <= ?3 AND (?1 IS NULL OR event = ?1)"
+		" AND (time <= ?4 OR ?6 OR max(?4 - (?5 - sweep) + (until - time), 0) >= ?2) ORDER BY id",
+		SQL_TEXT(name), SQL_TIME(since), SQL_TIME(until), SQL_TIME(last.time), SQL_NUMBER(last.id),
+		SQL_NUMBER(until != STILL_OPEN));
 
 	while (rows_next(&rows)) {
 		struct event *event = events_add(events, NULL);

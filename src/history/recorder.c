@@ -169,7 +169,7 @@ static int commit(struct recorder *recorder, struct error *error)
 
 int recorder_read_hardware(struct recorder *recorder, struct fabric *fabric, struct engine *engine, struct error *error)
 {
-	database_begin(recorder->history->database, false);
+	history_begin(recorder->history, false);
 	catch_up(recorder, history_last(recorder->history));
 	if (commit(recorder, error))
 		return -1;
@@ -182,7 +182,7 @@ int recorder_add_sweep(struct recorder *recorder, struct recording *recording, s
 {
 	struct database *database = recorder->history->database;
 
-	database_begin(database, true);
+	history_begin(recorder->history, true);
 	if (database_check(database, error) || add_sweep(recorder, recording, error))
 		database_fail(database, error);
 	if (commit(recorder, error))
@@ -200,7 +200,7 @@ int recorder_add_findings(struct recorder *recorder, const struct findings *find
 {
 	struct history *history = recorder->history;
 
-	database_begin(history->database, true);
+	history_begin(history, true);
 	if (history_last(history).id == recorder->last_own)
 		episodes_add_findings(&recorder->episodes, history,
 				      &(struct verdict){ &recorder->state, recorder->fabric, findings, has_window });

@@ -122,6 +122,15 @@ static struct history *open_existing(const char *path, bool may_be_blank, struct
 	return kept_unless(!history || check_kind(history, may_be_blank, error), history);
 }
 
+void history_begin(struct history *history, bool to_write)
+{
+	struct error error;
+
+	database_begin(history->database, to_write);
+	if (check_kind(history, false, &error))
+		database_fail(history->database, &error);
+}
+
 struct history *history_open(const char *path, struct error *error)
 {
 	return open_existing(path, false, error);

@@ -20,6 +20,9 @@ struct history *history_in_memory(const char *name, struct error *error);
 void history_free(struct history *history);
 DEFINE_AUTO(history)
 
+/* Begins a writer's transaction. It fails if a later release has upgraded the file since it was opened. */
+void history_begin(struct history *history, bool to_write);
+
 /*
  * A recorded sweep. Its id is a steady clock, in milliseconds: it orders the sweeps and measures the time between
  * them, whatever the machine's clock did. Zeroed, there is none.

@@ -181,6 +181,38 @@ TEST(no_key_is_stored)
 			     0); /* "leaf" */
 }
 
+TEST(a_file_that_is_upgraded_under_its_writer_is_left_alone)
+{
+	AUTO(recorded) struct recorded night = start_recording(rail_image(FIRST_GUID));
+	AUTO(fabric) struct fabric *fabric = sweep_now(&night);
+	struct history *history = night.recorder.history;
+
+	database_script(history->database, "PRAGMA user_version = 2");
+	pass(&night, 15 * SECOND);
+	night.last = (struct recording){ fabric, .clocks = night.clocks };
+	assert_int_equal(recorder_add_sweep(&night.recorder, &night.last, &night.error), -1);
+	assert_contains(night.error.message, "version 2");
+	assert_int_equal(history_last(history).id, history_first(history).id);
+}
+
+TEST(an_event_that_is_dated_in_the_future_grows_old_all_the_same)
+{
+	AUTO(recorded) struct recorded night = start_recording(rail_image(FIRST_GUID));
+	AUTO(events) struct events of_two_minutes = { 0 }, of_one = { 0 };
+	struct history *history = night.recorder.history;
+
+	night.clocks.time += 400 * DAY;
+	burst(&night, 10);
+	night.clocks.time -= 400 * DAY;
+	for (unsigned sweep = 0; sweep < 4; sweep++)
+		record(&night);
+	events_load(&of_two_minutes, history, NULL, night.clocks.time - 2 * MINUTE, STILL_OPEN);
+	events_load(&of_one, history, NULL, night.clocks.time - MINUTE, STILL_OPEN);
+	assert_int_equal(of_two_minutes.list.count, 1);
+	assert_int_equal(of_one.list.count, 0);
+	assert_events(&night, BURST(10));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -193,6 +225,8 @@ int main(void)
 		cmocka_unit_test(what_is_too_old_goes_and_the_oldest_moment_stays_whole),
 		cmocka_unit_test(a_fabric_is_known_by_most_of_its_nodes),
 		cmocka_unit_test(no_key_is_stored),
+		cmocka_unit_test(a_file_that_is_upgraded_under_its_writer_is_left_alone),
+		cmocka_unit_test(an_event_that_is_dated_in_the_future_grows_old_all_the_same),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
