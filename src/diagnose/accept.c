@@ -119,16 +119,20 @@ void acceptance_apply(const struct acceptance *acceptance, enum rule_scope scope
 	FOR_EACH(skipped, &acceptance->skipped)
 		if (rule_named((*skipped)->name, scope))
 			findings_not_run(findings, rule_named((*skipped)->name, scope), "skipped");
+	FOR_EACH(finding, &findings->list)
+		if ((*finding)->told_by && is_accepted(acceptance, *finding))
+			(*finding)->told_by->is_excused = true;
 	FOR_EACH(finding, &findings->list) {
-		bool skipped = is_skipped(acceptance, (*finding)->rule);
+		bool is_wanted = !is_skipped(acceptance, (*finding)->rule) && !(*finding)->is_excused;
 
-		if (skipped || is_accepted(acceptance, *finding)) {
-			findings->summary.accepted += !skipped;
-			free((*finding)->ports.items);
-		} else {
-			findings->list.items[kept++] = *finding;
-		}
+		(*finding)->is_shown = is_wanted && !is_accepted(acceptance, *finding);
+		findings->summary.accepted += is_wanted && !(*finding)->is_shown;
 	}
+	FOR_EACH(finding, &findings->list)
+		if ((*finding)->is_shown && !((*finding)->told_by && (*finding)->told_by->is_shown))
+			findings->list.items[kept++] = *finding;
+		else
+			free((*finding)->ports.items);
 	findings->list.count = kept;
 }
 

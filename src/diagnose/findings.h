@@ -42,6 +42,10 @@ struct finding {
 	size_t order;
 	struct host_names hosts; /* in a check of some hosts: those that it touches */
 
+	/* For diagnose/accept.h. It is left out if that other one is shown, and to accept it is to accept both. */
+	struct finding *told_by;
+	bool is_excused, is_shown;
+
 	/* For the work list (diagnose/repair.h). Each may be NULL. */
 	const char *action, *is, *should_be, *rack;
 	const struct plan_row *plan_row;

@@ -171,6 +171,17 @@ static uint64_t recorded_downs(const struct port *old)
 	return old->carried ? old->carried[COUNTER_LINK_DOWNED] : 0;
 }
 
+static bool is_loss_of_link_at(const struct finding *finding, const struct port *port)
+{
+	bool is_loss = strcmp(finding->rule->name, "link-lost") == 0 || strcmp(finding->rule->name, "node-lost") == 0;
+
+	if (is_loss && finding->ports.count == 2)
+		FOR_EACH(end, &finding->ports)
+			if (end->guid == port->node->guid && end->number == port->number)
+				return true;
+	return false;
+}
+
 /* Only a history knows what the ends of a lost link counted. An adapter has had no way to tell of the last fall. */
 static void check_lost_link(const struct diagnosis *diagnosis, const struct port *old)
 {
@@ -191,6 +202,9 @@ static void check_lost_link(const struct diagnosis *diagnosis, const struct port
 	finding->is_link = true;
 	finding->weight = at_both;
 	at_port(diagnosis, old->peer, at_port(diagnosis, old, finding));
+	FOR_EACH(loss, &diagnosis->findings->list)
+		if (is_loss_of_link_at(*loss, old))
+			(*loss)->told_by = finding;
 }
 
 static void run(const struct diagnosis *diagnosis)

@@ -105,7 +105,7 @@ static void note_limits(const struct diagnosis *diagnosis, size_t judged, size_t
 
 	if (age > 0 && age < TIME_TO_JUDGE && !findings_have(findings, rules[BIT_ERROR_RATE].name))
 		findings_not_run(findings, &rules[BIT_ERROR_RATE],
-				 "the time of --since is too short to judge low rates: that takes 125 min");
+				 "the time looked back is too short to judge low rates: that takes 125 min");
 	needs_history(diagnosis, &rules[BIT_ERROR_RATE], judged);
 	if (age <= 0)
 		needs_window(diagnosis, &rules[FEC_STRAINED]);

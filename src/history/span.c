@@ -137,6 +137,8 @@ static int read_span(struct span *span, int64_t *start, struct history *history,
 	if (reaches_too_far(span, request->since, last_time))
 		span->first = history_moment_after(history, span->first.id);
 	*start = last_time - (span->last.id - span->first.id) * MILLISECOND;
+	span->unwatched = span->first.id != span->cabled.id ? *start - request->since : 0;
+	span->idle = request->until == STILL_OPEN && request->now ? request->now - last_time : 0;
 	state_load(&span->state, history, span->last);
 	if (database_check(history->database, error))
 		return -1;

@@ -12,6 +12,7 @@ struct span {
 	char *name;		   /* the history's */
 	struct moment first, last; /* its sweeps. The first is the last one before its start, if there is one */
 	struct moment cabled;	   /* that one too, where the first had to be a later one */
+	int64_t unwatched, idle;   /* the time that it then lacks at its start; and the time since its last sweep */
 	struct state state;
 	struct events events; /* those that touch it */
 

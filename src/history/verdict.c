@@ -70,16 +70,6 @@ static struct finding *add_finding(struct findings *findings, const struct rule 
 	return finding;
 }
 
-static void drop_from_not_run(struct findings *findings, const struct rule *rule)
-{
-	size_t kept = 0;
-
-	FOR_EACH(entry, &findings->not_run)
-		if (strcmp(entry->rule, rule->name) != 0)
-			findings->not_run.items[kept++] = *entry;
-	findings->not_run.count = kept;
-}
-
 void span_add_recorded_findings(const struct span *span, int64_t since, struct findings *findings)
 {
 	struct places places = { 0 };
@@ -95,11 +85,29 @@ void span_add_recorded_findings(const struct span *span, int64_t since, struct f
 		if (!rule || !is_in_span || looks_back(rule) || !add_place(&places, rule, first.guid, first.number))
 			continue;
 		add_places_of(&places, add_finding(findings, rule, event, span->last.time));
-		drop_from_not_run(findings, rule);
+		findings_take_back_not_run(findings, rule);
 	}
 	findings_sort(findings);
 	HASH_CLEAR(hh, places.table);
 	arena_cleanup(&places.arena);
+}
+
+/* Counters bridge a time with no sweeps, but do not tell on which of its days a link fell. */
+static void note_blindness(const struct span *span, struct findings *findings)
+{
+	AUTO(out) struct out reason = { 0 };
+
+	if (span->idle > DAY + 2 * HOUR) {
+		out_str(&reason, "day by day, as nothing has been recorded for ");
+		out_span(&reason, span->idle);
+	} else if (span->unwatched > 2 * HOUR) {
+		out_str(&reason, "for the first ");
+		out_span(&reason, span->unwatched);
+		out_str(&reason, " of the span, when nobody watched");
+	}
+	if (reason.used)
+		findings_not_run(findings, rule_named("link-flapping", OF_FABRIC),
+				 findings_text(findings, "%s", out_string(&reason)));
 }
 
 void span_note(const struct span *span, struct findings *findings)
@@ -109,6 +117,7 @@ void span_note(const struct span *span, struct findings *findings)
 	findings->summary.history = findings_text(findings, "%s", span->name);
 	findings->summary.history_since = span->first.time;
 	findings->summary.history_until = span->last.time;
+	note_blindness(span, findings);
 }
 
 struct fabric *history_judge(struct history *history, const struct span_request *request,

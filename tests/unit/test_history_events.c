@@ -1,6 +1,9 @@
 /* What is told of a fabric's changes: one event for each cause, and none that did not happen. */
 #include "support/recorded.h"
 
+#include "diagnose/accept.h"
+#include "history/verdict.h"
+
 #define FIRST_GUID UINT64_C(0x1000)
 
 static void rename_node(struct recorded *recorded, struct image_node *node, const char *name)
@@ -273,13 +276,15 @@ static struct findings judge(struct recorded *recorded, int64_t back)
 	AUTO(fabric) struct fabric *fabric = NULL;
 	struct findings findings = { 0 };
 
-	assert_int_equal(span_load(&span, recorded->recorder.history,
-				   &(struct span_request){ recorded->clocks.time - back, STILL_OPEN },
-				   &recorded->error),
-			 0);
+	assert_int_equal(
+		span_load(&span, recorded->recorder.history,
+			  &(struct span_request){ recorded->clocks.time - back, STILL_OPEN, recorded->clocks.time },
+			  &recorded->error),
+		0);
 	engine_sleep(recorded->engine, recorded->clocks.time - engine_now(recorded->engine));
 	fabric = sweep_now(recorded);
 	diagnose(&(struct diagnosis){ fabric, &findings, .since = span.baseline });
+	span_note(&span, &findings);
 	return findings;
 }
 
@@ -317,23 +322,54 @@ TEST(two_flaps_in_a_day_count_however_long_nobody_watched_before)
 	assert_judged(&night, DAY + HOUR, "link-flapping spine0/2 leaf1/5");
 }
 
+static void fall_twice_and_stay_down(struct recorded *recorded, struct image_port *port)
+{
+	struct image_port *peer = port->peer;
+
+	image_unplug(recorded->image, port);
+	record(recorded);
+	plug(recorded, port, peer);
+	activate(recorded);
+	record(recorded);
+	image_unplug(recorded->image, port);
+	record(recorded);
+}
+
+static void assert_shown(struct recorded *recorded, const char *accepted, const char *skipped, const char *expected)
+{
+	AUTO(findings) struct findings findings = judge(recorded, DAY);
+	AUTO(acceptance) struct acceptance acceptance = { OF_FABRIC };
+
+	if (accepted)
+		PUSH(&acceptance.places, (struct accepted_place){ "leaf1", UPLINK, accepted });
+	if (skipped)
+		assert_int_equal(acceptance_skip(&acceptance, skipped, &recorded->error), 0);
+	acceptance_apply(&acceptance, OF_FABRIC, &findings);
+
+	AUTO(out) struct out found = list_findings(&findings);
+
+	assert_string_equal(out_string(&found), expected);
+	assert_int_equal(findings.summary.accepted, accepted != NULL);
+}
+
 TEST(a_link_that_flapped_and_is_down_now_is_judged)
 {
 	AUTO(recorded) struct recorded night = start_recording(rail_image(FIRST_GUID));
-	struct image_port *adapter = port_at(&night, "gpu2 mlx5_1", 1), *leaf = adapter->peer;
 
-	image_unplug(night.image, adapter);
-	record(&night);
-	plug(&night, adapter, leaf);
-	activate(&night);
-	record(&night);
-	image_unplug(night.image, adapter);
-	record(&night);
+	fall_twice_and_stay_down(&night, port_at(&night, "gpu2 mlx5_1", 1));
+	assert_shown(&night, NULL, NULL, "link-flapping leaf1/2 gpu2 mlx5_1/1");
+}
 
-	AUTO(findings) struct findings findings = judge(&night, DAY);
-	AUTO(out) struct out found = list_findings(&findings);
+TEST(flaps_stand_for_the_loss_and_are_accepted_with_it)
+{
+	AUTO(recorded) struct recorded night = start_recording(rail_image(FIRST_GUID));
 
-	assert_contains(out_string(&found), "link-flapping leaf1/2 gpu2 mlx5_1/1");
+	fall_twice_and_stay_down(&night, port_at(&night, "leaf1", UPLINK));
+	assert_shown(&night, NULL, NULL, "link-flapping spine0/2 leaf1/5");
+	assert_shown(&night, NULL, "link-lost", "link-flapping spine0/2 leaf1/5");
+	assert_shown(&night, NULL, "link-flapping", "link-lost spine0/2 leaf1/5");
+	assert_shown(&night, "link-flapping", NULL, "link-lost spine0/2 leaf1/5");
+	assert_shown(&night, "link-lost", NULL, "");
 }
 
 TEST(what_came_and_went_within_the_span_is_lost_and_what_moved_is_not)
@@ -356,6 +392,30 @@ TEST(what_came_and_went_within_the_span_is_lost_and_what_moved_is_not)
 	assert_judged(&night, 20 * SECOND, "");
 }
 
+static void assert_flaps_not_judged(struct recorded *recorded, const char *expected)
+{
+	AUTO(findings) struct findings findings = judge(recorded, DAY);
+	const char *reason = "";
+
+	FOR_EACH(entry, &findings.not_run)
+		if (strcmp(entry->rule, "link-flapping") == 0)
+			reason = entry->reason;
+	assert_string_equal(reason, expected);
+}
+
+TEST(a_night_that_nobody_recorded_does_not_pass_for_a_quiet_one)
+{
+	AUTO(recorded) struct recorded night = start_recording(rail_image(FIRST_GUID));
+
+	pass(&night, 20 * HOUR);
+	assert_flaps_not_judged(&night, "");
+	pass(&night, 29 * DAY + 4 * HOUR);
+	assert_flaps_not_judged(&night, "day by day, as nothing has been recorded for 30.0 days");
+	record(&night);
+	pass(&night, 4 * HOUR);
+	assert_flaps_not_judged(&night, "for the first 20.0 h of the span, when nobody watched");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -374,7 +434,9 @@ int main(void)
 		cmocka_unit_test(flaps_are_remembered_though_the_counters_are_cleared),
 		cmocka_unit_test(two_flaps_in_a_day_count_however_long_nobody_watched_before),
 		cmocka_unit_test(a_link_that_flapped_and_is_down_now_is_judged),
+		cmocka_unit_test(flaps_stand_for_the_loss_and_are_accepted_with_it),
 		cmocka_unit_test(what_came_and_went_within_the_span_is_lost_and_what_moved_is_not),
+		cmocka_unit_test(a_night_that_nobody_recorded_does_not_pass_for_a_quiet_one),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
