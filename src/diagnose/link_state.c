@@ -124,6 +124,7 @@ static unsigned best_possible(const struct quality *quality, const struct port *
 	return best;
 }
 
+/* Most like links run better, at most an eighth of them (or just this one) run as it does, and both its ends could. */
 static bool is_odd_one_out(const struct quality *quality, const struct port *port, const struct custom *custom)
 {
 	unsigned grade = grade_of(quality, port);
@@ -133,7 +134,10 @@ static bool is_odd_one_out(const struct quality *quality, const struct port *por
 	       custom->with_grade[grade] < custom->with_grade[custom->usual];
 }
 
-/* Hosts that are all one step down were built so: with older cables, or adapters of half the rate. */
+/*
+ * Hosts that are all one step down were built so: with older cables, or adapters of half the rate. It takes three
+ * quarters of the switch's hosts of one model, at no less than half of what is enabled.
+ */
 static bool joins_class(const struct diagnosis *diagnosis, const struct quality *quality, const struct port *port,
 			custom_list *customs)
 {

@@ -46,6 +46,7 @@ static struct spread spread_of(const struct diagnosis *diagnosis, const struct n
 	return spread;
 }
 
+/* The busiest uplink has over twice the mean of the others. */
 static bool is_uneven(struct spread spread)
 {
 	return spread.busiest && spread.lids > 2 * spread.share && spread.lids >= spread.share + LEAST_EXCESS_LIDS;

@@ -118,7 +118,10 @@ static bool needs_less(const struct sibling *sibling, const struct sibling *mode
 	return sibling->gbps_down * model->gbps_up <= 1.1 * model->gbps_down * sibling->gbps_up;
 }
 
-/* Cables fail one by one. So a switch that has fewer to each of several switches was built so, given any reason. */
+/*
+ * Cables fail one by one. So a switch that has fewer to each of several switches was built so, given any reason: less
+ * bandwidth below, or another like it. So was one that lacks over a quarter, if it is smaller below or one of a class.
+ */
 static bool is_design(const struct shape *shape, const struct sibling *sibling, const struct family *family,
 		      const size_t *with_uplinks)
 {
