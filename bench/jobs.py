@@ -62,6 +62,10 @@ def replaced(command: str, old_options: str = "", answer: Answer = str, metered:
     return Job(command, [f"{command} {old_options}".strip()], answer, metered)
 
 
+# The old tools need two runs for the errors and the traffic of every port.
+ALL_COUNTERS = ["ibqueryerrors -o 8", "ibqueryerrors -o 8 --counters"]
+
+
 @dataclass
 class Landmarks:
     switch_lid: int
@@ -92,7 +96,7 @@ def hostlist(names: list[str]) -> str:
 def of_hosts(at: Landmarks) -> list[Job]:
     few, many = hostlist(at.hosts[:8]), hostlist(at.hosts[:64])
     return [
-        Job(f"check --window 0 --hosts {few}", ["ibqueryerrors -o 8", "ibqueryerrors -o 8 --counters"], nothing),
+        Job(f"check --window 0 --hosts {few}", ALL_COUNTERS, nothing),
         Job(f"check --window 0 --hosts {many}"),
         Job(f"links --hosts {few}"),
         Job(f"path --window 0 {at.first_host_lid} {at.last_host_lid}"),
@@ -103,7 +107,8 @@ def of_hosts(at: Landmarks) -> list[Job]:
 def sweeps(at: Landmarks) -> list[Job]:
     """The old tools get the same window of SMPs as ours, where they have an option for it."""
     return [
-        Job("check --window 0", ["ibqueryerrors -o 8", "ibqueryerrors -o 8 --counters"], symbol_errors),
+        Job("check --window 0", ALL_COUNTERS, symbol_errors),
+        Job("ports -o +symbol_errors,xmit_data", ALL_COUNTERS, nothing),  # a check that reads once needs no traffic
         Job("check --window 0 --routes", ["dump_fts"], nothing),
         replaced("ibnetdiscover", "-o 8", lines_in_any_order),
         replaced("iblinkinfo", "-o 8", lines_in_any_order),
@@ -164,7 +169,7 @@ def natives(at: Landmarks) -> list[Job]:
 def physical(at: Landmarks) -> list[Job]:
     """Where every node answers vendor MADs. The old vendstat misreads this switch's version."""
     return [
-        Job("check --window 0", ["ibqueryerrors -o 8", "ibqueryerrors -o 8 --counters"], symbol_errors),
+        Job("check --window 0", ALL_COUNTERS, symbol_errors),
         Job("check --window 0 --routes", ["dump_fts"], nothing),
         Job("check --physical --window 0"),
         Job(f"inspect {at.switch_lid} 1"),
