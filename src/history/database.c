@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <sqlite3.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/out.h"
@@ -99,18 +100,26 @@ int database_check(struct database *database, struct error *error)
 }
 
 /*
- * Writers leave their log's files in place, as a reader may have no right to make them. So a file without a log is a
- * copy that nobody writes, and is read without one.
+ * Writers leave their log and its index in place, as a reader may have no right to make them. So a file that lacks
+ * either is a copy that nobody writes, and is read without them unless the log holds something.
  */
-static void out_uri(struct out *uri, const char *path, enum database_mode mode)
+static bool is_bare_copy(const char *path)
 {
 	AUTO(memory) char *real = realpath(path, NULL);
-	AUTO(memory) char *log = format_text("%s-wal", real ?: path);
+	AUTO(memory) char *log = format_text("%s-wal", real ?: path), *index = format_text("%s-shm", real ?: path);
+	struct stat status;
 
+	if (stat(log, &status))
+		return errno == ENOENT;
+	return !status.st_size && access(index, F_OK) && errno == ENOENT;
+}
+
+static void out_uri(struct out *uri, const char *path, enum database_mode mode)
+{
 	out_str(uri, *path == '/' ? "file:" : "file:./");
 	for (const char *at = path; *at; at++)
 		out_printf(uri, "%%%02x", (unsigned char)*at);
-	if (mode == DATABASE_READ && access(log, F_OK) && errno == ENOENT)
+	if (mode == DATABASE_READ && is_bare_copy(path))
 		out_str(uri, "?immutable=1");
 }
 

@@ -138,6 +138,11 @@ class Recording(harness.TestCase):
         self.assertEqual(self.errors_recorded(), 10)
         self.assertEqual(os.listdir(self.history.parent), [self.history.name])
 
+        # Backups often leave out the log's index, which a reader may have no right to make.
+        Path(f"{self.history}-wal").touch()
+        self.assertEqual(self.errors_recorded(), 10)
+        self.assertFalse(Path(f"{self.history}-shm").exists())
+
     def assert_refused(self, content, cause, readers=True):
         self.history = self.file(content, "bad.db")
         self.assert_fails(self.record(), str(self.history), cause, status=3)
@@ -249,6 +254,7 @@ class Reading(harness.TestCase):
             with socket.create_connection(server.address.rsplit(":", 1)) as client:
                 client.sendall(b"GET /events.json HTTP/1.1\r\nHost: here\r\n\r\n")
         self.assertTrue(get(server, "/events.json?since=12h&hosts=gpu09")[1]["events"])
+        self.assertTrue(get(server, "/events.json?since=2020-01-01T03:00:00+01:00")[1]["events"])
         for query in ("since=yesterweek", "hosts=gpu[1-", "host=gpu01", "since=1h&until=2h", "since"):
             self.assertEqual(get(server, f"/check.json?{query}")[0], 400, query)
 

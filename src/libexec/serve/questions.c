@@ -28,10 +28,19 @@ void question_refuse(struct question *question, int status, const char *message)
 	json_end_document(&json);
 }
 
+/* A query turns the plus of a zone, as `date -Is` prints it, into a space. */
+static int read_time(const struct evkeyval *parameter, int64_t *time, struct error *error)
+{
+	AUTO(memory) char *text = copy_text(parameter->value);
+	char *space = strrchr(text, ' ');
+
+	if (space && !is_time(text) && strchr(text, 'T'))
+		*space = '+';
+	return parse_time(parameter->key, text, clock_read(CLOCK_REALTIME), time, error);
+}
+
 static int read_parameter(struct question *question, const struct evkeyval *parameter, struct error *error)
 {
-	int64_t now = clock_read(CLOCK_REALTIME);
-
 	if (strcmp(parameter->key, "hosts") == 0)
 		return hostlist_parse(&question->job.hosts, parameter->value, error) ? fail_within(error, "hosts") : 0;
 	if (strcmp(parameter->key, "job") == 0) {
@@ -41,11 +50,11 @@ static int read_parameter(struct question *question, const struct evkeyval *para
 						   : fail(error, "job: that is no job's ID, such as 1234 or 1234_7");
 	}
 	if (strcmp(parameter->key, "until") == 0)
-		return parse_time("until", parameter->value, now, &question->until, error);
+		return read_time(parameter, &question->until, error);
 	if (strcmp(parameter->key, "since") != 0)
 		return fail(error, "unknown parameter '%s': there are hosts, job, since and until", parameter->key);
 	question->has_since = true;
-	return parse_time("since", parameter->value, now, &question->since, error);
+	return read_time(parameter, &question->since, error);
 }
 
 static int read_parameters(struct question *question, struct evhttp_request *request, struct error *error)
