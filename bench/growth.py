@@ -66,7 +66,7 @@ def bench_growth(folder: Path, settings: Settings) -> None:
         for place in images:
             jobs.save_inputs(place, job)
         measure(images, settings, job)
-    for job in filter(lambda job: settings.wants(job.ours), jobs.ON_FILES):
+    for job in filter(lambda job: settings.wants(job.ours), jobs.ON_FILES + jobs.FOR_HOSTS):
         for place in images:
             jobs.save_inputs(place, job)
         measure([Place(place.folder, place.env) for place in images], settings, job)

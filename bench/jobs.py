@@ -190,7 +190,6 @@ ON_IMAGES = [
     Job("snapshot now", has_json=False),
     Job("check --window 0 --physical"),
     Job("inspect leaf01 1"),
-    Job("links --hosts gpu[0001-0064]"),
     Job(f"record --window 0 --history {FRESH_HISTORY}", has_json=False),
     Job("record --window 0 --history history.db", has_json=False),
 ]
@@ -210,6 +209,9 @@ ON_FILES = [
     Job("diff now now"),
     *(Job(f"--history history.db {command}") for command in ("events", "--at 0s nodes", "--at 0s check")),
 ]
+
+# From a file, as an image would first have to route itself. These names are the image's.
+FOR_HOSTS = [Job(f"--from now {command} --hosts gpu[0001-1024]") for command in ("check", "links")]
 
 # The files that jobs name, each with the command that writes it or prints it.
 INPUTS = {
