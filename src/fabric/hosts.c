@@ -21,6 +21,17 @@ static char *lower_case(char *text)
 	return text;
 }
 
+static const char *stem_of(struct arena *arena, const char *name)
+{
+	char *stem = arena_text(arena, name, strlen(name)), *end = stem;
+
+	for (; *name; name++)
+		if (!isdigit((unsigned char)*name))
+			*end++ = (char)tolower((unsigned char)*name);
+	*end = '\0';
+	return stem;
+}
+
 static struct host_key *find_key(struct host_key *table, const char *name, size_t length)
 {
 	struct host_key *key;
@@ -50,6 +61,7 @@ static struct fabric_host *find_or_add_host(struct hosts *hosts, struct short_na
 	struct fabric_host *host = arena_allocate(&hosts->arena, sizeof(*host));
 
 	host->name = arena_text(&hosts->arena, name.text, name.length);
+	host->stem = stem_of(&hosts->arena, host->name);
 	host->index = hosts->list.count;
 	PUSH(&hosts->list, host);
 	add_key(hosts, &hosts->by_name, lower, name.length, host);

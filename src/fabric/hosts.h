@@ -11,6 +11,7 @@ enum { MOST_RAILS = 64, NO_RAIL = MOST_RAILS };
 
 struct fabric_host {
 	const char *name; /* as its first adapter spells it */
+	const char *stem; /* that without the digits, in lower case */
 	node_list adapters;
 	uint64_t rails;
 	size_t index; /* in the list */

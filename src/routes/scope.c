@@ -88,37 +88,19 @@ uint8_t *scope_take_link(struct scope *scope, const struct port *port)
 	return *users;
 }
 
-const struct fabric_host *scope_fuller_neighbour(const struct scope *scope, const struct fabric_host *host)
-{
-	const struct fabric_host *fullest = host;
-
-	FOR_EACH_CABLED_PORT(own, host) {
-		FOR_EACH_PORT(port, own->peer->node) {
-			const struct fabric_host *other =
-				port->peer ? host_of(&scope->all_hosts, port->peer->node) : NULL;
-
-			if (other && other->adapters.count > fullest->adapters.count)
-				fullest = other;
-		}
-	}
-	return fullest == host ? NULL : fullest;
-}
-
-/* An adapter that has hung has no name. If the host lacks one, it may be any that is silent where it would be. */
 static void take_host(struct scope *scope, const struct scope_host *host)
 {
-	const struct fabric_host *neighbour = scope_fuller_neighbour(scope, host->found);
+	AUTO(vector) node_list hiding_places = scope_hiding_places(scope, host->found);
 	size_t place = host - scope->hosts.items;
 
 	FOR_EACH(adapter, &host->found->adapters)
 		FOR_EACH_PORT(port, *adapter)
 			if (port->peer || port == (*adapter)->entrance)
 				setbit(scope_take_link(scope, port), place);
-	if (neighbour)
-		FOR_EACH_CABLED_PORT(beside, neighbour)
-			FOR_EACH_PORT(port, beside->peer->node)
-				if (port_has_silent_peer(port))
-					setbit(scope_take_link(scope, port), place);
+	FOR_EACH(node, &hiding_places)
+		FOR_EACH_PORT(port, *node)
+			if (port_has_silent_peer(port))
+				setbit(scope_take_link(scope, port), place);
 }
 
 /* For each port number: on how many more leaves it leads to a switch than to a host. */
@@ -158,6 +140,7 @@ struct scope *scope_new(struct fabric *fabric, const struct hostlist *names)
 		.users = allocate(fabric->port_count, sizeof(*scope->users)),
 		.leaf_of_node = allocate(fabric->nodes.count, sizeof(*scope->leaf_of_node)),
 	};
+	scope_group_namesakes(scope);
 	FOR_EACH(name, &names->names)
 		if (host_named(&scope->all_hosts, *name))
 			add_host(scope, *name, host_named(&scope->all_hosts, *name));
@@ -212,6 +195,7 @@ void scope_flag_users(const struct scope *scope, const struct port *port, bool *
 void scope_free(struct scope *scope)
 {
 	HASH_CLEAR(hh, scope->by_name);
+	scope_free_namesakes(scope);
 	FOR_EACH(leaf, &scope->leaves)
 		free(leaf->hosts.items);
 	free(scope->leaves.items);

@@ -33,6 +33,7 @@ struct scope {
 	uint8_t **users;
 	uint32_t *leaf_of_node; /* places in the leaves, from 1 */
 	struct scope_name *by_name;
+	struct namesakes *namesakes;
 	struct arena arena;
 };
 
@@ -65,12 +66,16 @@ static inline const struct scope_leaf *scope_leaf_of(const struct scope *scope, 
 /* The host of an adapter that has, or had, this name; NULL if it is none of the scope's. */
 const struct scope_host *scope_host_named(const struct scope *scope, const char *adapter_name);
 
-/* The fullest host on its leaves, if that has more adapters than it has; else NULL. */
-const struct fabric_host *scope_fuller_neighbour(const struct scope *scope, const struct fabric_host *host);
+/* The switches, with repeats, at whose silent ports an adapter of the host may be hidden. The caller frees them. */
+node_list scope_hiding_places(const struct scope *scope, const struct fabric_host *host);
 
 /* Sets the flag, one for each of the scope's hosts, of those that depend on the port. */
 void scope_flag_users(const struct scope *scope, const struct port *port, bool *flags);
 bool scope_leaf_uses(const struct scope *scope, const struct scope_leaf *leaf, const struct port *port);
+
+/* For routes/scope.c. */
+void scope_group_namesakes(struct scope *scope);
+void scope_free_namesakes(struct scope *scope);
 
 /* For routes/scope_routes.c. The set of a port and its far end, which this takes into the scope. */
 uint8_t *scope_take_link(struct scope *scope, const struct port *port);

@@ -38,16 +38,16 @@ static void flag_ends_of_slower_links(const struct scope *scope, bool *is_flagge
 }
 
 /* A host that seems to lack an adapter may have one there that the SA has not seen, or knows by an older name. */
-static void flag_leaves_of_neighbour(const struct scope *scope, const struct fabric_host *host, struct engine *engine,
-				     bool *is_flagged, bool *agrees)
+static void flag_hiding_places(const struct scope *scope, const struct fabric_host *host, struct engine *engine,
+			       bool *is_flagged, bool *agrees)
 {
-	const struct fabric_host *neighbour = scope_fuller_neighbour(scope, host);
+	AUTO(vector) node_list switches = scope_hiding_places(scope, host);
 
-	if (!neighbour)
-		return;
-	FOR_EACH_CABLED_PORT(beside, neighbour) {
-		is_flagged[beside->peer->node->index] = true;
-		FOR_EACH_PORT(port, beside->peer->node)
+	FOR_EACH(node, &switches) {
+		if (is_flagged[(*node)->index])
+			continue;
+		is_flagged[(*node)->index] = true;
+		FOR_EACH_PORT(port, *node)
 			if (port->peer && node_is_unnamed(port->peer->node))
 				sketch_confirm_name(scope->fabric, engine, port->peer->node, agrees);
 	}
@@ -59,10 +59,10 @@ static int read_surroundings(const struct scope *scope, struct engine *engine, c
 	AUTO(memory) bool *is_flagged = allocate(scope->fabric->nodes.count, sizeof(*is_flagged));
 	AUTO(vector) node_list switches = { 0 };
 
-	flag_ends_of_slower_links(scope, is_flagged);
 	FOR_EACH(host, &scope->hosts)
 		if (host->found)
-			flag_leaves_of_neighbour(scope, host->found, engine, is_flagged, agrees);
+			flag_hiding_places(scope, host->found, engine, is_flagged, agrees);
+	flag_ends_of_slower_links(scope, is_flagged);
 	FOR_EACH_NODE(node, scope->fabric)
 		if (node_is_switch(node) && (is_flagged[node->index] || scope_leaf_of(scope, node)))
 			PUSH(&switches, node);

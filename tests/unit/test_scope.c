@@ -381,6 +381,46 @@ TEST(a_silent_adapter_is_found_by_a_sweep_and_touches_its_host_alone)
 	}
 }
 
+TEST(a_silent_adapter_touches_a_host_that_is_alone_on_its_leaf)
+{
+	struct image *image = small_tree();
+	AUTO(run) struct run run = { 0 };
+
+	image_port_named(image, "gpu0003 mlx5_2", 0)->node->faults.silent = true;
+	run_check(&run, image, "gpu0001,gpu0003", 0);
+	assert_findings(&run.check, "unresponsive leaf03/3");
+	assert_int_equal(hosts_named(run.check.findings.list.items[0]), BIT(3));
+}
+
+/* Hosts 0 to 4 are on one leaf for each of three rails, and 5 to 9 on three others. */
+static struct world railed_pod(void)
+{
+	struct world world = { .image = image_new(), .rails = 3 };
+
+	add_pod(&world, NULL, 0, true);
+	world.image->local = &world.adapters[0][0]->ports[1];
+	return world;
+}
+
+TEST(a_silent_leaf_touches_the_hosts_that_lose_a_rail_by_it)
+{
+	for (unsigned variant = 0; variant < 3; variant++) {
+		bool is_own = variant > 0, is_only_unit = variant == 2;
+		AUTO(world) struct world world = railed_pod();
+		AUTO(run) struct run run = { 0 };
+
+		for (unsigned at = 5 * world.rails; is_only_unit && at < 10 * world.rails; at++)
+			image_unplug(world.image, &world.adapters[at / world.rails][at % world.rails]->ports[1]);
+		image_start_sm(world.image, world.image->local);
+		image_route(world.image);
+		world.adapters[is_own ? 1 : 6][2]->ports[1].peer->node->faults.silent = true;
+		run_check(&run, world.image, "gpu[01-02]", 0);
+		assert_int_equal(run.check.findings.list.count, is_own);
+		assert_int_equal(findings_have(&run.check.findings, "unresponsive"), is_own);
+		assert_int_equal(run.check.findings.incomplete, is_own);
+	}
+}
+
 TEST(a_route_that_is_broken_between_the_hosts_is_a_finding)
 {
 	struct image *image = small_tree();
@@ -488,6 +528,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_check_of_some_hosts_finds_just_what_the_whole_check_finds_in_their_scope),
 		cmocka_unit_test(a_silent_adapter_is_found_by_a_sweep_and_touches_its_host_alone),
+		cmocka_unit_test(a_silent_adapter_touches_a_host_that_is_alone_on_its_leaf),
+		cmocka_unit_test(a_silent_leaf_touches_the_hosts_that_lose_a_rail_by_it),
 		cmocka_unit_test(a_route_that_is_broken_between_the_hosts_is_a_finding),
 		cmocka_unit_test(a_sketch_is_not_believed_against_the_wire),
 		cmocka_unit_test(a_host_is_not_called_absent_on_the_word_of_the_sa),

@@ -1,6 +1,4 @@
 /* Hosts that lack an adapter which their like have. It needs no earlier sweep, only the names. */
-#include <ctype.h>
-
 #include "diagnose/absence/absence.h"
 #include "fabric/gaps.h"
 #include "fabric/naming.h"
@@ -18,7 +16,6 @@ enum { FEWEST_WHOLE = 2, FEWEST_ON_ABSENT_LEAF = 2, ONE_IN = 8 };
 struct member {
 	const struct fabric_host *host;
 	uint64_t model, rails;
-	const char *stem; /* its name without the digits */
 };
 
 struct host_class {
@@ -28,28 +25,16 @@ struct host_class {
 
 struct host_classes {
 	const struct diagnosis *diagnosis;
-	struct arena arena;
 	VECTOR(struct member) members;
 	VECTOR(struct host_class) list;
 	const struct member **member_of; /* for each host; NULL if it cannot be judged */
 	bool has_silent_peer, may_hide_leaf;
 };
 
-static const char *stem_of(struct arena *arena, const char *name)
-{
-	char *stem = arena_text(arena, name, strlen(name)), *end = stem;
-
-	for (; *name; name++)
-		if (!isdigit((unsigned char)*name))
-			*end++ = (char)tolower((unsigned char)*name);
-	*end = '\0';
-	return stem;
-}
-
 /* Two hosts with one name would pass for one, and an adapter without a rail for none. */
 static void add_member(struct host_classes *classes, const struct fabric_host *host)
 {
-	struct member member = { host, 0, host->rails, stem_of(&classes->arena, host->name) };
+	struct member member = { host, 0, host->rails };
 
 	FOR_EACH(adapter, &host->adapters) {
 		if (!leaf_port(*adapter))
@@ -69,7 +54,7 @@ static int compare_members(const void *left, const void *right)
 {
 	const struct member *a = left, *b = right;
 
-	return compare_classes(a, b) ?: strcmp(a->stem, b->stem) ?: strverscmp(a->host->name, b->host->name);
+	return compare_classes(a, b) ?: strcmp(a->host->stem, b->host->stem) ?: strverscmp(a->host->name, b->host->name);
 }
 
 static void sort_into_classes(struct host_classes *classes)
@@ -100,12 +85,12 @@ static const struct host_class *fuller_class(const struct host_classes *classes,
 
 static int compare_stems(const void *stem, const void *member)
 {
-	return strcmp(stem, ((const struct member *)member)->stem);
+	return strcmp(stem, ((const struct member *)member)->host->stem);
 }
 
 static bool is_named_like(const struct member *member, const struct host_class *class)
 {
-	return bsearch(member->stem, class->members, class->count, sizeof(*member), compare_stems);
+	return bsearch(member->host->stem, class->members, class->count, sizeof(*member), compare_stems);
 }
 
 static unsigned adapters_on(const struct fabric_host *host, const struct node *leaf)
@@ -417,7 +402,6 @@ static void run(const struct diagnosis *whole)
 	}
 	free(classes.members.items);
 	free(classes.list.items);
-	arena_cleanup(&classes.arena);
 }
 
 RULE_FAMILY(adapters, rules, run);
