@@ -243,9 +243,10 @@ static struct value new_errors(const struct port *receiver, enum counter counter
 static void measure_path(struct path *path, struct swept *swept, const char *host)
 {
 	struct error error;
+	struct port_pair pair = { swept->fabric->origin, fabric_find(swept->fabric, host, &error) };
+	struct path_ends ends = { .pairs = { &pair, 1 } };
 
-	assert_int_equal(path_measure(path, &(struct explorer){ swept->fabric, swept->engine }, swept->fabric->origin,
-				      fabric_find(swept->fabric, host, &error), SECOND,
+	assert_int_equal(path_measure(path, &(struct explorer){ swept->fabric, swept->engine }, &ends, SECOND,
 				      &(struct path_limits){ default_thresholds().congestion, new_errors }, &error),
 			 0);
 }
