@@ -381,13 +381,31 @@ static int read_object(struct reader *reader, struct json_object *line)
 	return member(line, "end") ? read_end(reader) : damaged(reader, "kind of line");
 }
 
+/* json-c 0.18, when strict, refuses all that is not ASCII. When lenient, it stops at the end of the first value. */
+static struct json_object *parse_line(struct json_tokener *tokener, const char *text)
+{
+	int length = 0;
+	bool is_ascii = true;
+
+	for (; text[length]; length++)
+		is_ascii &= !(text[length] & 0x80);
+	json_tokener_reset(tokener);
+	json_tokener_set_flags(tokener, is_ascii ? JSON_TOKENER_STRICT : 0);
+
+	struct json_object *line = json_tokener_parse_ex(tokener, text, length);
+
+	if (tokener->char_offset == length)
+		return line;
+	json_object_put(line);
+	return NULL;
+}
+
 static int read_line(struct reader *reader, char *text)
 {
 	if (reader->origin.line && !reader->has_ended && port_line_of_plain_text(&reader->port_line, text))
 		return read_port(reader, &reader->port_line);
-	json_tokener_reset(reader->tokener);
 
-	struct json_object *line = json_tokener_parse_ex(reader->tokener, text, (int)strlen(text));
+	struct json_object *line = parse_line(reader->tokener, text);
 	enum json_tokener_error cause = json_tokener_get_error(reader->tokener);
 	int result;
 
@@ -409,7 +427,6 @@ struct image *image_of_snapshot(struct file *file, unsigned reads, struct error 
 	int result = 0;
 
 	reader.image->is_file = true;
-	json_tokener_set_flags(reader.tokener, JSON_TOKENER_STRICT);
 	for (char *line; !result && (line = file_next_line(file));) {
 		result = *trim(line) ? read_line(&reader, line) : 0;
 		file_release_past_lines(file);

@@ -56,6 +56,15 @@ class Files(harness.TestCase):
         for bad in "4294967296", "99999999999999999999", "-1", "0.5":
             self.assert_fails(self.on(text.replace('"node_info",0,', f'"node_info",{bad},', 1)), "bad index", status=3)
 
+    def test_a_line_need_not_be_ascii_but_must_end(self):
+        path = self.folder() / "snapshot"
+        harness.ours("--from", FORMAT_1, "snapshot", path).ok()
+        text = gzip.decompress(path.read_bytes()).decode()
+        line = re.search(r'.*"description":"gpu0001 mlx5_0".*', text)[0]
+        accented = line.replace("gpu0001", "nœud")
+        self.assertEqual(self.on(text.replace(line, accented)).ok().stdout, self.on(text).ok().stdout)
+        self.assert_fails(self.on(text.replace(line, accented + "{}")), "not JSON", status=3)
+
     def test_format_1_opens_whole(self):
         def table(*arguments):
             return harness.ours("--from", FORMAT_1, *arguments, "--csv", "-n").ok().stdout.splitlines()

@@ -1,8 +1,8 @@
-#include <json-c/json.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "../support/strict_json.h"
 #include "base/escape.h"
 #include "base/file.h"
 #include "base/replace.h"
@@ -54,18 +54,6 @@ static bool is_harmless(const struct file *output)
 	return true;
 }
 
-static bool is_json(const char *text)
-{
-	struct json_tokener *reader = json_tokener_new();
-
-	json_tokener_set_flags(reader, JSON_TOKENER_STRICT);
-
-	struct json_object *document = json_tokener_parse_ex(reader, text, -1);
-
-	json_tokener_free(reader);
-	return json_object_put(document);
-}
-
 static void check_output(const char *line, int fd)
 {
 	AUTO(memory) char *path = format_text("/dev/fd/%d", INPUT_FD + fd);
@@ -75,7 +63,8 @@ static void check_output(const char *line, int fd)
 	require(!file_read(&output, path, &error), line, "its output is lost", error.message);
 	require(is_harmless(&output), line, "it printed what is not text", output.data);
 	if (fd == STDOUT_FILENO && output.size && strstr(line, "--json"))
-		require(is_json(output.data), line, "it printed what is not JSON", output.data);
+		require(json_object_put(parse_strict_json(output.data)), line, "it printed what is not JSON",
+			output.data);
 }
 
 static void run_line(const char *line, const uint8_t *data, size_t size)

@@ -10,6 +10,7 @@
 #include "base/json.h"
 #include "base/memory.h"
 #include "support/random.h"
+#include "support/strict_json.h"
 
 enum { ROUNDS = 5000 };
 
@@ -30,14 +31,8 @@ static void add_any_bytes(struct out *text, uint64_t *seed)
 
 static json_object *parse_strictly(struct out *out)
 {
-	json_tokener *tokener = json_tokener_new();
-	const char *text = out_string(out);
+	json_object *parsed = parse_strict_json(out_string(out));
 
-	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
-
-	json_object *parsed = json_tokener_parse_ex(tokener, text, out->used + 1);
-
-	json_tokener_free(tokener);
 	assert_non_null(parsed);
 	return parsed;
 }
