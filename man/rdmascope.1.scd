@@ -6,13 +6,15 @@ rdmascope - inspect and check InfiniBand and RoCE clusters
 
 # SYNOPSIS
 
-*rdmascope* [*--demo* | *--from* _FILE_] [*--sysroot* _DIR_] _COMMAND_ [_ARGS_]
+*rdmascope* [*--demo* | *--from* _FILE_ | *--at* _TIME_] [*--history* _FILE_]
+\[*--sysroot* _DIR_] _COMMAND_ [_ARGS_]
 
 # DESCRIPTION
 
-*rdmascope* finds the bad link in an InfiniBand fabric and the misconfigured
-device in a host. It also replaces the usual diagnostic tools, command for
-command. Nothing changes a device or the fabric unless you ask for that change.
+*rdmascope* finds the bad cable in an InfiniBand fabric and the misconfigured
+device in a host. It answers for one job, and keeps a history. It also replaces
+the usual diagnostic tools, command for command. Nothing changes a device or the
+fabric unless you ask for that change.
 
 Commands that ask the fabric need access to _/dev/infiniband/umad\*_, which
 usually means root. With *--demo* they need no hardware and no rights.
@@ -37,13 +39,14 @@ export PATH=/usr/libexec/rdmascope/bin:$PATH
 # EXIT STATUS
 
 A replaced tool exits as the old one does, but never with 0 after a failure.
-The other commands follow monitoring plugins, unless their pages say otherwise:
+*check*, *host --check* and *compare* exit as below. The others exit 3 if they
+could not do their work; else 0, whatever they found, unless their pages say more.
 
 *0*
 	Healthy
 
 *1*
-	Warnings
+	Warnings, or not everything could be read
 
 *2*
 	Errors
@@ -66,6 +69,8 @@ _/var/lib/rdmascope/history.db_
 
 ```
 rdmascope --demo check
+rdmascope --demo check --hosts 'gpu[17-24]'
+rdmascope --demo events --since 12h
 rdmascope --demo ports --where 'symbol_errors > 0' --json
 rdmascope --demo iblinkinfo
 ```
@@ -73,4 +78,4 @@ rdmascope --demo iblinkinfo
 # SEE ALSO
 
 The full manual is in _share/doc/rdmascope_ of the installation's prefix.
-_commands.md_ is the place to start.
+_tasks.md_ is the place to start.

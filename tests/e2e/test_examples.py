@@ -53,6 +53,10 @@ def examples_in(text):
                 yield words
 
 
+def anchors_in(text):
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in re.findall(r"^#+ (.*)", text, re.M)}
+
+
 class Examples(harness.TestCase):
     @classmethod
     def setUpClass(cls):
@@ -93,5 +97,8 @@ class Examples(harness.TestCase):
 
     def test_links_between_pages_lead_somewhere(self):
         for page in PAGES:
-            for target in re.findall(r"\]\((?!\w+:)([^)#\s]+)", page.read_text()):
-                self.assertTrue((page.parent / target).exists(), f"{page.name} links to {target}")
+            for name, anchor in re.findall(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
+                target = page.parent / name if name else page
+                self.assertTrue(target.exists(), f"{page.name} links to {name}")
+                if anchor:
+                    self.assertIn(anchor, anchors_in(target.read_text()), f"{page.name} links to {name}#{anchor}")
