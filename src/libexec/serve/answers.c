@@ -5,7 +5,6 @@
 
 #define METRICS_TYPE "text/plain; version=0.0.4; charset=utf-8"
 #define TEXT_TYPE "text/plain; charset=utf-8"
-#define NO_SWEEP_YET "The first sweep has not ended yet."
 
 static bool accepts_gzip(struct evhttp_request *request)
 {
@@ -56,22 +55,11 @@ static void answer_scrape(struct evhttp_request *request, void *owner)
 	reply(request, HTTP_OK, METRICS_TYPE, "");
 }
 
-/* NULL if the last sweep has findings. */
-static const char *why_no_check(const struct answers *answers, int *status)
-{
-	*status = answers->page && !answers->page->watches_fabric ? HTTP_NOTFOUND : HTTP_SERVUNAVAIL;
-	if (!answers->page)
-		return NO_SWEEP_YET;
-	if (!answers->page->watches_fabric)
-		return "This server watches no fabric: start it with --fabric.";
-	return answers->page->report.used ? NULL : answers->page->failure.message;
-}
-
 static void answer_report(struct evhttp_request *request, void *owner)
 {
 	struct answers *answers = owner;
 	int status;
-	const char *why_not = why_no_check(answers, &status);
+	const char *why_not = page_why_no_check(answers->page, &status);
 
 	if (why_not) {
 		AUTO(memory)
@@ -100,19 +88,10 @@ static void work_on_next(struct answers *answers)
 {
 	struct question *question = answers->worker.job ? NULL : clients_next_question(&answers->clients);
 
-	if (question)
-		worker_give(&answers->worker, question);
-}
-
-static void answer_from_memory(const struct answers *answers, struct question *question)
-{
-	int status;
-	const char *why_not = why_no_check(answers, &status);
-
-	if (why_not)
-		question_refuse(question, status, why_not);
-	else
-		question_answer_check(question, &answers->page->findings, answers->page->links);
+	if (!question)
+		return;
+	question_take_page(question, answers->page);
+	worker_give(&answers->worker, question);
 }
 
 void answers_collect(struct answers *answers)
@@ -120,8 +99,6 @@ void answers_collect(struct answers *answers)
 	struct question *question = worker_collect(&answers->worker);
 	struct evhttp_request *request = question ? clients_end_wait(&answers->clients) : NULL;
 
-	if (request && !question->status)
-		answer_from_memory(answers, question);
 	if (request)
 		send_answer(answers, request, question);
 	else if (question)
@@ -132,13 +109,15 @@ void answers_collect(struct answers *answers)
 static void answer_question(struct answers *answers, struct evhttp_request *request, enum subject subject)
 {
 	struct question *question = question_of(subject, request);
-	bool may_wait = question_needs_history(question) || question->job_id;
+	/* The scope of many hosts takes a while to find. */
+	bool may_wait = question_needs_history(question) || question->job_id || job_is_given(&question->job);
 
-	question->sweep_finished = answers->page ? answers->page->last_success : 0;
-	if (!question->status && !may_wait)
-		answer_from_memory(answers, question);
-	else if (!question->status && !clients_wait(&answers->clients, request, question))
-		question_refuse(question, HTTP_SERVUNAVAIL, "too many questions to the history are waiting: try again");
+	if (!question->status && !may_wait) {
+		question_take_page(question, answers->page);
+		question_answer_from_page(question);
+	} else if (!question->status && !clients_wait(&answers->clients, request, question)) {
+		question_refuse(question, HTTP_SERVUNAVAIL, "too many questions are waiting: try again");
+	}
 	if (question->status)
 		send_answer(answers, request, question);
 	else

@@ -1,6 +1,7 @@
 #include "libexec/serve/page.h"
 
 #include <endian.h>
+#include <event2/http.h>
 #include <zlib.h>
 
 #include "access/fabric.h"
@@ -74,6 +75,16 @@ void page_release(void *pointer)
 	findings_cleanup(&page->findings);
 	fabric_cleanup(&page->links);
 	free(page);
+}
+
+const char *page_why_no_check(const struct page *page, int *status)
+{
+	*status = page && !page->watches_fabric ? HTTP_NOTFOUND : HTTP_SERVUNAVAIL;
+	if (!page)
+		return NO_SWEEP_YET;
+	if (!page->watches_fabric)
+		return "This server watches no fabric: start it with --fabric.";
+	return page->report.used ? NULL : page->failure.message;
 }
 
 static void release_when_sent(UNUSED const void *data, UNUSED size_t size, void *page)

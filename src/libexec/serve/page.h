@@ -5,7 +5,9 @@
 
 #include "libexec/serve/keeper.h"
 
-/* Once it is made, only one thread may use it. */
+#define NO_SWEEP_YET "The first sweep has not ended yet."
+
+/* Once it is made it does not change, and only one thread may count its references. */
 struct page {
 	unsigned references;
 	struct out text;
@@ -23,6 +25,9 @@ struct page {
 
 struct page *page_new(struct monitor *monitor, struct keeper *keeper, bool pack);
 void page_release(void *pointer);
+
+/* NULL if there is a page, and it has findings. */
+const char *page_why_no_check(const struct page *page, int *status);
 
 /* The body keeps the page for as long as it needs it. */
 void page_add_metrics(struct page *page, struct evbuffer *body, bool packed);

@@ -98,6 +98,7 @@ void question_free(void *pointer)
 {
 	struct question *question = pointer;
 
+	page_release(question->page);
 	job_cleanup(&question->job);
 	free(question->job_id);
 	out_cleanup(&question->answer);
@@ -119,7 +120,7 @@ static struct json begin_answer(struct question *question)
 	return json;
 }
 
-void question_answer_check(struct question *question, const struct findings *findings, struct fabric *fabric)
+static void answer_check(struct question *question, const struct findings *findings, struct fabric *fabric)
 {
 	AUTO(scope) struct scope *scope = job_is_given(&question->job) ? scope_new(fabric, &question->job.hosts) : NULL;
 	AUTO(findings) struct findings chosen = { 0 };
@@ -134,6 +135,26 @@ void question_answer_check(struct question *question, const struct findings *fin
 	}
 	findings_put_json(&json, scope ? &chosen : findings);
 	json_end_document(&json);
+}
+
+void question_take_page(struct question *question, struct page *page)
+{
+	if (!page)
+		return;
+	page->references++;
+	question->page = page;
+	question->sweep_finished = page->last_success;
+}
+
+void question_answer_from_page(struct question *question)
+{
+	int status;
+	const char *why_not = page_why_no_check(question->page, &status);
+
+	if (why_not)
+		question_refuse(question, status, why_not);
+	else
+		answer_check(question, &question->page->findings, question->page->links);
 }
 
 static int answer_past_check(struct archive *archive, struct history *history, struct question *question,
@@ -151,7 +172,7 @@ static int answer_past_check(struct archive *archive, struct history *history, s
 		return -1;
 	acceptance_apply(&archive->monitor->acceptance, OF_FABRIC, &findings);
 	question->sweep_finished = fabric->started;
-	question_answer_check(question, &findings, fabric);
+	answer_check(question, &findings, fabric);
 	return 0;
 }
 
@@ -198,8 +219,10 @@ void question_answer_from(void *owner, void *subject)
 		question_refuse(question, status, error.message);
 		return;
 	}
-	if (!question_needs_history(question) && !(global->history && question->job.start))
+	if (!question_needs_history(question) && !(global->history && question->job.start)) {
+		question_answer_from_page(question);
 		return;
+	}
 	if (!global->history && !global->demo) {
 		question_refuse(question, HTTP_NOTFOUND, "this server keeps no history: start it with --history FILE");
 		return;

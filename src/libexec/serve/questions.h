@@ -6,6 +6,7 @@
 #include "access/job.h"
 #include "history/store.h"
 #include "libexec/serve/jobs.h"
+#include "libexec/serve/page.h"
 #include "monitor/monitor.h"
 
 enum subject { ABOUT_CHECK, ABOUT_EVENTS };
@@ -16,7 +17,8 @@ struct question {
 	char *job_id; /* to be looked up by the thread that may wait */
 	bool has_since;
 	int64_t since, until;
-	int64_t sweep_finished; /* of the server's last; 0 if there is none */
+	struct page *page; /* of the server's last sweep; NULL if there is none */
+	int64_t sweep_finished;
 
 	int status;
 	struct out answer;
@@ -28,7 +30,8 @@ void question_free(void *pointer);
 bool question_needs_history(const struct question *question);
 
 void question_refuse(struct question *question, int status, const char *message);
-void question_answer_check(struct question *question, const struct findings *findings, struct fabric *fabric);
+void question_take_page(struct question *question, struct page *page);
+void question_answer_from_page(struct question *question);
 
 /* What the thread that reads the history has to itself. The monitor's settings, which never change, are shared. */
 struct archive {
@@ -38,6 +41,5 @@ struct archive {
 	struct recent_jobs jobs;
 };
 
-/* One about a job is left without a status if the last sweep is to answer it. */
 void question_answer_from(void *owner, void *subject);
 void archive_cleanup(struct archive *archive);
