@@ -42,6 +42,12 @@ class Check(harness.TestCase):
         self.assertLessEqual(result.counts["smps_on_one"], 2)
         self.assertLessEqual(result.counts["gmps_on_one"], 4)
 
+    def test_a_check_that_reads_once_asks_each_port_for_its_errors_and_not_for_traffic(self):
+        requests = self.fabric().metered.ours("check", "--window", "0").ok().requests
+        attributes = [int.from_bytes(mad[16:18], "big") for mad in requests if mad[1] == 0x04]
+        port_counters, extended_counters = 0x12, 0x1D
+        self.assertEqual((attributes.count(port_counters), attributes.count(extended_counters)), (64, 0))
+
     def test_no_subnet_manager_is_one_finding_and_the_cabling_is_still_checked(self):
         report = self.check(self.fabric(with_rate(TREE, "gpu0002 mlx5_1", "1xHDR"), sm=False), 2)
         self.assertEqual(findings(report), [("link-narrow", "gpu0002 mlx5_1/1", "pod1-leaf02/2"), ("no-sm",)])
