@@ -53,8 +53,11 @@ class Files(harness.TestCase):
         spaced = "".join(json.dumps(json.loads(line)) + "\n" for line in text.splitlines())
         self.assertNotIn(',"readings":[', spaced)
         self.assertEqual(copy_of(text), copy_of(spaced))
-        for bad in "4294967296", "99999999999999999999", "-1", "0.5":
+        for bad in "4294967296", "18446744073709551615", "-1", "0.5":
             self.assert_fails(self.on(text.replace('"node_info",0,', f'"node_info",{bad},', 1)), "bad index", status=3)
+        too_large = self.on(text.replace('"node_info",0,', '"node_info",99999999999999999999,', 1))
+        self.assertRegex(too_large.stderr, "line 3: .*(bad index|not JSON)")  # json-c 0.18 refuses it itself
+        self.assertEqual(too_large.status, 3)
 
     def test_a_line_need_not_be_ascii_but_must_end(self):
         path = self.folder() / "snapshot"
