@@ -19,7 +19,14 @@ static void answer_of_demo(struct question *question)
 	if (!fabric)
 		abort();
 	diagnose(&(struct diagnosis){ .fabric = fabric, .findings = &findings });
-	question_answer_check(question, &findings, fabric);
+
+	AUTO(out) struct out report = { 0 };
+
+	out_str(&report, "a page with a report has findings");
+	question->page =
+		&(struct page){ .watches_fabric = true, .report = report, .findings = findings, .links = fabric };
+	question_answer_from_page(question);
+	question->page = NULL;
 	fabric_free(fabric);
 	context_close(&context);
 }
