@@ -69,10 +69,8 @@ void hostlist_print(struct out *out, const char **names, size_t count)
 	for (size_t at = 0; at < count; at++)
 		if (!distinct || strcmp(names[at], names[distinct - 1]) != 0)
 			names[distinct++] = names[at];
-	for (size_t first = 0, end; first < distinct; first = end) {
-		for (end = first + 1; end < distinct && compare_prefixes(names[first], names[end]) == 0;)
-			end++;
-		out_str(out, first ? "," : "");
-		print_group(out, names + first, end - first);
+	FOR_EACH_RUN_IN(first, end, names, distinct, compare_prefixes(*first, *end) == 0) {
+		out_str(out, first > names ? "," : "");
+		print_group(out, first, end - first);
 	}
 }

@@ -54,6 +54,42 @@ NEVER_NULL void *vector_grow(void *items, size_t *capacity, size_t size);
 #define FOR_EACH(item, vector) \
 	for (typeof(*(vector)->items) *item = (vector)->items; item && item < (vector)->items + (vector)->count; item++)
 
+/* The first element for which the condition on item holds, or NULL. */
+#define FIND(item, vector, condition) \
+	({ \
+		typeof(*(vector)->items) *item##_found = NULL; \
+		FOR_EACH(item, vector) \
+			if (condition) { \
+				item##_found = item; \
+				break; \
+			} \
+		item##_found; \
+	})
+#define ANY(item, vector, condition) (FIND(item, vector, condition) != NULL)
+#define EVERY(item, vector, condition) (FIND(item, vector, !(condition)) == NULL)
+
+/* Takes out the elements for which it does not hold. The rest keep their order. */
+#define KEEP_IF(item, vector, condition) \
+	do { \
+		size_t item##_kept = 0; \
+		FOR_EACH(item, vector) \
+			if (condition) \
+				(vector)->items[item##_kept++] = *item; \
+		(vector)->count = item##_kept; \
+	} while (0)
+
+/* Each run of like neighbours, from first up to end. The condition says whether *end is like *first. */
+#define FOR_EACH_RUN(first, end, vector, is_like) FOR_EACH_RUN_IN(first, end, (vector)->items, (vector)->count, is_like)
+#define FOR_EACH_RUN_IN(first, end, array, count, is_like) \
+	for (typeof(*(array)) *first = (array), *end = first; \
+	     first && first < (array) + (count) && RUN_ON(end, (array) + (count), is_like); first = end)
+#define RUN_ON(end, limit, is_like) \
+	({ \
+		while (++end < (limit) && (is_like)) \
+			continue; \
+		true; \
+	})
+
 #define SORT(vector, compare) \
 	do { \
 		if ((vector)->count > 1) \

@@ -70,10 +70,7 @@ static const struct option_binding *binding_of(const struct option_set *set, int
 {
 	if (code >= FIRST_LONG_CODE)
 		return &set->items[code - FIRST_LONG_CODE];
-	FOR_EACH(binding, set)
-		if (code && binding->letter == code)
-			return binding;
-	return NULL;
+	return FIND(binding, set, code && binding->letter == code);
 }
 
 static int refuse(const struct option_set *set, const char *word, struct error *error)

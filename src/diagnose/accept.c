@@ -106,10 +106,7 @@ static bool is_accepted(const struct acceptance *acceptance, const struct findin
 
 static bool is_skipped(const struct acceptance *acceptance, const struct rule *rule)
 {
-	FOR_EACH(skipped, &acceptance->skipped)
-		if (strcmp((*skipped)->name, rule->name) == 0)
-			return true;
-	return false;
+	return ANY(skipped, &acceptance->skipped, strcmp((*skipped)->name, rule->name) == 0);
 }
 
 void acceptance_apply(const struct acceptance *acceptance, enum rule_scope scope, struct findings *findings)

@@ -51,21 +51,16 @@ void finding_add_port(struct findings *findings, struct finding *finding, uint64
 
 void findings_not_run(struct findings *findings, const struct rule *rule, const char *reason)
 {
-	FOR_EACH(known, &findings->not_run)
-		if (known->rule == rule->name)
-			return;
-	PUSH(&findings->not_run, (struct rule_not_run){ rule->name, reason, rule->is_physical });
+	if (!ANY(known, &findings->not_run, known->rule == rule->name))
+		PUSH(&findings->not_run, (struct rule_not_run){ rule->name, reason, rule->is_physical });
 }
 
 bool findings_take_back_not_run(struct findings *findings, const struct rule *rule)
 {
-	size_t kept = 0, before = findings->not_run.count;
+	size_t before = findings->not_run.count;
 
-	FOR_EACH(entry, &findings->not_run)
-		if (entry->rule != rule->name)
-			findings->not_run.items[kept++] = *entry;
-	findings->not_run.count = kept;
-	return kept < before;
+	KEEP_IF(entry, &findings->not_run, entry->rule != rule->name);
+	return findings->not_run.count < before;
 }
 
 static int compare_findings(const void *left, const void *right)
@@ -82,10 +77,7 @@ void findings_sort(struct findings *findings)
 
 bool findings_have(const struct findings *findings, const char *rule)
 {
-	FOR_EACH(finding, &findings->list)
-		if (strcmp((*finding)->rule->name, rule) == 0)
-			return true;
-	return false;
+	return ANY(finding, &findings->list, strcmp((*finding)->rule->name, rule) == 0);
 }
 
 size_t findings_count(const struct findings *findings, enum severity severity)

@@ -132,13 +132,8 @@ static void report_by_machine(const struct diagnosis *diagnosis, const struct ru
 	FOR_EACH(restart, restarts)
 		restart->host = host_of(diagnosis->hosts, restart->end->node);
 	SORT(restarts, compare_restarts);
-	for (size_t first = 0, end = 0; first < restarts->count; first = end) {
-		const struct restart *group = restarts->items + first;
-
-		while (end < restarts->count && machine_of(group) == machine_of(&restarts->items[end]))
-			end++;
-		report_restarts(diagnosis, rule, group, end - first);
-	}
+	FOR_EACH_RUN(first, end, restarts, machine_of(first) == machine_of(end))
+		report_restarts(diagnosis, rule, first, end - first);
 }
 
 bool downs_are_many(uint64_t downs, double in_a_day, int64_t interval)

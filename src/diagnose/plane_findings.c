@@ -96,19 +96,12 @@ void merge_findings_of_planes(const struct diagnosis *diagnosis)
 	struct findings *findings = diagnosis->findings;
 	AUTO(vector) VECTOR(struct placed) all = { 0 };
 	struct placed placed;
-	size_t kept = 0;
 
 	FOR_EACH(entry, &findings->list)
 		if (place(diagnosis, entry, &placed))
 			PUSH(&all, placed);
 	SORT(&all, compare_placed);
-	for (size_t first = 0, end = 0; first < all.count; first = end) {
-		while (end < all.count && compare_places(&all.items[first], &all.items[end]) == 0)
-			end++;
-		merge(findings, all.items + first, end - first);
-	}
-	FOR_EACH(entry, &findings->list)
-		if (*entry)
-			findings->list.items[kept++] = *entry;
-	findings->list.count = kept;
+	FOR_EACH_RUN(first, end, &all, compare_places(first, end) == 0)
+		merge(findings, first, end - first);
+	KEEP_IF(entry, &findings->list, *entry);
 }

@@ -65,11 +65,8 @@ void recent_findings_add(struct recent_findings *recent, const struct findings *
 			PUSH(&all, (struct sighting){ *finding, now });
 	SORT(&all, compare_sightings);
 	*recent = (struct recent_findings){ 0 };
-	for (size_t first = 0, end = 0; first < all.count; first = end) {
-		while (end < all.count && compare_places(all.items[first].finding, all.items[end].finding) == 0)
-			end++;
-		keep(recent, all.items[first].finding, all.items[end - 1].time);
-	}
+	FOR_EACH_RUN(first, end, &all, compare_places(first->finding, end->finding) == 0)
+		keep(recent, first->finding, end[-1].time);
 }
 
 void recent_findings_cleanup(struct recent_findings *recent)

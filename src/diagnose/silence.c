@@ -132,11 +132,8 @@ static int compare_ends(const void *left, const void *right)
 static void report_by_machine(const struct diagnosis *diagnosis, const struct rule *rule, known_ends *known)
 {
 	SORT(known, compare_ends);
-	for (size_t first = 0, end = 0; first < known->count; first = end) {
-		while (end < known->count && machine_of(&known->items[first]) == machine_of(&known->items[end]))
-			end++;
-		report_known(diagnosis, rule, known->items + first, end - first);
-	}
+	FOR_EACH_RUN(first, end, known, machine_of(first) == machine_of(end))
+		report_known(diagnosis, rule, first, end - first);
 }
 
 /* The neighbours of a switch are all in odd tiers, or all in even ones. */

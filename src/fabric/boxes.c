@@ -117,14 +117,12 @@ static void find_boxes(struct boxes *boxes, const struct fabric *fabric)
 		if (may_be_chip(node))
 			PUSH(&chips, node);
 	SORT(&chips, compare_chips);
-	for (size_t first = 0, end; first < chips.count; first = end) {
-		for (end = first + 1; end < chips.count && compare_boxes(chips.items[first], chips.items[end]) == 0;)
-			end++;
-		if (!are_planes(chips.items + first, end - first))
+	FOR_EACH_RUN(first, end, &chips, compare_boxes(*first, *end) == 0) {
+		if (!are_planes(first, end - first))
 			continue;
-		PUSH(&boxes->list, make_box(chips.items + first, end - first));
-		for (size_t at = first; at < end; at++)
-			boxes->of_node[chips.items[at]->index] = boxes->list.count;
+		PUSH(&boxes->list, make_box(first, end - first));
+		for (struct node **chip = first; chip < end; chip++)
+			boxes->of_node[(*chip)->index] = boxes->list.count;
 	}
 }
 

@@ -174,15 +174,9 @@ static int compare_hosts(const void *left, const void *right)
 /* Hosts may all call themselves localhost, or one may have been saved before and after a change. */
 static void name_namesakes_by_their_files(struct fleet *fleet)
 {
-	struct fleet_host *hosts = fleet->hosts.items;
-
-	for (size_t first = 0, end = 0; first < fleet->hosts.count; first = end) {
-		for (end = first + 1;
-		     end < fleet->hosts.count && hosts[end].name == hosts[first].name && !hosts[end].silence;)
-			end++;
-		for (size_t at = first; at < end && end - first > 1; at++)
-			hosts[at].name = hosts[at].file_name ?: hosts[at].name;
-	}
+	FOR_EACH_RUN(first, end, &fleet->hosts, end->name == first->name && !end->silence)
+		for (struct fleet_host *host = first; host < end && end - first > 1; host++)
+			host->name = host->file_name ?: host->name;
 }
 
 const char *fleet_settle(struct fleet *fleet)

@@ -90,19 +90,16 @@ static void tell_of_module(struct telling *telling, const struct change *const *
 void tell_of_changes(struct telling *telling, change_list *changes)
 {
 	SORT(changes, compare_changes);
-	for (size_t first = 0, end = 0; first < changes->count; first = end) {
-		const struct change *const *alike = changes->items + first;
-		bool is_of_sight = (*alike)->kind == CHANGE_NODE_UNSEEN || (*alike)->kind == CHANGE_NODE_SEEN;
+	FOR_EACH_RUN(first, end, changes, compare_kinds(*first, *end) == 0) {
+		bool is_of_sight = (*first)->kind == CHANGE_NODE_UNSEEN || (*first)->kind == CHANGE_NODE_SEEN;
 
-		while (end < changes->count && compare_kinds(*alike, changes->items[end]) == 0)
-			end++;
-		if (!(*alike)->old_ports[0] && end - first >= (is_of_sight ? 2 : MANY_ALIKE)) {
-			tell_of_many(telling, alike, end - first);
-		} else if (strcmp(change_name(*alike), "module-changed") == 0) {
-			tell_of_module(telling, alike, end - first);
+		if (!(*first)->old_ports[0] && end - first >= (is_of_sight ? 2 : MANY_ALIKE)) {
+			tell_of_many(telling, first, end - first);
+		} else if (strcmp(change_name(*first), "module-changed") == 0) {
+			tell_of_module(telling, first, end - first);
 		} else {
-			for (size_t at = first; at < end; at++)
-				tell_of_change(telling, changes->items[at]);
+			for (const struct change **change = first; change < end; change++)
+				tell_of_change(telling, *change);
 		}
 	}
 }

@@ -204,10 +204,7 @@ static void go_on(struct history *history, const struct state *state, struct epi
 
 static bool is_not_run(const struct findings *findings, const char *rule)
 {
-	FOR_EACH(entry, &findings->not_run)
-		if (strcmp(entry->rule, rule) == 0)
-			return true;
-	return false;
+	return ANY(entry, &findings->not_run, strcmp(entry->rule, rule) == 0);
 }
 
 void episodes_add_findings(struct episodes *episodes, struct history *history, const struct verdict *verdict)

@@ -152,10 +152,9 @@ static void tell_of_errors(struct telling *telling, const struct port *port)
 /* Until the subnet manager has mended the routes, packets are dropped all over the fabric, for that one cause. */
 static bool routes_are_in_flux(const struct telling *telling)
 {
-	FOR_EACH(event, &telling->events->list)
-		if (event_is_departure(*event) || event_is_arrival(*event) || event_is(*event, EVENT_RESTARTED))
-			return true;
-	return routes_were_in_flux(telling->comparison->history, telling->comparison->state->moment);
+	return ANY(event, &telling->events->list,
+		   event_is_departure(*event) || event_is_arrival(*event) || event_is(*event, EVENT_RESTARTED)) ||
+	       routes_were_in_flux(telling->comparison->history, telling->comparison->state->moment);
 }
 
 /* A node that boots brings its link up and down several times before it answers. */

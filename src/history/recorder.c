@@ -79,10 +79,7 @@ static void store_events(struct recorder *recorder, const struct events *events,
 
 static bool has_lost_sight(const struct events *events)
 {
-	FOR_EACH(event, &events->list)
-		if (event_is(*event, "node-unseen"))
-			return true;
-	return false;
+	return ANY(event, &events->list, event_is(*event, "node-unseen"));
 }
 
 static int add_changes(struct recorder *recorder, struct recording *recording, const struct pause *pause,

@@ -57,34 +57,22 @@ bool host_device_is_below(const struct host_device *device, const struct pci_bri
 
 const struct host_device *host_device_at(const struct host *host, const char *pci_address)
 {
-	FOR_EACH(device, &host->devices)
-		if (strcmp(device->pci_address.text ?: "", pci_address) == 0)
-			return device;
-	return NULL;
+	return FIND(device, &host->devices, strcmp(device->pci_address.text ?: "", pci_address) == 0);
 }
 
 const struct host_device *host_device_named(const struct host *host, const char *name)
 {
-	FOR_EACH(device, &host->devices)
-		if (strcmp(device->name, name) == 0)
-			return device;
-	return NULL;
+	return FIND(device, &host->devices, strcmp(device->name, name) == 0);
 }
 
 const struct host_port *host_port_numbered(const struct host_device *device, unsigned number)
 {
-	FOR_EACH(port, &device->ports)
-		if (port->number == number)
-			return port;
-	return NULL;
+	return FIND(port, &device->ports, port->number == number);
 }
 
 const struct host_gid *host_port_gid_to_use(const struct host_port *port)
 {
-	FOR_EACH(gid, &port->gids)
-		if (value_is(port->gid_index, gid->index))
-			return gid;
-	return NULL;
+	return FIND(gid, &port->gids, value_is(port->gid_index, gid->index));
 }
 
 struct value host_port_counter(const struct host_port *port, const char *name)

@@ -39,10 +39,7 @@ static enum value_state list_addresses(struct network *network)
 
 static bool is_own(const struct network *network, uint32_t ipv4)
 {
-	FOR_EACH(address, &network->addresses)
-		if (address->ipv4 == ipv4)
-			return true;
-	return false;
+	return ANY(address, &network->addresses, address->ipv4 == ipv4);
 }
 
 /* An address of the subnet that could be another host's; 0 if it has no room for one. */

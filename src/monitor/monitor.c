@@ -177,9 +177,8 @@ static void read_part(struct monitor *monitor, struct monitor_part *part,
 static bool is_roce_only(const struct host *host)
 {
 	FOR_EACH(device, &host->devices)
-		FOR_EACH(port, &device->ports)
-			if (!host_port_is_ethernet(port))
-				return false;
+		if (!EVERY(port, &device->ports, host_port_is_ethernet(port)))
+			return false;
 	return host->devices.count;
 }
 

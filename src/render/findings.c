@@ -214,13 +214,9 @@ void findings_print_verdict(struct out *out, const struct findings *findings)
 
 static void print_cut_to(struct out *out, const struct findings *findings, size_t limit, size_t info_limit)
 {
-	for (size_t first = 0, count; first < findings->list.count; first += count) {
-		struct finding *const *group = findings->list.items + first;
-
-		for (count = 1; first + count < findings->list.count; count++)
-			if (group[count]->rule != group[0]->rule || group[count]->severity != group[0]->severity)
-				break;
-
+	FOR_EACH_RUN(group, end, &findings->list,
+		     (*end)->rule == (*group)->rule && (*end)->severity == (*group)->severity) {
+		size_t count = end - group;
 		size_t most = group[0]->severity == SEVERITY_INFO ? info_limit : limit;
 
 		if (count == 1 && most)

@@ -18,11 +18,8 @@ static void list_adapters(struct out *text, const struct host_kind *kind)
 {
 	AUTO(vector) model_list models = models_of(kind->hosts.items[0]);
 
-	for (size_t first = 0, end = 0; first < models.count; first = end) {
-		while (end < models.count && models.items[end] == models.items[first])
-			end++;
-		out_printf(text, "%s%zu x %s", first ? ", " : "", end - first, models.items[first]);
-	}
+	FOR_EACH_RUN(first, end, &models, *end == *first)
+		out_printf(text, "%s%td x %s", first > models.items ? ", " : "", end - first, *first);
 	if (!models.count)
 		out_str(text, "no adapter");
 }

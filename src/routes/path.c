@@ -11,10 +11,8 @@ typedef VECTOR(struct port *) port_list;
 
 static void add_once(port_list *ports, struct port *port)
 {
-	FOR_EACH(known, ports)
-		if (*known == port)
-			return;
-	PUSH(ports, port);
+	if (!ANY(known, ports, *known == port))
+		PUSH(ports, port);
 }
 
 static int read_counters(const struct explorer *explorer, const port_list *ports, struct error *error)

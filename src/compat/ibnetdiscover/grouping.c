@@ -76,15 +76,13 @@ void print_grouped_topology(struct topology_printer printer, const struct fabric
 	unsigned number = 0;
 
 	printer.chassis = chassis;
-	for (size_t first = 0, end = 0; first < members.count; first = end) {
-		while (end < members.count && members.items[end].system_guid == members.items[first].system_guid)
-			end++;
+	FOR_EACH_RUN(first, end, &members, end->system_guid == first->system_guid) {
 		if (end - first < 2)
 			continue;
 		number++;
-		for (size_t at = first; at < end; at++)
-			chassis[members.items[at].node->index] = number;
-		print_chassis(&printer, &members.items[first], end - first);
+		for (const struct member *member = first; member < end; member++)
+			chassis[member->node->index] = number;
+		print_chassis(&printer, first, end - first);
 	}
 	out_str(printer.out, "\nNon-Chassis Nodes\n");
 	print_topology(&printer, fabric);

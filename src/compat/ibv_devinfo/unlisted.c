@@ -4,10 +4,7 @@
 
 bool verbs_has_device(const struct verbs *verbs, const char *wanted)
 {
-	FOR_EACH(name, &verbs->names)
-		if (strcmp(*name, wanted) == 0)
-			return true;
-	return false;
+	return ANY(name, &verbs->names, strcmp(*name, wanted) == 0);
 }
 
 void warn_of_unlisted(struct context *context, const struct verbs *verbs, const char *only)

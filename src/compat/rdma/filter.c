@@ -152,10 +152,7 @@ static bool allows_address(const struct row_filter *filter, const struct nlattr 
 
 	if (!attribute_address(attribute, &address))
 		return false;
-	FOR_EACH(wanted, &filter->addresses)
-		if (strcmp(wanted->host, address.host) == 0)
-			return true;
-	return allows(filter, address.port);
+	return ANY(wanted, &filter->addresses, strcmp(wanted->host, address.host) == 0) || allows(filter, address.port);
 }
 
 static bool allows_any_qp(const struct row_filter *filter, struct attribute_span table)

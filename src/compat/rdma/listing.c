@@ -122,10 +122,7 @@ static bool needs_raw_dump(const struct job *job)
 	if (!request->raw || request->kind != RESOURCE_QP || request->filters.count || request->scope.port ||
 	    request->scope.only_portless)
 		return false;
-	FOR_EACH(listed, &job->listing.rows)
-		if (!listed->port)
-			return true;
-	return false;
+	return ANY(listed, &job->listing.rows, !listed->port);
 }
 
 static int print_raw_dump(struct job *job, struct error *error)

@@ -73,11 +73,7 @@ bool node_is_told_lost(const struct diagnosis *diagnosis, uint64_t guid, const c
 	const struct absence *absence = diagnosis->absence;
 	const node_list *nodes = node_index_with_guid(&absence->old, guid) ?: node_index_named(&absence->old, name);
 
-	if (nodes)
-		FOR_EACH(node, nodes)
-			if (loss_of_node(&absence->losses, *node))
-				return true;
-	return false;
+	return nodes && ANY(node, nodes, loss_of_node(&absence->losses, *node));
 }
 
 void absence_cleanup(struct absence *absence)

@@ -104,10 +104,8 @@ static unsigned adapters_on(const struct fabric_host *host, const struct node *l
 
 static bool is_on_all_leaves_of(const struct fabric_host *whole, const struct fabric_host *host)
 {
-	FOR_EACH(adapter, &host->adapters)
-		if (adapters_on(whole, leaf_port(*adapter)->node) < adapters_on(host, leaf_port(*adapter)->node))
-			return false;
-	return true;
+	return EVERY(adapter, &host->adapters,
+		     adapters_on(whole, leaf_port(*adapter)->node) >= adapters_on(host, leaf_port(*adapter)->node));
 }
 
 /* A host of the whole class that is cabled as this one is, so far as this one is. NULL if there is none. */
@@ -358,16 +356,14 @@ static void check_class(const struct host_classes *classes, const struct host_cl
 		return;
 	}
 	SORT(&apart, compare_leaves);
-	for (size_t first = 0, end; first < apart.count; first = end) {
-		for (end = first; end < apart.count && first_leaf(apart.items[end]) == first_leaf(apart.items[first]);)
-			end++;
+	FOR_EACH_RUN(first, end, &apart, first_leaf(*end) == first_leaf(*first)) {
 		if (may_lack_leaf && end - first >= FEWEST_ON_ABSENT_LEAF)
-			report_leaf(diagnosis, apart.items + first, end - first, whole)->severity =
+			report_leaf(diagnosis, first, end - first, whole)->severity =
 				has_most ? SEVERITY_WARNING : SEVERITY_INFO;
 		else if (is_rare && has_most)
-			for (size_t at = first; at < end; at++)
-				if (surely_lacks_adapter(classes, apart.items[at], whole))
-					report_host(diagnosis, apart.items[at], whole, NULL);
+			for (const struct fabric_host **host = first; host < end; host++)
+				if (surely_lacks_adapter(classes, *host, whole))
+					report_host(diagnosis, *host, whole, NULL);
 	}
 }
 

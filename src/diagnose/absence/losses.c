@@ -167,10 +167,7 @@ static uint32_t place_of_its_switch(const struct losses *losses, const struct no
 
 static bool has_adapter_left(const struct losses *losses, const struct fabric_host *host)
 {
-	FOR_EACH(adapter, &host->adapters)
-		if (partner(losses, *adapter))
-			return true;
-	return false;
+	return ANY(adapter, &host->adapters, partner(losses, *adapter));
 }
 
 static bool has_left_running_host(const struct losses *losses, const struct port *old)

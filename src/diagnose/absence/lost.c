@@ -43,10 +43,8 @@ static bool is_disabled(const struct port *port)
 
 static bool has_disabled_port(const struct diagnosis *diagnosis, const struct loss *loss)
 {
-	FOR_EACH(link, &loss->links)
-		if (!is_disabled(now(diagnosis, *link)) && !is_disabled(now(diagnosis, (*link)->peer)))
-			return false;
-	return true;
+	return EVERY(link, &loss->links,
+		     is_disabled(now(diagnosis, *link)) || is_disabled(now(diagnosis, (*link)->peer)));
 }
 
 /* NULL unless all its links end at one node. */
@@ -187,10 +185,7 @@ static bool is_of_one_host(const struct diagnosis *diagnosis, const struct loss 
 {
 	const struct hosts *hosts = &diagnosis->absence->losses.old_hosts;
 
-	FOR_EACH(node, &loss->nodes)
-		if (host_of(hosts, *node) != host_of(hosts, loss->nodes.items[0]))
-			return false;
-	return true;
+	return EVERY(node, &loss->nodes, host_of(hosts, *node) == host_of(hosts, loss->nodes.items[0]));
 }
 
 static void report_adapter(const struct diagnosis *diagnosis, const struct loss *loss)

@@ -135,13 +135,8 @@ host_kinds fleet_kinds(const struct fleet *fleet)
 		if (!host->silence)
 			PUSH(&members, (struct member){ host, models_of(host) });
 	SORT(&members, compare_members);
-	for (size_t first = 0, end = 0; first < members.count; first = end) {
-		const struct member *same = members.items + first;
-
-		while (end < members.count && compare_models(&same->models, &members.items[end].models) == 0)
-			end++;
-		PUSH(&builds, (struct build){ same, end - first, usual_name_of(same, end - first) });
-	}
+	FOR_EACH_RUN(first, end, &members, compare_models(&first->models, &end->models) == 0)
+		PUSH(&builds, (struct build){ first, end - first, usual_name_of(first, end - first) });
 	SORT(&builds, largest_first);
 	FOR_EACH(build, &builds)
 		place_build(&kinds, leaders, build);

@@ -61,9 +61,6 @@ static void report(struct findings *findings, const struct oddity *oddities, siz
 void report_oddities(const struct fleet_diagnosis *diagnosis, oddity_list *oddities)
 {
 	SORT(oddities, compare_oddities);
-	for (size_t first = 0, end = 0; first < oddities->count; first = end) {
-		while (end < oddities->count && compare_causes(&oddities->items[first], &oddities->items[end]) == 0)
-			end++;
-		report(diagnosis->findings, oddities->items + first, end - first);
-	}
+	FOR_EACH_RUN(first, end, oddities, compare_causes(first, end) == 0)
+		report(diagnosis->findings, first, end - first);
 }

@@ -43,12 +43,9 @@ static int compare_bags(const void *left, const void *right)
 /* Where a card is missing the others are often named anew, which is no news. */
 static void add_bags(bag_list *bags, const struct fleet_host *host, bool has_usual_adapters)
 {
-	for (size_t first = 0, end = 0; first < host->fact_count; first = end) {
-		while (end < host->fact_count && host->facts[end].value->topic == host->facts[first].value->topic)
-			end++;
-		if (has_usual_adapters || !host->facts[first].value->setting->may_vary)
-			PUSH(bags, (struct bag){ host, host->facts + first, end - first });
-	}
+	FOR_EACH_RUN_IN(first, end, host->facts, host->fact_count, end->value->topic == first->value->topic)
+		if (has_usual_adapters || !first->value->setting->may_vary)
+			PUSH(bags, (struct bag){ host, first, end - first });
 }
 
 /* The first value from *at on that is in the bag more often than in the other, or NULL. *at passes all of it. */
@@ -93,14 +90,12 @@ static bool is_better(const struct bag *a, const struct bag *b)
 static const struct bag *usual_bag(const struct bag *bags, size_t count)
 {
 	const struct bag *usual = bags;
-	size_t most = 0;
+	ptrdiff_t most = 0;
 
-	for (size_t first = 0, end = 0; first < count; first = end) {
-		while (end < count && compare_contents(&bags[first], &bags[end]) == 0)
-			end++;
-		if (end - first > most || (end - first == most && is_better(&bags[first], usual))) {
+	FOR_EACH_RUN_IN(first, end, bags, count, compare_contents(first, end) == 0) {
+		if (end - first > most || (end - first == most && is_better(first, usual))) {
 			most = end - first;
-			usual = &bags[first];
+			usual = first;
 		}
 	}
 	return usual;
@@ -183,11 +178,8 @@ static void check_kind(const struct fleet_diagnosis *diagnosis, const struct hos
 	for (size_t at = 0; at < kind->hosts.count; at++)
 		add_bags(&bags, kind->hosts.items[at], at < kind->usual_count);
 	SORT(&bags, compare_bags);
-	for (size_t first = 0, end = 0; first < bags.count; first = end) {
-		while (end < bags.count && bags.items[end].facts->value->topic == bags.items[first].facts->value->topic)
-			end++;
-		check_topic(diagnosis->findings, bags.items + first, end - first, &oddities);
-	}
+	FOR_EACH_RUN(first, end, &bags, end->facts->value->topic == first->facts->value->topic)
+		check_topic(diagnosis->findings, first, end - first, &oddities);
 	report_oddities(diagnosis, &oddities);
 }
 

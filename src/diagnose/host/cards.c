@@ -7,19 +7,14 @@ static const struct rule rules[] = {
 
 static const struct pci_card *card_at(const struct host *host, const char *address)
 {
-	FOR_EACH(card, &host->platform.cards)
-		if (strcmp(card->address, address) == 0)
-			return card;
-	return NULL;
+	return FIND(card, &host->platform.cards, strcmp(card->address, address) == 0);
 }
 
 /* One device stands for both functions of a bond, and of a card with several ports. */
 static bool is_served_by_a_neighbour(const struct host *host, const struct pci_card *card)
 {
-	FOR_EACH(other, &host->platform.cards)
-		if (card->driver && other->has_rdma && pci_same_slot(other->address, card->address))
-			return true;
-	return false;
+	return ANY(other, &host->platform.cards,
+		   card->driver && other->has_rdma && pci_same_slot(other->address, card->address));
 }
 
 static bool lacks_device(const struct host *host, const struct pci_card *card)
@@ -29,10 +24,7 @@ static bool lacks_device(const struct host *host, const struct pci_card *card)
 
 static const struct pci_card *working_like(const struct host *host, const struct pci_card *card)
 {
-	FOR_EACH(other, &host->platform.cards)
-		if (other->has_rdma && other->model == card->model)
-			return other;
-	return NULL;
+	return FIND(other, &host->platform.cards, other->has_rdma && other->model == card->model);
 }
 
 static void report(const struct host_diagnosis *diagnosis, const char *address, const char *evidence)

@@ -291,10 +291,8 @@ static void check_device(struct subject at)
 
 static bool has_port_error(const struct findings *findings)
 {
-	FOR_EACH(finding, &findings->list)
-		if ((*finding)->rule == &rules[PORT_NOT_ACTIVE] && (*finding)->severity == SEVERITY_ERROR)
-			return true;
-	return false;
+	return ANY(finding, &findings->list,
+		   (*finding)->rule == &rules[PORT_NOT_ACTIVE] && (*finding)->severity == SEVERITY_ERROR);
 }
 
 static void check_some_port_is_up(const struct host_diagnosis *diagnosis)

@@ -96,10 +96,7 @@ static void check_pfc(const struct subject *at, const struct ethernet_link *link
 
 static bool has_vlan(const struct host_port *port)
 {
-	FOR_EACH(gid, &port->gids)
-		if (gid->netdev && strcmp(gid->netdev, port->netdev.text) != 0)
-			return true;
-	return false;
+	return ANY(gid, &port->gids, gid->netdev && strcmp(gid->netdev, port->netdev.text) != 0);
 }
 
 /* Each of these can be meant, so none drains. */

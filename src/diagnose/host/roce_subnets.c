@@ -116,13 +116,9 @@ static void run(const struct host_diagnosis *diagnosis)
 		findings_not_run(diagnosis->findings, &rules[ARP_CROSSED],
 				 "a port's subnet or ARP settings are not known");
 	SORT(&members, compare_members);
-	for (size_t first = 0, end = 0; first < members.count; first = end) {
-		while (end < members.count &&
-		       !compare_subnets(members.items[end].address, members.items[first].address))
-			end++;
+	FOR_EACH_RUN(first, end, &members, !compare_subnets(end->address, first->address))
 		if (end - first > 1)
-			check_subnet(diagnosis, members.items + first, end - first);
-	}
+			check_subnet(diagnosis, first, end - first);
 }
 
 HOST_RULE_FAMILY(host_roce_subnets, rules, run, .reads = ROCE_RULES_READ | HOST_ROCE);

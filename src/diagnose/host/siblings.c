@@ -23,12 +23,8 @@ typedef void group_check(const struct member *group, size_t count, const struct 
 
 static void check_groups(const member_list *members, group_check *check, const struct host_diagnosis *diagnosis)
 {
-	for (size_t first = 0, end = 0; first < members->count; first = end) {
-		while (end < members->count &&
-		       strcmp(members->items[end].likeness, members->items[first].likeness) == 0)
-			end++;
-		check(members->items + first, end - first, diagnosis);
-	}
+	FOR_EACH_RUN(first, end, members, strcmp(end->likeness, first->likeness) == 0)
+		check(first, end - first, diagnosis);
 }
 
 static int fastest_first(const void *left, const void *right)
@@ -95,14 +91,12 @@ static bool have_same_firmware(const struct member *a, const struct member *b)
 static void check_group_firmware(const struct member *group, size_t count, const struct host_diagnosis *diagnosis)
 {
 	const struct member *usual = group;
-	size_t most = 0;
+	ptrdiff_t most = 0;
 
-	for (size_t first = 0, end = 0; first < count; first = end) {
-		while (end < count && have_same_firmware(&group[first], &group[end]))
-			end++;
+	FOR_EACH_RUN_IN(first, end, group, count, have_same_firmware(first, end)) {
 		if (end - first > most) {
 			most = end - first;
-			usual = &group[first];
+			usual = first;
 		}
 	}
 	for (const struct member *member = group; member < group + count; member++) {
@@ -114,7 +108,7 @@ static void check_group_firmware(const struct member *group, size_t count, const
 
 		struct finding *finding = findings_add(
 			diagnosis->findings, &rules[FIRMWARE_MIXED], "Give all cards of one model the same firmware.",
-			"Firmware: expected %s, found %s; %zu of the %zu devices of model %s run the former.",
+			"Firmware: expected %s, found %s; %td of the %zu devices of model %s run the former.",
 			usual->device->firmware.text, member->device->firmware.text, most, count, member->likeness);
 
 		at_host_port(diagnosis, member->device, NULL, finding);

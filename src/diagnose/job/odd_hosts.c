@@ -77,33 +77,23 @@ static const char *trait_of(const struct diagnosis *diagnosis, const struct aspe
 	return joined.used ? findings_text(diagnosis->findings, "%s", out_string(&joined)) : NULL;
 }
 
-static size_t count_alike(const struct trait *first, const struct trait *end)
-{
-	const struct trait *trait = first;
-
-	while (trait < end && strcmp(trait->text, first->text) == 0)
-		trait++;
-	return trait - first;
-}
-
 static bool is_uniform(const struct trait *trait)
 {
 	return !strstr(trait->text, " and ");
 }
 
 /* Of two that are as common: the uniform one, then the one of more adapters, then the higher. */
-static const struct trait *usual_trait(const struct trait *first, const struct trait *end)
+static const struct trait *usual_trait(const struct trait *traits, size_t total, size_t *most)
 {
-	const struct trait *usual = first;
-	size_t most = 0;
+	const struct trait *usual = traits;
 
-	for (const struct trait *trait = first; trait < end; trait += count_alike(trait, end)) {
-		size_t count = count_alike(trait, end);
-		int order = COMPARE(count, most) ?: COMPARE(is_uniform(trait), is_uniform(usual));
+	FOR_EACH_RUN_IN(trait, end, traits, total, strcmp(end->text, trait->text) == 0) {
+		size_t count = end - trait;
+		int order = COMPARE(count, *most) ?: COMPARE(is_uniform(trait), is_uniform(usual));
 
 		if ((order ?: COMPARE(trait->adapters, usual->adapters)) >= 0) {
 			usual = trait;
-			most = count;
+			*most = count;
 		}
 	}
 	return usual;
@@ -125,18 +115,18 @@ static void compare_hosts(const struct diagnosis *diagnosis, const struct aspect
 		return;
 	SORT(&traits, compare_texts);
 
-	const struct trait *end = traits.items + traits.count, *usual = usual_trait(traits.items, end);
+	size_t most = 0;
+	const struct trait *usual = usual_trait(traits.items, traits.count, &most);
 
-	for (const struct trait *first = traits.items; first < end; first += count_alike(first, end)) {
-		struct host_names hosts = { .count = count_alike(first, end) };
+	FOR_EACH_RUN(first, end, &traits, strcmp(end->text, first->text) == 0) {
+		struct host_names hosts = { .count = end - first };
 
 		if (first == usual)
 			continue;
 		hosts.names = arena_allocate(&diagnosis->findings->arena, hosts.count * sizeof(*hosts.names));
 		for (size_t at = 0; at < hosts.count; at++)
 			hosts.names[at] = first[at].host;
-		job->odd[job->odd_count++] =
-			(struct odd_hosts){ aspect->name, hosts, first->text, usual->text, count_alike(usual, end) };
+		job->odd[job->odd_count++] = (struct odd_hosts){ aspect->name, hosts, first->text, usual->text, most };
 	}
 }
 

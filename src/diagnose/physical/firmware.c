@@ -27,38 +27,29 @@ static int compare_boards(const void *left, const void *right)
 	return strcmp(a->firmware.psid, b->firmware.psid) ?: compare_versions(&a->firmware, &b->firmware) ?: COMPARE(a->node->index, b->node->index);
 }
 
-static size_t count_alike(const struct board *first, const struct board *end)
-{
-	const struct board *board = first;
-
-	while (board < end && compare_versions(&board->firmware, &first->firmware) == 0)
-		board++;
-	return board - first;
-}
-
 /* The usual version is the commonest, and of two such the newer. */
 static void check_kind(const struct diagnosis *diagnosis, const struct board *first, const struct board *end)
 {
 	const struct board *usual = first;
-	size_t most = 0, versions = 0;
+	ptrdiff_t most = 0, versions = 0;
 	AUTO(out) struct out others = { 0 };
 
-	for (const struct board *board = first; board < end; board += count_alike(board, end)) {
-		if (count_alike(board, end) >= most) {
-			most = count_alike(board, end);
+	FOR_EACH_RUN_IN(board, next, first, end - first, compare_versions(&next->firmware, &board->firmware) == 0) {
+		if (next - board >= most) {
+			most = next - board;
 			usual = board;
 		}
 	}
-	for (const struct board *board = first; board < end; board += count_alike(board, end))
+	FOR_EACH_RUN_IN(board, next, first, end - first, compare_versions(&next->firmware, &board->firmware) == 0)
 		if (board != usual && versions++ < MOST_VERSIONS_TOLD)
-			out_printf(&others, "%s%s on %zu", others.used ? ", " : "", board->firmware.version,
-				   count_alike(board, end));
+			out_printf(&others, "%s%s on %td", others.used ? ", " : "", board->firmware.version,
+				   next - board);
 	if (!versions)
 		return;
 
 	struct finding *finding = findings_add(
 		diagnosis->findings, &rules[FIRMWARE_MIXED], "Bring them to one version at the next maintenance.",
-		"%zu of the %td %s with PSID %s run%s %s. The rest: %s%s.", most, end - first,
+		"%td of the %td %s with PSID %s run%s %s. The rest: %s%s.", most, end - first,
 		node_is_switch(first->node) ? "switches" : "adapters", first->firmware.psid, most == 1 ? "s" : "",
 		usual->firmware.version, out_string(&others), versions > MOST_VERSIONS_TOLD ? ", and more" : "");
 
@@ -81,12 +72,8 @@ static void run(const struct diagnosis *diagnosis)
 			unjudged += node->kind != NODE_AGGREGATION && !node->ports[0].is_left_out;
 	}
 	SORT(&boards, compare_boards);
-	for (size_t first = 0, end = 0; first < boards.count; first = end) {
-		while (end < boards.count &&
-		       strcmp(boards.items[first].firmware.psid, boards.items[end].firmware.psid) == 0)
-			end++;
-		check_kind(diagnosis, boards.items + first, boards.items + end);
-	}
+	FOR_EACH_RUN(first, end, &boards, strcmp(first->firmware.psid, end->firmware.psid) == 0)
+		check_kind(diagnosis, first, end);
 	note_unjudged(diagnosis, &rules[FIRMWARE_MIXED], unjudged);
 }
 

@@ -31,15 +31,6 @@ static int compare_ends(const void *left, const void *right)
 	return COMPARE(b->links, a->links) ?: compare_names(a, b) ?: COMPARE(a->place, b->place);
 }
 
-static size_t run_length(const absent_list *ends, size_t first)
-{
-	size_t count = 1;
-
-	while (first + count < ends->count && !compare_names(&ends->items[first], &ends->items[first + count]))
-		count++;
-	return count;
-}
-
 /* "gpu01" of "gpu01 mlx5_0", unless the host is here with other adapters. A name alone may be a switch's. */
 static struct absent_end absent_end(const struct plan *plan, size_t place, const struct plan_end *end)
 {
@@ -123,23 +114,17 @@ static void report_node(const struct comparison *comparison, const struct rule *
 void plan_report_absent_nodes(const struct comparison *comparison, const struct rule *rule, plan_link_list *missing)
 {
 	AUTO(vector) absent_list ends = { 0 };
-	size_t kept = 0;
 
 	FOR_EACH(link, missing)
 		FOR_EACH_END(end, *link)
 			if (!end->node_count)
 				PUSH(&ends, absent_end(comparison->diagnosis->plan, link - missing->items, end));
 	SORT(&ends, compare_ends);
-	for (size_t first = 0, count; first < ends.count; first += count) {
-		count = run_length(&ends, first);
-		for (size_t at = first; at < first + count; at++)
-			ends.items[at].links = count;
-	}
+	FOR_EACH_RUN(first, past, &ends, compare_names(first, past) == 0)
+		for (struct absent_end *end = first; end < past; end++)
+			end->links = past - first;
 	SORT(&ends, compare_ends);
 	for (size_t first = 0; first < ends.count; first += ends.items[first].links)
 		report_node(comparison, rule, &ends.items[first], ends.items[first].links, missing);
-	FOR_EACH(link, missing)
-		if (*link)
-			missing->items[kept++] = *link;
-	missing->count = kept;
+	KEEP_IF(link, missing, *link);
 }

@@ -150,11 +150,8 @@ static bool count_votes(struct election *election)
 	}
 	SORT(&votes, compare_votes);
 	memset(election->support, 0, election->stranger_count * sizeof(*election->support));
-	for (size_t first = 0, count; first < votes.count; first += count) {
-		const struct vote *vote = &votes.items[first];
-
-		for (count = 1; first + count < votes.count && !compare_votes(vote, vote + count);)
-			count++;
+	FOR_EACH_RUN(vote, end, &votes, compare_votes(vote, end) == 0) {
+		size_t count = end - vote;
 
 		/* One cable may lead to another switch by mistake, and that has a name to prove it. */
 		bool is_enough = count > 1 || node_is_unnamed(vote->node);

@@ -223,10 +223,7 @@ static void report_extras(const struct comparison *comparison)
 
 static bool names_nothing_here(const struct plan *plan)
 {
-	FOR_EACH(link, &plan->links)
-		if (link->ends[0].node_count || link->ends[1].node_count)
-			return false;
-	return true;
+	return !ANY(link, &plan->links, link->ends[0].node_count || link->ends[1].node_count);
 }
 
 static void run(const struct diagnosis *diagnosis)

@@ -188,12 +188,8 @@ static void check_sort(const struct diagnosis *diagnosis, const struct sibling *
 	size_t with_uplinks[ALL_PORTS + 1] = { 0 };
 	const struct sibling *usual = family_of(members, total, with_uplinks).model;
 
-	for (size_t first = 0, count; first < total; first += count) {
-		for (count = 1; first + count < total; count++)
-			if (members[first + count].family != members[first].family)
-				break;
-
-		struct family family = check_family(diagnosis, members + first, count);
+	FOR_EACH_RUN_IN(first, end, members, total, end->family == first->family) {
+		struct family family = check_family(diagnosis, first, end - first);
 
 		check_parents(diagnosis, &family, usual);
 	}
@@ -213,12 +209,8 @@ static void check_uplinks(const struct diagnosis *diagnosis)
 {
 	AUTO(vector) sibling_list siblings = list_siblings(diagnosis);
 
-	for (size_t first = 0, count; first < siblings.count; first += count) {
-		for (count = 1; first + count < siblings.count; count++)
-			if (siblings.items[first + count].sort != siblings.items[first].sort)
-				break;
-		check_sort(diagnosis, siblings.items + first, count);
-	}
+	FOR_EACH_RUN(first, end, &siblings, end->sort == first->sort)
+		check_sort(diagnosis, first, end - first);
 }
 
 static void run(const struct diagnosis *whole)

@@ -56,10 +56,8 @@ struct selection chosen_rows(const struct sample *sample, enum view view, const 
 
 bool column_is_of_use(const struct sample *sample, enum view view, const struct property *column)
 {
-	FOR_EACH(row, &sample->views[view].rows)
-		if (column->rank && value_known(column_cell(column, *row).value))
-			return true;
-	return column->header && !column->rank;
+	return ANY(row, &sample->views[view].rows, column->rank && value_known(column_cell(column, *row).value)) ||
+	       (column->header && !column->rank);
 }
 
 void view_print(struct out *out, const struct sample *sample, enum view view, const struct choice *choice, size_t limit)

@@ -45,11 +45,8 @@ static void put_tally(struct metrics *metrics, const struct findings *findings, 
 		if ((*finding)->severity >= least)
 			PUSH(&all, labels_of(metrics, *finding));
 	SORT(&all, compare_labels);
-	for (size_t first = 0, end = 0; first < all.count; first = end) {
-		while (end < all.count && compare_labels(&all.items[first], &all.items[end]) == 0)
-			end++;
-		metrics_put(metrics, &all.items[first], value_of(end - first));
-	}
+	FOR_EACH_RUN(first, end, &all, compare_labels(first, end) == 0)
+		metrics_put(metrics, first, value_of(end - first));
 	FOR_EACH(labels, &all)
 		labels_cleanup(labels);
 }

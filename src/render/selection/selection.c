@@ -13,10 +13,7 @@ static const struct property *use_column(struct selection *selection, const char
 
 static bool is_shown(const struct selection *selection, const struct property *column)
 {
-	FOR_EACH(shown, &selection->shown)
-		if (*shown == column)
-			return true;
-	return false;
+	return ANY(shown, &selection->shown, *shown == column);
 }
 
 int selection_show(struct selection *selection, const char *keys, struct error *error)
@@ -36,10 +33,7 @@ int selection_show(struct selection *selection, const char *keys, struct error *
 
 static bool is_sorted_on(const struct selection *selection, const struct property *column)
 {
-	FOR_EACH(key, &selection->order)
-		if (key->column == column)
-			return true;
-	return false;
+	return ANY(key, &selection->order, key->column == column);
 }
 
 int selection_sort_by(struct selection *selection, const char *keys, struct error *error)

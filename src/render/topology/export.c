@@ -19,10 +19,7 @@ static void choose_hosts(struct export *export, const struct hostlist *list)
 
 bool host_is_exported(const struct export *export, const struct fabric_host *host)
 {
-	FOR_EACH(adapter, &host->adapters)
-		if (export->is_chosen[(*adapter)->index])
-			return true;
-	return false;
+	return ANY(adapter, &host->adapters, export->is_chosen[(*adapter)->index]);
 }
 
 struct export export_of(const struct fabric *fabric, const regex_t *adapters, const struct hostlist *hosts)

@@ -43,10 +43,8 @@ static bool is_leaf(const struct builder *builder, const struct node *node)
 
 static void add_once(node_list *nodes, struct node *node)
 {
-	FOR_EACH(known, nodes)
-		if (*known == node)
-			return;
-	PUSH(nodes, node);
+	if (!ANY(known, nodes, *known == node))
+		PUSH(nodes, node);
 }
 
 /* For each host, the switches that its chosen adapters are on. */
@@ -285,18 +283,14 @@ static int compare_names(const void *a, const void *b)
 
 static void name_branches(struct slurm_tree *tree)
 {
-	struct branch **branches = tree->branches.items;
-
 	FOR_EACH(branch, &tree->branches) {
 		SORT(&(*branch)->switches, compare_switches);
 		(*branch)->name = name_of(tree, *branch);
 	}
 	SORT(&tree->branches, compare_names);
-	for (size_t first = 0, end; first < tree->branches.count; first = end) {
-		for (end = first + 1; end < tree->branches.count && !compare_names(&branches[first], &branches[end]);)
-			end++;
-		for (size_t at = first; end - first > 1 && at < end; at++)
-			branches[at]->name = name_by_guid(tree, branches[at]);
+	FOR_EACH_RUN(first, end, &tree->branches, !compare_names(first, end)) {
+		for (struct branch **branch = first; end - first > 1 && branch < end; branch++)
+			(*branch)->name = name_by_guid(tree, *branch);
 	}
 }
 

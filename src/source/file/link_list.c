@@ -182,12 +182,8 @@ static bool read_port(struct reader *reader, char *at)
 /* Under -l, a switch is what has several lines, but for the four planes of an XDR adapter. */
 static void tell_types(struct reader *reader)
 {
-	for (size_t first = 0, count; first < reader->ports.count; first += count) {
-		struct listed_port *ports = reader->ports.items + first;
-
-		for (count = 1; first + count < reader->ports.count && ports[count].node_guid == ports->node_guid;)
-			count++;
-
+	FOR_EACH_RUN(ports, end, &reader->ports, end->node_guid == ports->node_guid) {
+		size_t count = end - ports;
 		bool are_planes = count <= 4 && ports->link.speed >= SPEED_XDR;
 
 		for (size_t at = 0; at < count && !ports[at].type; at++) {

@@ -32,12 +32,7 @@ struct image_device *image_add_device(struct netlink_image *image, const char *n
 
 void image_remove_device(struct netlink_image *image, struct image_device *device)
 {
-	size_t kept = 0;
-
-	FOR_EACH(other, &image->devices)
-		if (*other != device)
-			image->devices.items[kept++] = *other;
-	image->devices.count = kept;
+	KEEP_IF(other, &image->devices, *other != device);
 	free_resources(device);
 }
 

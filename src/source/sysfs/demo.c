@@ -212,10 +212,7 @@ static int demo_read_bytes(struct sysfs *sysfs, const char *path, unsigned offse
 
 static bool is_listed(const name_list *names, const char *name)
 {
-	FOR_EACH(listed, names)
-		if (strcmp(*listed, name) == 0)
-			return true;
-	return false;
+	return ANY(listed, names, strcmp(*listed, name) == 0);
 }
 
 static int demo_list(struct sysfs *sysfs, const char *path, struct arena *arena, name_list *names)
