@@ -33,12 +33,7 @@ static int64_t time_of(const char *text)
 /* The end that squeue gives for these is the time limit. */
 static bool is_on_its_hosts(const char *state)
 {
-	static const char *const states[] = { "RUNNING", "SUSPENDED", "CONFIGURING", "STOPPED", "SIGNALING" };
-
-	for (size_t at = 0; at < COUNT_OF(states); at++)
-		if (strcmp(state, states[at]) == 0)
-			return true;
-	return false;
+	return IS_ONE_OF(state, "RUNNING", "SUSPENDED", "CONFIGURING", "STOPPED", "SIGNALING");
 }
 
 int job_parse_records(struct job *job, char *text, bool *is_pending, struct error *error)

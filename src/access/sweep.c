@@ -96,7 +96,7 @@ struct scope *context_scope(struct context *context, struct fabric *fabric, cons
 
 void context_warn_of_absent_hosts(struct context *context, const struct scope *scope)
 {
-	AUTO(vector) VECTOR(const char *) names = { 0 };
+	AUTO(vector) name_list names = { 0 };
 	AUTO(out) struct out list = { 0 };
 
 	FOR_EACH(host, &scope->hosts)

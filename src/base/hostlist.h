@@ -1,7 +1,7 @@
 /* Slurm's lists of names: gpu[001-016,020],login1 */
 #pragma once
 
-#include "base/memory.h"
+#include "base/names.h"
 #include "base/out.h"
 
 /* The first is Slurm's own limit. */
@@ -10,7 +10,7 @@ enum { HOSTLIST_RANGE_LIMIT = 65536, HOSTLIST_LIMIT = 262144, HOST_NAME_LIMIT = 
 /* Zeroed, it is empty. AUTO(hostlist) frees a local one. */
 struct hostlist {
 	struct arena arena;
-	VECTOR(const char *) names; /* in the order of the text, with its repeats */
+	name_list names; /* in the order of the text, with its repeats */
 };
 
 /* Adds the names of a text. One that is wrong, too large or without a name is a usage error, and adds none. */

@@ -106,7 +106,7 @@ static void expand(struct hostlist *list, struct out *name, const char *at)
 
 int hostlist_parse(struct hostlist *list, const char *text, struct error *error)
 {
-	AUTO(vector) VECTOR(const char *) words = { 0 };
+	AUTO(vector) name_list words = { 0 };
 	AUTO(out) struct out name = { 0 };
 	uint64_t total = list->names.count;
 

@@ -1,6 +1,5 @@
 #include "base/memory.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -74,6 +73,30 @@ void *arena_allocate(struct arena *arena, size_t size)
 char *arena_text(struct arena *arena, const char *text, size_t length)
 {
 	return memcpy(arena_allocate(arena, length + 1), text, length);
+}
+
+char *arena_copy(struct arena *arena, const char *text)
+{
+	return text ? arena_text(arena, text, strlen(text)) : NULL;
+}
+
+char *arena_vformat(struct arena *arena, const char *format, va_list values)
+{
+	char *made;
+	int length = vasprintf(&made, format, values);
+	AUTO(memory) char *text = checked(length < 0 ? NULL : made);
+
+	return arena_text(arena, text, length);
+}
+
+char *arena_format(struct arena *arena, const char *format, ...)
+{
+	va_list values;
+
+	va_start(values, format);
+	char *text = arena_vformat(arena, format, values);
+	va_end(values);
+	return text;
 }
 
 void arena_cleanup(struct arena *arena)

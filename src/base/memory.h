@@ -1,6 +1,7 @@
 /* Allocation that cannot fail, scope-bound cleanup, growing arrays and arenas. */
 #pragma once
 
+#include <stdarg.h>
 #include <stdlib.h>
 
 #include "base/macros.h"
@@ -104,4 +105,7 @@ struct arena {
 
 NEVER_NULL void *arena_allocate(struct arena *arena, size_t size); /* zeroed */
 NEVER_NULL char *arena_text(struct arena *arena, const char *text, size_t length);
+char *arena_copy(struct arena *arena, const char *text); /* NULL stays NULL */
+NEVER_NULL char *arena_format(struct arena *arena, const char *format, ...) PRINTF(2, 3);
+NEVER_NULL char *arena_vformat(struct arena *arena, const char *format, va_list values) PRINTF(2, 0);
 void arena_cleanup(struct arena *arena);

@@ -50,6 +50,11 @@ static inline void out_str(struct out *out, const char *text)
 	out_bytes(out, text, strlen(text));
 }
 
+static inline const char *plural(uint64_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
 void out_printf(struct out *out, const char *format, ...) PRINTF(2, 3);
 void out_vprintf(struct out *out, const char *format, va_list values) PRINTF(2, 0);
 void out_repeat(struct out *out, char character, ptrdiff_t count); /* nothing if count is negative */

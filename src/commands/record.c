@@ -38,7 +38,7 @@ static void announce(struct context *context, const struct history *history, con
 	} else if (context->err->is_terminal && recording->is_first) {
 		context_warn(context, "started the history %s", history->name);
 	} else if (context->err->is_terminal) {
-		context_warn(context, "added %zu change%s to %s", recording->events, recording->events == 1 ? "" : "s",
+		context_warn(context, "added %zu change%s to %s", recording->events, plural(recording->events),
 			     history->name);
 	}
 }

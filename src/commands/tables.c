@@ -84,7 +84,7 @@ static int list(struct context *context, enum fabric_table_kind kind, const stru
 	}
 	if (view.undecided)
 		context_warn(context, "--where could not be decided for %zu row%s, left out: %s", view.undecided,
-			     view.undecided == 1 ? "" : "s", state_name(view.why_undecided));
+			     plural(view.undecided), state_name(view.why_undecided));
 	if (context->global.json)
 		fabric_table_print_json(context->out, &view, is_complete);
 	else

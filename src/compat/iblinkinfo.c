@@ -165,7 +165,7 @@ static void warn_of_unknown_states(const struct listed_nodes *list)
 			count += !port->peer && port_value(port, &port_info.state).state == VALUE_NOT_IN_FILE;
 	if (count)
 		context_warn(list->context, "the file does not hold the state of %zu port%s without a cable", count,
-			     count == 1 ? "" : "s");
+			     plural(count));
 }
 
 static const struct diff_layout layout = { print_node, print_heading, print_changed_heading, print_port };

@@ -28,7 +28,7 @@ static int compare_places(const void *left, const void *right)
 
 int acceptance_skip(struct acceptance *acceptance, const char *names, struct error *error)
 {
-	char *rest = arena_text(&acceptance->arena, names, strlen(names));
+	char *rest = arena_copy(&acceptance->arena, names);
 
 	for (char *name; (name = strsep(&rest, ","));) {
 		const struct rule *rule = rule_named(trim(name), acceptance->scopes);
@@ -64,9 +64,9 @@ static void list_aliases(struct arena *arena, const char *name, uint64_t guid, c
 {
 	AUTO(memory) char *digits = format_text(GUID_AS_NODE, guid);
 
-	aliases[0] = trim(arena_text(arena, name, strlen(name)));
+	aliases[0] = trim(arena_copy(arena, name));
 	aliases[1] = arena_text(arena, aliases[0], strcspn(aliases[0], " "));
-	aliases[2] = arena_text(arena, digits, strlen(digits));
+	aliases[2] = arena_copy(arena, digits);
 }
 
 static bool has_line(const struct acceptance *acceptance, const struct rule *rule, const char *node, int port)

@@ -66,7 +66,7 @@ static const char *keep_node(struct acceptance *acceptance, const char *name, ui
 	bool is_guid = guid || (is_uint(name, 0, &guid) && (guid > UINT32_MAX || strncasecmp(name, "0x", 2) == 0));
 	AUTO(memory) char *node = is_guid ? format_text(GUID_AS_NODE, guid) : copy_text(name);
 
-	return arena_text(&acceptance->arena, node, strlen(node));
+	return arena_copy(&acceptance->arena, node);
 }
 
 /* NULL if there is none. */

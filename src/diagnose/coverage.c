@@ -94,7 +94,7 @@ static void check_agents(const struct diagnosis *diagnosis, const char *route_fa
 						"Errors there would go unseen. Check the routes to it, and restart it "
 						"if they are sound.",
 						"Its performance agent did not give all counters of %u port%s.", unread,
-						unread == 1 ? "" : "s"))
+						plural(unread)))
 			->weight += unread;
 	}
 }

@@ -80,7 +80,7 @@ static void check_port(const struct diagnosis *diagnosis, const struct port *por
 
 		at_link(diagnosis, port,
 			findings_add(diagnosis->findings, &rules[DISCARDS], advice, "%" PRIu64 " packet%s %s at %s.%s",
-				     count, count == 1 ? "" : "s", drop->what, port->node->name, out_string(&detail)))
+				     count, plural(count), drop->what, port->node->name, out_string(&detail)))
 			->weight = count;
 	}
 }

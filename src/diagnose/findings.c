@@ -1,7 +1,5 @@
 #include "diagnose/findings.h"
 
-#include "base/out.h"
-
 const char *severity_name(enum severity severity)
 {
 	static const char *const names[] = { "info", "warning", "error" };
@@ -9,20 +7,12 @@ const char *severity_name(enum severity severity)
 	return names[severity];
 }
 
-PRINTF(2, 0) static const char *keep_text(struct findings *findings, const char *format, va_list values)
-{
-	AUTO(out) struct out text = { 0 };
-
-	out_vprintf(&text, format, values);
-	return arena_text(&findings->arena, text.data, text.used);
-}
-
 const char *findings_text(struct findings *findings, const char *format, ...)
 {
 	va_list values;
 
 	va_start(values, format);
-	const char *text = keep_text(findings, format, values);
+	const char *text = arena_vformat(&findings->arena, format, values);
 	va_end(values);
 	return text;
 }
@@ -37,7 +27,7 @@ struct finding *findings_add(struct findings *findings, const struct rule *rule,
 		.rule = rule, .severity = rule->severity, .advice = advice, .order = findings->list.count
 	};
 	va_start(values, format);
-	finding->message = keep_text(findings, format, values);
+	finding->message = arena_vformat(&findings->arena, format, values);
 	va_end(values);
 	PUSH(&findings->list, finding);
 	return finding;
@@ -46,7 +36,7 @@ struct finding *findings_add(struct findings *findings, const struct rule *rule,
 void finding_add_port(struct findings *findings, struct finding *finding, uint64_t guid, const char *name,
 		      unsigned number)
 {
-	PUSH(&finding->ports, (struct finding_port){ guid, arena_text(&findings->arena, name, strlen(name)), number });
+	PUSH(&finding->ports, (struct finding_port){ guid, arena_copy(&findings->arena, name), number });
 }
 
 void findings_not_run(struct findings *findings, const struct rule *rule, const char *reason)
@@ -77,7 +67,7 @@ void findings_sort(struct findings *findings)
 
 bool findings_have(const struct findings *findings, const char *rule)
 {
-	return ANY(finding, &findings->list, strcmp((*finding)->rule->name, rule) == 0);
+	return ANY(finding, &findings->list, finding_is(*finding, rule));
 }
 
 size_t findings_count(const struct findings *findings, enum severity severity)

@@ -1,7 +1,7 @@
 /* What a check found, of a fabric or of a host. */
 #pragma once
 
-#include "base/memory.h"
+#include "base/names.h"
 
 enum severity { SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_ERROR };
 
@@ -83,6 +83,11 @@ struct finding *findings_add(struct findings *findings, const struct rule *rule,
 void finding_add_port(struct findings *findings, struct finding *finding, uint64_t guid, const char *name,
 		      unsigned number);
 const char *findings_text(struct findings *findings, const char *format, ...) PRINTF(2, 3);
+
+static inline bool finding_is(const struct finding *finding, const char *rule)
+{
+	return strcmp(finding->rule->name, rule) == 0;
+}
 
 static inline size_t finding_subjects(const struct finding *finding)
 {

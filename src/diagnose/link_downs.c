@@ -168,7 +168,7 @@ static uint64_t recorded_downs(const struct port *old)
 
 static bool is_loss_of_link_at(const struct finding *finding, const struct port *port)
 {
-	bool is_loss = strcmp(finding->rule->name, "link-lost") == 0 || strcmp(finding->rule->name, "node-lost") == 0;
+	bool is_loss = IS_ONE_OF(finding->rule->name, "link-lost", "node-lost");
 
 	if (is_loss && finding->ports.count == 2)
 		FOR_EACH(end, &finding->ports)

@@ -83,8 +83,7 @@ static void describe_count(struct out *text, size_t start, struct value value, c
 {
 	if (value.number)
 		out_printf(text, "%s%s%" PRIu64 " %s%s", text->used > start ? ", " : "",
-			   value.state == VALUE_SATURATED ? "at least " : "", value.number, noun,
-			   value.number == 1 ? "" : "s");
+			   value.state == VALUE_SATURATED ? "at least " : "", value.number, noun, plural(value.number));
 }
 
 static void describe_end(struct out *text, const struct thresholds *thresholds, const struct port *port, measure *count)

@@ -17,7 +17,7 @@ static int compare_names(const void *left, const void *right)
 static void run(const struct diagnosis *whole)
 {
 	const struct diagnosis *diagnosis = whole->by_box;
-	AUTO(vector) VECTOR(const char *) names = { 0 };
+	AUTO(vector) name_list names = { 0 };
 	AUTO(out) struct out text = { 0 };
 	const char *a_default = NULL, *a_shared = NULL;
 	size_t defaults = 0, shared = 0;

@@ -88,7 +88,7 @@ static void merge(struct findings *findings, const struct placed *group, size_t 
 	}
 	if (named)
 		kept->message = findings_text(findings, "%s This is plane %u, and the same is found in plane%s %s.",
-					      kept->message, group->plane, named == 1 ? "" : "s", out_string(&others));
+					      kept->message, group->plane, plural(named), out_string(&others));
 }
 
 void merge_findings_of_planes(const struct diagnosis *diagnosis)

@@ -44,7 +44,7 @@ void fabric_detach(struct fabric *fabric)
 	const char **damage = arena_allocate(&fabric->arena, fabric->damage_count * sizeof(*damage));
 
 	for (size_t at = 0; at < fabric->damage_count; at++)
-		damage[at] = arena_text(&fabric->arena, fabric->damage[at], strlen(fabric->damage[at]));
+		damage[at] = arena_copy(&fabric->arena, fabric->damage[at]);
 	fabric->damage = damage;
 	FOR_EACH_NODE(node, fabric)
 		for (struct port *port = node->ports; port <= node->ports + node->port_count; port++)

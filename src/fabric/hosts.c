@@ -23,7 +23,7 @@ static char *lower_case(char *text)
 
 static const char *stem_of(struct arena *arena, const char *name)
 {
-	char *stem = arena_text(arena, name, strlen(name)), *end = stem;
+	char *stem = arena_copy(arena, name), *end = stem;
 
 	for (; *name; name++)
 		if (!isdigit((unsigned char)*name))

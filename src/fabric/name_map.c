@@ -50,7 +50,7 @@ static void add(struct name_map *map, uint64_t guid, const char *name)
 
 	struct named_guid *entry = arena_allocate(&map->arena, sizeof(*entry));
 
-	*entry = (struct named_guid){ guid, arena_text(&map->arena, name, strlen(name)) };
+	*entry = (struct named_guid){ guid, arena_copy(&map->arena, name) };
 	HASH_ADD(hh, map->by_guid, guid, sizeof(guid), entry);
 }
 

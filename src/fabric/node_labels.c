@@ -52,7 +52,7 @@ const char *node_label(struct node_labels *labels, const struct node *node)
 
 	AUTO(memory) char *label = format_text("%s (0x%016" PRIx64 ")", node->name, node->guid);
 
-	return arena_text(&labels->arena, label, strlen(label));
+	return arena_copy(&labels->arena, label);
 }
 
 void node_labels_cleanup(struct node_labels *labels)

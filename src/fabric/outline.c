@@ -4,11 +4,6 @@
 
 #include "fields/vendor.h"
 
-static const char *keep(struct fabric *outline, const char *text)
-{
-	return text ? arena_text(&outline->arena, text, strlen(text)) : NULL;
-}
-
 struct node *outline_add_node(struct fabric *outline, const struct node *original)
 {
 	struct reading info = *port_reading(original->ports, &node_info.record);
@@ -18,8 +13,9 @@ struct node *outline_add_node(struct fabric *outline, const struct node *origina
 
 	struct node *node = fabric_add_node(outline, &info);
 
-	node->description = keep(outline, original->description);
-	node->name = original->name == original->description ? node->description : keep(outline, original->name);
+	node->description = arena_copy(&outline->arena, original->description);
+	node->name = original->name == original->description ? node->description
+							     : arena_copy(&outline->arena, original->name);
 	node->is_nameless = original->is_nameless;
 	FOR_EACH_PORT(port, node)
 		port->guid = original->ports[port->number].guid;

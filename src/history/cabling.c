@@ -46,8 +46,8 @@ static struct event *event_of_loss(struct cabling *cabling, const struct loss *l
 	FOR_EACH(node, &loss->nodes)
 		PUSH(&(*event)->ports, event_port_of(events, (*node)->ports));
 	if (loss->behind.count)
-		(*event)->message = events_text(events, "%zu node%s behind it", loss->behind.count,
-						loss->behind.count == 1 ? "" : "s");
+		(*event)->message = arena_format(&events->arena, "%zu node%s behind it", loss->behind.count,
+						 plural(loss->behind.count));
 	return *event;
 }
 
@@ -118,7 +118,7 @@ static bool tell_of_return(struct cabling *cabling, const struct port *port)
 	out_span(&text, MAX(event->time - departure->time, 0));
 	if (event->links.count < departure->links.count)
 		out_printf(&text, ", without %zu of its links", (departure->links.count - event->links.count) / 2);
-	event->message = events_text(cabling->telling->events, "%s", out_string(&text));
+	event->message = arena_copy(&cabling->telling->events->arena, out_string(&text));
 	cabling->telling->claims[port->index] = (struct claim){ event, first };
 	cabling->telling->claims[port->peer->index] = (struct claim){ event, first + 1 };
 	cabling->pasts[port->index] = cabling->pasts[port->peer->index] = (struct link_past){ .is_settling = true };

@@ -9,7 +9,7 @@ static struct event_value value_of_change(struct events *events, const struct ch
 {
 	if (change_has_numbers(change))
 		return (struct event_value){ .number = value_of(value.number) };
-	return (struct event_value){ value.text ? events_text(events, "%s", value.text) : NULL };
+	return (struct event_value){ arena_copy(&events->arena, value.text) };
 }
 
 static void add_ports(struct events *events, event_ports *list, const struct port *const ports[2])

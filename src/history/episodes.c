@@ -123,30 +123,18 @@ void episodes_add_errors(struct episodes *episodes, struct history *history, str
 	}
 }
 
-static bool is_among(const struct finding *finding, const char *const *rules)
-{
-	while (*rules && strcmp(finding->rule->name, *rules) != 0)
-		rules++;
-	return *rules;
-}
-
 /* These only say again what other events have said. */
 static bool is_retold(const struct finding *finding)
 {
-	static const char *const rules[] = { "errors-in-history", "node-lost", "link-lost", "link-restarted", NULL };
-
-	return is_among(finding, rules) ||
-	       (strcmp(finding->rule->name, "discards") == 0 && finding->severity == SEVERITY_INFO);
+	return IS_ONE_OF(finding->rule->name, "errors-in-history", "node-lost", "link-lost", "link-restarted") ||
+	       (finding_is(finding, "discards") && finding->severity == SEVERITY_INFO);
 }
 
 /* These pass by themselves while routes are mended or a node boots. They start if they outlast that. */
 static bool may_pass(const struct finding *finding)
 {
-	static const char *const rules[] = {
-		"counters-unread", "attribute-unread", "link-not-active", "unresponsive", "no-lid", "discards", NULL
-	};
-
-	return is_among(finding, rules);
+	return IS_ONE_OF(finding->rule->name, "counters-unread", "attribute-unread", "link-not-active", "unresponsive",
+			 "no-lid", "discards");
 }
 
 static bool is_of_booting_node(struct pasts *pasts, struct history *history, const struct verdict *verdict,

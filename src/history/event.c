@@ -17,18 +17,7 @@ struct event *events_add(struct events *events, const char *name)
 
 static const char *keep_text(struct events *events, const char *text)
 {
-	return text && *text ? arena_text(&events->arena, text, strlen(text)) : NULL;
-}
-
-const char *events_text(struct events *events, const char *format, ...)
-{
-	AUTO(out) struct out text = { 0 };
-	va_list values;
-
-	va_start(values, format);
-	out_vprintf(&text, format, values);
-	va_end(values);
-	return keep_text(events, out_string(&text)) ?: "";
+	return text && *text ? arena_copy(&events->arena, text) : NULL;
 }
 
 void event_cleanup(struct event *event)

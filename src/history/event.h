@@ -58,9 +58,8 @@ struct events {
 	VECTOR(struct event *) list;
 };
 
-/* All text that is given to an event must outlive it; events_text() makes such text. */
+/* All text that is given to an event must outlive it, as that in their arena does. */
 struct event *events_add(struct events *events, const char *name);
-const char *events_text(struct events *events, const char *format, ...) PRINTF(2, 3);
 void events_cleanup(struct events *events);
 void event_cleanup(struct event *event); /* of one that is taken out of the list */
 

@@ -90,9 +90,9 @@ static void describe_port(const struct state *state, struct events *events, stru
 	struct module module = port_module(&ports[described->number]);
 
 	if (label.state == VALUE_READ && !label.is_port_number)
-		described->label = events_text(events, "%s", label.text);
+		described->label = arena_copy(&events->arena, label.text);
 	if (module_is_plugged(&module) && *module.serial)
-		described->module_serial = events_text(events, "%s", module.serial);
+		described->module_serial = arena_copy(&events->arena, module.serial);
 }
 
 void hardware_describe(const struct state *state, struct events *events, struct event *event)

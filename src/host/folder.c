@@ -25,7 +25,7 @@ struct folder folder_enter(const struct folder *folder, const char *format, ...)
 
 struct host_text folder_keep(const struct folder *folder, const char *text)
 {
-	return (struct host_text){ VALUE_READ, arena_text(&folder->host->arena, text, strlen(text)) };
+	return (struct host_text){ VALUE_READ, arena_copy(&folder->host->arena, text) };
 }
 
 static void note_gap(const struct folder *place, const char *cause)
@@ -208,15 +208,10 @@ void folder_fields(const struct folder *folder, const struct host_field *fields,
 	}
 }
 
-static int compare_names(const void *a, const void *b)
-{
-	return strverscmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 enum value_state folder_list(const struct folder *folder, name_list *names)
 {
 	int cause = folder->sysfs->list(folder->sysfs, folder->path, &folder->host->arena, names);
 
-	SORT(names, compare_names);
+	SORT(names, compare_naturally);
 	return folder_state_after(folder, cause);
 }

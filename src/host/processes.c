@@ -42,7 +42,7 @@ PRINTF(2, 3) static const char *read_file(struct identifier *identifier, const c
 
 static const char *keep(struct identifier *identifier, const char *text)
 {
-	return *text ? arena_text(identifier->arena, text, strlen(text)) : NULL;
+	return *text ? arena_copy(identifier->arena, text) : NULL;
 }
 
 /* Says whether the id was known already. */

@@ -30,11 +30,6 @@ static enum value_state state_of(int code)
 	return !code ? VALUE_READ : code == EPERM ? VALUE_DENIED : VALUE_FAILED;
 }
 
-static const char *keep_text(struct collector *collector, const char *text)
-{
-	return text ? arena_text(collector->arena, text, strlen(text)) : NULL;
-}
-
 static enum value_state list(struct collector *collector, enum resource_kind kind, struct nldev_listing *listing)
 {
 	int code =
@@ -72,7 +67,8 @@ static struct resource_holder *holder_of(struct collector *collector, const stru
 		place->index = collector->device->holders.count;
 		HASH_ADD(hh, collector->places, key, sizeof(key), place);
 		PUSH(&collector->device->holders,
-		     (struct resource_holder){ owner.thread, keep_text(collector, owner.name), owner.in_kernel });
+		     (struct resource_holder){ owner.thread, arena_copy(collector->arena, owner.name),
+					       owner.in_kernel });
 	}
 	return &collector->device->holders.items[place->index];
 }
@@ -123,7 +119,7 @@ static struct counter_values keep_counters(struct collector *collector, struct a
 		count++;
 	items = arena_allocate(collector->arena, count * sizeof(*items));
 	for (count = 0; named_number_next(&table, &counter); count++)
-		items[count] = (struct named_number){ keep_text(collector, counter.name), counter.number };
+		items[count] = (struct named_number){ arena_copy(collector->arena, counter.name), counter.number };
 	return (struct counter_values){ items, count };
 }
 
@@ -200,7 +196,7 @@ static void add_qp_counter(struct collector *collector, const struct listed *lis
 		.port = listed->port,
 		.id = listed->id,
 		.pid = owner.thread,
-		.name = keep_text(collector, owner.name),
+		.name = arena_copy(collector->arena, owner.name),
 		.qp_type = value_known(type) ? nldev_value_name(type_field, type.number) : NULL,
 		.values = keep_counters(collector, attributes_nest(&row, ATTR(STAT_HWCOUNTERS))),
 	};
@@ -238,7 +234,7 @@ struct host_resources *host_resources_read(struct netlink *nldev, const struct h
 		struct device_resources read = { 0 };
 		struct collector collector = { &owners, &resources->arena, &read };
 
-		read.name = keep_text(&collector, device->name);
+		read.name = arena_copy(collector.arena, device->name);
 		read_totals(&collector);
 		if (parts & READ_HOLDERS)
 			read_holders(&collector);

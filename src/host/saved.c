@@ -51,7 +51,7 @@ static struct host_text keep(struct host *host, const char *text)
 {
 	if (!text || !*text)
 		return (struct host_text){ VALUE_NOT_IN_FILE };
-	return (struct host_text){ VALUE_READ, arena_text(&host->arena, text, strlen(text)) };
+	return (struct host_text){ VALUE_READ, arena_copy(&host->arena, text) };
 }
 
 static void read_fields(struct host *host, struct json_object *object, const struct host_field *fields, void *owner)

@@ -53,7 +53,7 @@ void event_describe_place(struct out *text, const struct event *event)
 
 	describe_ports(text, &event->ports, event->is_link);
 	if (links)
-		out_printf(text, "%s%zu link%s", event->ports.count ? " with " : "", links, links == 1 ? "" : "s");
+		out_printf(text, "%s%zu link%s", event->ports.count ? " with " : "", links, plural(links));
 }
 
 static void begin_part(struct out *text, size_t start)

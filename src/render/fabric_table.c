@@ -37,7 +37,7 @@ static const char *joined(struct fabric_table *table, const char *first, const c
 {
 	AUTO(memory) char *text = format_text("%s_%s", first, second);
 
-	return arena_text(&table->arena, text, strlen(text));
+	return arena_copy(&table->arena, text);
 }
 
 static void add_fields(struct fabric_table *table, const struct record *record, typeof(get_counter) *get,

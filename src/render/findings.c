@@ -22,11 +22,6 @@ void rules_print_text(struct out *out, enum rule_scope scope)
 					   rule->summary);
 }
 
-static const char *plural(size_t count)
-{
-	return count == 1 ? "" : "s";
-}
-
 /* Prints what was collected as a paragraph, and empties it. Its later lines go in by so much more. */
 static void print_paragraph(struct out *out, struct out *paragraph, size_t indent, size_t hanging)
 {
@@ -107,7 +102,7 @@ static void describe_plan_row(struct out *text, const struct plan_row *row)
 
 static void describe_touched(struct out *text, const struct finding *finding)
 {
-	if (!finding->hosts.count || strcmp(finding->rule->name, "host-not-found") == 0)
+	if (!finding->hosts.count || finding_is(finding, "host-not-found"))
 		return;
 	out_str(text, " It touches ");
 	describe_host_names(text, finding->hosts);

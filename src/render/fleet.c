@@ -7,7 +7,7 @@ enum { MOST_KINDS_SHOWN = 8, LONGEST_LIST_SHOWN = 60 };
 
 static void list_hosts(struct out *text, const struct host_kind *kind)
 {
-	AUTO(vector) VECTOR(const char *) names = { 0 };
+	AUTO(vector) name_list names = { 0 };
 
 	FOR_EACH(host, &kind->hosts)
 		PUSH(&names, (*host)->name);
@@ -16,7 +16,7 @@ static void list_hosts(struct out *text, const struct host_kind *kind)
 
 static void list_adapters(struct out *text, const struct host_kind *kind)
 {
-	AUTO(vector) model_list models = models_of(kind->hosts.items[0]);
+	AUTO(vector) name_list models = models_of(kind->hosts.items[0]);
 
 	FOR_EACH_RUN(first, end, &models, *end == *first)
 		out_printf(text, "%s%td x %s", first > models.items ? ", " : "", end - first, *first);
@@ -29,7 +29,7 @@ static void print_kind(struct out *out, const struct host_kind *kind)
 	AUTO(out) struct out hosts = { 0 }, line = { 0 };
 
 	list_hosts(&hosts, kind);
-	out_printf(&line, "%zu host%s with ", kind->hosts.count, kind->hosts.count == 1 ? "" : "s");
+	out_printf(&line, "%zu host%s with ", kind->hosts.count, plural(kind->hosts.count));
 	list_adapters(&line, kind);
 	out_printf(&line, ": %.*s%s", LONGEST_LIST_SHOWN, out_string(&hosts),
 		   hosts.used > LONGEST_LIST_SHOWN ? "..." : "");

@@ -57,10 +57,10 @@ static void describe_parts(struct out *line, const struct job_summary *job)
 	out_printf(line, ": %zu", job->hosts_found);
 	if (job->hosts_found < job->hosts.count)
 		out_printf(line, " of %zu", job->hosts.count);
-	out_printf(line, " host%s, %zu rail%s, %zu %s", job->hosts.count == 1 ? "" : "s", job->rails,
-		   job->rails == 1 ? "" : "s", job->leaves, job->leaves == 1 ? "leaf" : "leaves");
+	out_printf(line, " host%s, %zu rail%s, %zu %s", plural(job->hosts.count), job->rails, plural(job->rails),
+		   job->leaves, job->leaves == 1 ? "leaf" : "leaves");
 	if (job->tiers)
-		out_printf(line, "; the routes cross %u tier%s", job->tiers, job->tiers == 1 ? "" : "s");
+		out_printf(line, "; the routes cross %u tier%s", job->tiers, plural(job->tiers));
 	out_char(line, '.');
 }
 

@@ -42,7 +42,7 @@ void summary_print_text(struct out *out, const struct findings *findings, const 
 		out_str(out, "In the scope: ");
 	}
 	out_printf(out, "%zu switch%s, %zu adapter%s, %zu link%s", switches, switches == 1 ? "" : "es", adapters,
-		   adapters == 1 ? "" : "s", links, links == 1 ? "" : "s");
+		   plural(adapters), links, plural(links));
 	print_shape(out, findings);
 	out_str(out, ".\n");
 	if (findings->summary.chips)

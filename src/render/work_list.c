@@ -7,18 +7,14 @@
 	"rack,action,what_to_do,node,port,label,serial,other_node,other_port,other_label,other_serial,is,should_be," \
 	"severity,cures"
 
-typedef VECTOR(const char *) name_list;
-
 #define FOR_EACH_REASON(finding, task) \
 	for (const struct finding *const *finding = (task)->findings.items; \
 	     finding < (task)->findings.items + (task)->reasons; finding++)
 
 static void add_once(name_list *names, const char *name)
 {
-	FOR_EACH(known, names)
-		if (strcmp(*known, name) == 0)
-			return;
-	PUSH(names, name);
+	if (!names_have(names, name))
+		PUSH(names, name);
 }
 
 static name_list plan_columns_of(const struct work_list *list)

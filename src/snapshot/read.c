@@ -361,7 +361,7 @@ static int read_header(struct reader *reader, struct json_object *line)
 	for (size_t at = 0; at < length_of(damage); at++) {
 		const char *text = text_of(item(damage, at));
 
-		PUSH(&image->damage, arena_text(&image->arena, text, strlen(text)));
+		PUSH(&image->damage, arena_copy(&image->arena, text));
 	}
 	return 0;
 }

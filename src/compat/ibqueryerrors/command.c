@@ -71,7 +71,7 @@ static int verdict(const struct query *query, const struct summary *summary, str
 		return EXIT_ERRORS_FOUND;
 	if (summary->unread_ports && (!query->traffic_only || !summary->ports))
 		return fail(error, "the counters of %zu port%s could not be read", summary->unread_ports,
-			    summary->unread_ports == 1 ? "" : "s");
+			    plural(summary->unread_ports));
 	FOR_EACH_LISTED(node, list)
 		if (!summary->ports)
 			return fail(error, "%s",

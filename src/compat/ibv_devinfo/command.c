@@ -191,7 +191,7 @@ static void list_names(const struct listing *listing, const struct verbs *verbs)
 			put_name(listing->json, *name, NULL);
 		return;
 	}
-	out_printf(out, "%zu HCA%s found:\n", verbs->names.count, verbs->names.count == 1 ? "" : "s");
+	out_printf(out, "%zu HCA%s found:\n", verbs->names.count, plural(verbs->names.count));
 	FOR_EACH(name, &verbs->names) {
 		out_char(out, '\t');
 		out_text(out, *name);

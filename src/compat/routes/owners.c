@@ -34,7 +34,7 @@ static void add_owner(struct lid_owners *owners, struct lid_owner found, unsigne
 	AUTO(out) struct out label = { 0 };
 
 	*owner = found;
-	owner->name = arena_text(&owners->arena, found.name, strlen(found.name));
+	owner->name = arena_copy(&owners->arena, found.name);
 	out_str(&label, ": (");
 	out_str(&label, value_name(node_info.node_type.names, owner->node_type) ?: "?");
 	out_str(&label, " portguid ");

@@ -202,7 +202,7 @@ void listing_cleanup(struct listing *listing)
 	}
 	if (listing->saturated_ports)
 		context_warn(listing->context, "a violation counter of %zu port%s is " SATURATED_MEANS,
-			     listing->saturated_ports, listing->saturated_ports == 1 ? "" : "s");
+			     listing->saturated_ports, plural(listing->saturated_ports));
 	free(listing->lines.items);
 }
 

@@ -38,17 +38,12 @@ struct absence absence_of(const struct diagnosis *diagnosis)
 	return absence;
 }
 
-static int compare_names(const void *left, const void *right)
-{
-	return strverscmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 void describe_hosts(struct out *text, const char **names, size_t count)
 {
 	AUTO(out) struct out list = { 0 };
 	size_t distinct = 0;
 
-	qsort(names, count, sizeof(*names), compare_names);
+	qsort(names, count, sizeof(*names), compare_naturally);
 	for (size_t at = 0; at < count; at++)
 		if (!distinct || strcmp(names[at], names[distinct - 1]) != 0)
 			names[distinct++] = names[at];

@@ -11,13 +11,6 @@ static const struct rule rules[] = {
 
 #define NOT_SO_MANY_CABLES "So many cables do not fail at once. Look at the switch's log, or ask who worked there."
 
-typedef VECTOR(const char *) name_list;
-
-static const char *plural(size_t count, const char *ending)
-{
-	return count == 1 ? "" : ending;
-}
-
 static const struct port *now(const struct diagnosis *diagnosis, const struct port *old)
 {
 	return partner_port(&diagnosis->absence->losses.pairing.old, old);
@@ -104,14 +97,14 @@ static void describe_behind(const struct diagnosis *diagnosis, const struct loss
 			PUSH(host_named(diagnosis->hosts, host->name) ? &weakened : &cut_off, host->name);
 	}
 	if (adapters)
-		out_printf(text, " and %zu adapter%s", adapters, plural(adapters, "s"));
+		out_printf(text, " and %zu adapter%s", adapters, plural(adapters));
 	out_char(text, '.');
 	for (size_t at = 0; switches; at++) {
 		if (!node_is_switch(loss->behind.items[at]))
 			continue;
 		out_printf(text, " Out of reach behind: %s", label_of(diagnosis, loss->behind.items[at]));
 		if (switches > 1)
-			out_printf(text, " and %zu more switch%s", switches - 1, plural(switches - 1, "es"));
+			out_printf(text, " and %zu more switch%s", switches - 1, switches == 2 ? "" : "es");
 		out_char(text, '.');
 		break;
 	}
@@ -131,7 +124,7 @@ static void report_switch(const struct diagnosis *diagnosis, const struct loss *
 	else
 		out_printf(&text, "These %zu switches have", loss->nodes.count);
 	out_printf(&text, " gone %s, with %zu link%s", when(diagnosis, loss), loss->links.count,
-		   plural(loss->links.count, "s"));
+		   plural(loss->links.count));
 	describe_behind(diagnosis, loss, &text);
 	if (neighbour && loss->links.count == 1)
 		advice = findings_text(diagnosis->findings, "Check its power, and its one cable from %s port %u.",
@@ -294,7 +287,7 @@ static void run(const struct diagnosis *whole)
 	if (losses->unseen)
 		findings_not_run(diagnosis->findings, &rules[NODE_LOST],
 				 findings_text(diagnosis->findings, "for %zu earlier node%s that this sweep cannot see",
-					       losses->unseen, plural(losses->unseen, "s")));
+					       losses->unseen, plural(losses->unseen)));
 }
 
 RULE_FAMILY(lost, rules, run);

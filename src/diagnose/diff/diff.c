@@ -36,8 +36,7 @@ static struct change_value value_in(struct differ *differ, const struct property
 {
 	const char *text = text_in(cell) ?: value_name(property->field.names, cell->value.number);
 
-	return (struct change_value){ text ? arena_text(&differ->diff.arena, text, strlen(text)) : NULL,
-				      cell->value.number };
+	return (struct change_value){ arena_copy(&differ->diff.arena, text), cell->value.number };
 }
 
 static bool cells_differ(struct differ *differ, const struct cell *old, const struct cell *new)

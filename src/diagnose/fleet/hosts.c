@@ -16,7 +16,7 @@ struct stock {
 	size_t count;
 };
 
-static size_t count_of(const model_list *models, const char *model)
+static size_t count_of(const name_list *models, const char *model)
 {
 	size_t count = 0;
 
@@ -59,9 +59,9 @@ static void check_adapters(struct findings *findings, const struct host_kind *ki
 			   oddity_list *oddities)
 {
 	const struct fleet_host *usual = kind->hosts.items[0];
-	AUTO(vector) model_list own = models_of(host), wanted = models_of(usual);
+	AUTO(vector) name_list own = models_of(host), wanted = models_of(usual);
 	bool is_short = own.count < wanted.count;
-	const model_list *more = is_short ? &wanted : &own, *fewer = is_short ? &own : &wanted;
+	const name_list *more = is_short ? &wanted : &own, *fewer = is_short ? &own : &wanted;
 
 	for (size_t at = 0, count; at < more->count; at += count) {
 		const char *model = more->items[at];
@@ -70,7 +70,7 @@ static void check_adapters(struct findings *findings, const struct host_kind *ki
 			host,
 			.rule = &rules[is_short ? ADAPTER_MISSING : ADAPTER_ODD],
 			.message = findings_text(findings, "%zu adapter%s of model %s, where %zu %s %zu", found,
-						 found == 1 ? "" : "s", model, SO_MANY_HAVE(kind->usual_count),
+						 plural(found), model, SO_MANY_HAVE(kind->usual_count),
 						 count_of(&wanted, model)),
 			.advice = is_short ? "Look at lspci and the kernel's log there."
 					   : "If that is meant, --accept it.",

@@ -3,7 +3,7 @@
 
 struct member {
 	const struct fleet_host *host;
-	model_list models;
+	name_list models;
 };
 
 /* The hosts that have exactly the same adapters. */
@@ -18,9 +18,9 @@ static int compare_addresses(const void *left, const void *right)
 	return COMPARE(*(const uintptr_t *)left, *(const uintptr_t *)right);
 }
 
-model_list models_of(const struct fleet_host *host)
+name_list models_of(const struct fleet_host *host)
 {
-	model_list models = { 0 };
+	name_list models = { 0 };
 
 	for (size_t at = 0; at < host->place_count; at++)
 		if (host->places[at].model)
@@ -29,7 +29,7 @@ model_list models_of(const struct fleet_host *host)
 	return models;
 }
 
-static int compare_models(const model_list *a, const model_list *b)
+static int compare_models(const name_list *a, const name_list *b)
 {
 	return COMPARE(b->count, a->count) ?: a->count ? memcmp(a->items, b->items, a->count * sizeof(*a->items)) : 0;
 }
@@ -70,7 +70,7 @@ static int largest_first(const void *left, const void *right)
 	return COMPARE(b->count, a->count) ?: COMPARE(b->members->models.count, a->members->models.count) ?: COMPARE(a->members->host, b->members->host);
 }
 
-static size_t count_shared(const model_list *a, const model_list *b)
+static size_t count_shared(const name_list *a, const name_list *b)
 {
 	size_t shared = 0;
 
@@ -92,7 +92,7 @@ static size_t count_shared(const model_list *a, const model_list *b)
 static bool belongs_to(const struct member *member, const struct build *own, const struct build *usual)
 {
 	enum { VERY_RARE = 50 };
-	const model_list *models = &member->models, *usual_models = &usual->members->models;
+	const name_list *models = &member->models, *usual_models = &usual->members->models;
 	size_t shared = count_shared(models, usual_models);
 	bool is_near = shared * 2 >= MAX(models->count, usual_models->count);
 

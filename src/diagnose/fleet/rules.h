@@ -27,8 +27,7 @@ void fleet_diagnosis_cleanup(struct fleet_diagnosis *diagnosis);
 host_kinds fleet_kinds(const struct fleet *fleet);
 
 /* The models of a host's adapters, sorted by address; the caller frees it. */
-typedef VECTOR(const char *) model_list;
-model_list models_of(const struct fleet_host *host);
+name_list models_of(const struct fleet_host *host);
 
 /* Something odd at one place. Those with the same cause become one finding. */
 struct oddity {

@@ -8,11 +8,6 @@
 #include "base/parse.h"
 #include "fields/smp.h"
 
-static const char *keep(struct expectations *expectations, const char *text)
-{
-	return text ? arena_text(&expectations->arena, text, strlen(text)) : NULL;
-}
-
 static int refuse_twice(const char *key, struct error *error)
 {
 	return fail_usage(error, "'%s' is given twice: use --expect once for each kind of port", key);
@@ -65,7 +60,7 @@ static int parse_setting(struct expectations *expectations, const char *key, con
 			return refuse_twice(key, error);
 		if (setting->parse(text, &wanted, error))
 			return -1;
-		expectation->wanted[at] = keep(expectations, out_string(&wanted));
+		expectation->wanted[at] = arena_copy(&expectations->arena, out_string(&wanted));
 		return 0;
 	}
 	return fail_usage(error, "'%s' is none of ports, link-layer, device%s", key, out_string(&terms));
@@ -104,7 +99,7 @@ static void join_priorities(char *text)
 int expectations_parse(struct expectations *expectations, const struct option_list *texts, struct error *error)
 {
 	FOR_EACH(text, texts) {
-		char *rest = arena_text(&expectations->arena, *text, strlen(*text));
+		char *rest = arena_copy(&expectations->arena, *text);
 		struct expectation expectation = { 0 };
 
 		join_priorities(rest);
@@ -208,12 +203,13 @@ static int least_demanding_first(const void *left, const void *right)
 static struct expectation expectation_of_port(struct expectations *expectations, struct setting_place at)
 {
 	char text[SETTING_TEXT_SIZE];
-	struct expectation expectation = { .link_layer = keep(expectations, at.port->link_layer.text),
-					   .model = keep(expectations, setting_model(at.device, text)) };
+	struct expectation expectation = { .link_layer = arena_copy(&expectations->arena, at.port->link_layer.text),
+					   .model = arena_copy(&expectations->arena, setting_model(at.device, text)) };
 
 	for (size_t row = 0; host_settings[row].label; row++)
 		if (host_settings[row].term && setting_applies(&host_settings[row], at))
-			expectation.wanted[row] = keep(expectations, setting_text(&host_settings[row], at, text));
+			expectation.wanted[row] =
+				arena_copy(&expectations->arena, setting_text(&host_settings[row], at, text));
 	return expectation;
 }
 
@@ -253,7 +249,7 @@ int expectations_take(struct expectations *expectations, const struct host *good
 		if (expectations->list.count - first == MOST_KINDS)
 			return fail(error, "%s has more than %d kinds of port", name, MOST_KINDS);
 		expectation.ports = count_fulfilling(&expectation, good);
-		expectation.like = keep(expectations, good->platform.hostname.text ?: name);
+		expectation.like = arena_copy(&expectations->arena, good->platform.hostname.text ?: name);
 		PUSH(&expectations->list, expectation);
 	}
 	if (expectations->list.count == first)

@@ -221,7 +221,7 @@ static void check_active(const struct subject *at)
 		REPORT(at, PORT_WENT_DOWN, "With --state, a link that goes on doing so is a warning.",
 		       "The link is up, and went down %s%" PRIu64 " time%s since its counters were cleared.",
 		       port->link_downed.state == VALUE_SATURATED ? "at least " : "", port->link_downed.number,
-		       port->link_downed.number == 1 ? "" : "s");
+		       plural(port->link_downed.number));
 }
 
 /* What the rules need of this port and lack; NULL if nothing. */

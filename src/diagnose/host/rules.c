@@ -33,7 +33,7 @@ bool host_port_has_finding(const struct host_diagnosis *diagnosis, const struct 
 	FOR_EACH(finding, &diagnosis->findings->list)
 		FOR_EACH(place, &(*finding)->ports)
 			if (place->number == port->number && strcmp(place->name, device->name) == 0 &&
-			    strcmp((*finding)->rule->name, rule) == 0)
+			    finding_is(*finding, rule))
 				return true;
 	return false;
 }

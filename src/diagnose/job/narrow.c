@@ -13,7 +13,7 @@ static const struct rule rules[] = {
 static void run(const struct diagnosis *diagnosis)
 {
 	struct findings *findings = diagnosis->findings;
-	AUTO(vector) VECTOR(const char *) names = { 0 };
+	AUTO(vector) name_list names = { 0 };
 	AUTO(out) struct out list = { 0 };
 
 	if (diagnosis->scope)
@@ -36,15 +36,10 @@ static void run(const struct diagnosis *diagnosis)
 
 RULE_FAMILY(job_hosts, rules, run);
 
-static bool is_of(const struct finding *finding, const char *rule)
-{
-	return strcmp(finding->rule->name, rule) == 0;
-}
-
 /* Wherever its cause is. */
 static bool touches_everyone(const struct finding *finding)
 {
-	return is_of(finding, "no-sm") || is_of(finding, "several-masters") ||
+	return IS_ONE_OF(finding->rule->name, "no-sm", "several-masters") ||
 	       (!finding->ports.count && finding->severity > SEVERITY_INFO);
 }
 

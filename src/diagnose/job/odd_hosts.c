@@ -5,12 +5,10 @@
 #include "fabric/physical/physical.h"
 #include "routes/scope.h"
 
-typedef VECTOR(const char *) text_list;
-
 /* Adds what one adapter has. Gives false if that is not known. */
-typedef bool describer(const struct diagnosis *diagnosis, const struct node *adapter, text_list *texts);
+typedef bool describer(const struct diagnosis *diagnosis, const struct node *adapter, name_list *texts);
 
-static bool add_rail(const struct diagnosis *diagnosis, const struct node *adapter, text_list *texts)
+static bool add_rail(const struct diagnosis *diagnosis, const struct node *adapter, name_list *texts)
 {
 	const struct hosts *hosts = &diagnosis->scope->all_hosts;
 	unsigned rail = rail_of(hosts, adapter);
@@ -20,7 +18,7 @@ static bool add_rail(const struct diagnosis *diagnosis, const struct node *adapt
 	return rail != NO_RAIL;
 }
 
-static bool add_rates(const struct diagnosis *diagnosis, const struct node *adapter, text_list *texts)
+static bool add_rates(const struct diagnosis *diagnosis, const struct node *adapter, name_list *texts)
 {
 	FOR_EACH_PORT(port, adapter) {
 		if (!port->peer)
@@ -33,7 +31,7 @@ static bool add_rates(const struct diagnosis *diagnosis, const struct node *adap
 	return true;
 }
 
-static bool add_firmware(const struct diagnosis *diagnosis, const struct node *adapter, text_list *texts)
+static bool add_firmware(const struct diagnosis *diagnosis, const struct node *adapter, name_list *texts)
 {
 	struct firmware firmware = node_firmware(adapter);
 
@@ -52,27 +50,22 @@ struct trait {
 	size_t adapters;
 };
 
-static int compare_texts(const void *left, const void *right)
-{
-	return strverscmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 /* What its adapters have, each once; NULL if that is not known of all. */
 static const char *trait_of(const struct diagnosis *diagnosis, const struct aspect *aspect,
 			    const struct fabric_host *host)
 {
-	AUTO(vector) text_list texts = { 0 };
+	AUTO(vector) name_list texts = { 0 };
 	AUTO(out) struct out joined = { 0 };
 
 	FOR_EACH(adapter, &host->adapters)
 		if (!aspect->add(diagnosis, *adapter, &texts))
 			return NULL;
-	SORT(&texts, compare_texts);
+	SORT(&texts, compare_naturally);
 	if (aspect->add == add_rail)
 		hostlist_print(&joined, texts.items, texts.count);
 	else
 		FOR_EACH(text, &texts)
-			if (text == texts.items || compare_texts(text - 1, text) != 0)
+			if (text == texts.items || compare_naturally(text - 1, text) != 0)
 				out_printf(&joined, "%s%s", joined.used ? " and " : "", *text);
 	return joined.used ? findings_text(diagnosis->findings, "%s", out_string(&joined)) : NULL;
 }
@@ -113,7 +106,7 @@ static void compare_hosts(const struct diagnosis *diagnosis, const struct aspect
 	}
 	if (!traits.count)
 		return;
-	SORT(&traits, compare_texts);
+	SORT(&traits, compare_naturally);
 
 	size_t most = 0;
 	const struct trait *usual = usual_trait(traits.items, traits.count, &most);

@@ -7,11 +7,6 @@
 /* A switch reads its modules one by one over a slow bus, and an old fabric has thousands of links with old errors. */
 enum { MOST_PORTS_READ = 2048, MOST_PORTS_READ_FOR_INFO = 128, MOST_PORTS_OF_ONE = 64 };
 
-static bool is_of(const struct finding *finding, const char *rule)
-{
-	return strcmp(finding->rule->name, rule) == 0;
-}
-
 static void add_port(evidence_ports *ports, const struct fabric *fabric, const struct finding_port *named)
 {
 	const struct port *port = port_of_finding(fabric, named);
@@ -39,7 +34,7 @@ evidence_ports ports_with_findings(const struct fabric *fabric, const struct fin
 
 static const struct node *slow_receiver_of(const struct fabric *fabric, const struct finding *finding)
 {
-	const struct port *port = finding->is_link && is_of(finding, "congestion")
+	const struct port *port = finding->is_link && finding_is(finding, "congestion")
 					  ? port_of_finding(fabric, &finding->ports.items[1])
 					  : NULL;
 
@@ -129,10 +124,9 @@ static const char *serial_numbers(struct findings *findings, const struct findin
 static void explain_fault(struct findings *findings, struct finding *finding, const struct port *port)
 {
 	/* A narrow link has left the lane that failed; any other link may leave lanes dark that it does not use. */
-	unsigned lanes = is_of(finding, "link-narrow") ? MOST_MODULE_LANES : port_lanes(port);
+	unsigned lanes = finding_is(finding, "link-narrow") ? MOST_MODULE_LANES : port_lanes(port);
 	struct cable_fault fault = measured_fault(findings, port, lanes);
-	bool is_at_receiver =
-		is_of(finding, "link-errors") || is_of(finding, "bit-error-rate") || is_of(finding, "fec-strained");
+	bool is_at_receiver = IS_ONE_OF(finding->rule->name, "link-errors", "bit-error-rate", "fec-strained");
 
 	if (!fault.part && is_at_receiver)
 		fault = likely_fault(findings, port);
@@ -144,11 +138,11 @@ static void explain_fault(struct findings *findings, struct finding *finding, co
 
 static bool is_of_falls(const struct finding *finding, const struct port *port)
 {
-	if (is_of(finding, "link-errors"))
+	if (finding_is(finding, "link-errors"))
 		return port_counter_rise(port, COUNTER_LINK_DOWNED).gain.number;
-	if (is_of(finding, "errors-in-history"))
+	if (finding_is(finding, "errors-in-history"))
 		return port_counter(port, COUNTER_LINK_DOWNED).number;
-	return is_of(finding, "link-flapping") || is_of(finding, "link-restarted") || is_of(finding, "link-lost");
+	return IS_ONE_OF(finding->rule->name, "link-flapping", "link-restarted", "link-lost");
 }
 
 static void explain_link(struct findings *findings, struct finding *finding, const struct fabric *fabric)
@@ -160,15 +154,15 @@ static void explain_link(struct findings *findings, struct finding *finding, con
 		return;
 	if (is_of_falls(finding, near))
 		add_sentence(findings, finding, why_it_fell(findings, near, far));
-	if (rule_is_of_cable(finding->rule) && near->peer == far && !is_of(finding, "optics-weak"))
+	if (rule_is_of_cable(finding->rule) && near->peer == far && !finding_is(finding, "optics-weak"))
 		explain_fault(findings, finding, near);
-	if (!is_of(finding, "congestion") && !is_of(finding, "discards"))
+	if (!finding_is(finding, "congestion") && !finding_is(finding, "discards"))
 		add_sentence(findings, finding, serial_numbers(findings, finding));
 }
 
 static bool is_of_loose_end(const struct finding *finding)
 {
-	return finding->ports.count == 1 && (is_of(finding, "uplink-missing") || is_of(finding, "cable-dark"));
+	return finding->ports.count == 1 && IS_ONE_OF(finding->rule->name, "uplink-missing", "cable-dark");
 }
 
 void findings_add_evidence(struct findings *findings, const struct fabric *fabric)

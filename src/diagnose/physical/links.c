@@ -152,7 +152,7 @@ static void check_margin(const struct diagnosis *diagnosis, const struct port *p
 
 static bool is_strain(const struct finding *finding)
 {
-	return strcmp(finding->rule->name, "fec-strained") == 0;
+	return finding_is(finding, "fec-strained");
 }
 
 /* Registers let another family's rule run with no earlier sweep. */

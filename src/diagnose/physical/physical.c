@@ -42,15 +42,8 @@ const struct port *port_of_finding(const struct fabric *fabric, const struct fin
 
 bool rule_is_of_cable(const struct rule *rule)
 {
-	static const char *const names[] = { "link-errors",	  "link-flapping",     "link-narrow",
-					     "link-slow",	  "link-lost",	       "fec-strained",
-					     "errors-in-history", "counter-saturated", "bit-error-rate",
-					     "optics-weak" };
-
-	for (size_t at = 0; at < COUNT_OF(names); at++)
-		if (strcmp(rule->name, names[at]) == 0)
-			return true;
-	return false;
+	return IS_ONE_OF(rule->name, "link-errors", "link-flapping", "link-narrow", "link-slow", "link-lost",
+			 "fec-strained", "errors-in-history", "counter-saturated", "bit-error-rate", "optics-weak");
 }
 
 bool finding_blames_cable(const struct finding *finding)

@@ -44,7 +44,7 @@ static bool find_nodes(struct plan *plan, const struct hosts *hosts, const bool 
 	set_nodes(end, named && (!end->guid || may_replace(named, is_known)) ? named : by_guid);
 	end->number = end->label.count == 1 ? end->label.parts[0] : 0;
 	if (host && !(named && node_is_switch(named->items[0]))) {
-		end->host = arena_text(&plan->bound, host->name, strlen(host->name));
+		end->host = arena_copy(&plan->bound, host->name);
 		end->may_number_adapter = false;
 	}
 	return !by_guid && end->node_count > 1;
@@ -103,7 +103,7 @@ static void find_numbered_adapters(struct plan *plan, const struct hosts *hosts)
 			if (is_default_map) {
 				AUTO(memory) char *name = format_text("%s mlx5_%u", end->name, end->number - 1);
 
-				end->name = arena_text(&plan->bound, name, strlen(name));
+				end->name = arena_copy(&plan->bound, name);
 				set_nodes(end, find_named(plan, hosts, name));
 			}
 			plan->adapters_unmatched += !is_default_map && end->node_count > 1;

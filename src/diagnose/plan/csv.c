@@ -98,9 +98,10 @@ static void name_other_columns(struct reader *reader)
 			continue;
 		FOR_EACH(earlier, &reader->others)
 			uses += strcasecmp(csv_cell(&reader->row, earlier->place), name) == 0;
-		PUSH(&reader->others, (struct named_column){ place, column_role(name),
-							     uses > 1 ? plan_text(reader->plan, "%s %u", name, uses)
-								      : plan_text(reader->plan, "%s", name) });
+		PUSH(&reader->others,
+		     (struct named_column){ place, column_role(name),
+					    uses > 1 ? arena_format(&reader->plan->arena, "%s %u", name, uses)
+						     : arena_copy(&reader->plan->arena, name) });
 	}
 }
 
@@ -184,13 +185,13 @@ static int read_end(const struct reader *reader, size_t side, struct plan_end *e
 		return fail(error, "a row needs a node and a port for each end, also where cells were merged; "
 				   "a comment starts with #");
 	if (port != adapter && !says_nothing(adapter))
-		port = plan_text(reader->plan, "%s/%s", adapter, port);
+		port = arena_format(&reader->plan->arena, "%s/%s", adapter, port);
 	if (plan_read_end(reader->plan, *node ? node : guid, port, end, error))
 		return -1;
 	if (strncasecmp(guid, "0x", 2) == 0 && !is_uint(guid, 16, &end->guid))
 		end->guid = 0;
 	end->may_number_adapter = (columns->numbers_adapters || port == adapter) && end->label.count == 1 && !end->host;
-	end->rack = says_nothing(rack) ? NULL : plan_text(reader->plan, "%s", rack);
+	end->rack = says_nothing(rack) ? NULL : arena_copy(&reader->plan->arena, rack);
 	return 0;
 }
 
@@ -208,7 +209,7 @@ static void read_other_columns(const struct reader *reader, struct plan_link *li
 			continue;
 		link->has_unread_rate |= column->role == COLUMN_RATE;
 		kept[link->row.column_count++] =
-			(struct plan_column){ column->name, plan_text(reader->plan, "%s", text) };
+			(struct plan_column){ column->name, arena_copy(&reader->plan->arena, text) };
 	}
 }
 

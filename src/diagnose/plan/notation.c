@@ -85,7 +85,7 @@ static bool is_chip_port(struct plan *plan, const char *node, const char *at, st
 		    !take_word(&at, "/"))
 			return false;
 	}
-	end->name = plan_text(plan, "%s/%c%02u/U%u", node, kind, board, chip);
+	end->name = arena_format(&plan->arena, "%s/%c%02u/U%u", node, kind, board, chip);
 	return is_label(at, &end->label);
 }
 
@@ -100,8 +100,9 @@ static void read_adapter(struct plan *plan, const char *host, const char *port, 
 		end->label = (struct written_port){ 0 };
 		cut += strlen(cut);
 	}
-	end->host = plan_text(plan, "%s", host);
-	end->name = plan_text(plan, "%s%s%.*s", names_host ? "" : host, names_host ? "" : " ", (int)(cut - port), port);
+	end->host = arena_copy(&plan->arena, host);
+	end->name = arena_format(&plan->arena, "%s%s%.*s", names_host ? "" : host, names_host ? "" : " ",
+				 (int)(cut - port), port);
 }
 
 static bool may_name_adapter(const char *node, const char *port)
@@ -123,7 +124,7 @@ int plan_read_end(struct plan *plan, const char *node, const char *port, struct 
 			    "make the column text, and enter it again",
 			    port);
 	if (is_label(port, &end->label)) {
-		end->name = plan_text(plan, "%s", node);
+		end->name = arena_copy(&plan->arena, node);
 		return 0;
 	}
 	if (is_chip_port(plan, node, port, end))

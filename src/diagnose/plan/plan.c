@@ -2,20 +2,11 @@
 
 #include "fabric/naming.h"
 
-const char *plan_text(struct plan *plan, const char *format, ...)
-{
-	AUTO(out) struct out text = { 0 };
-	va_list values;
-
-	va_start(values, format);
-	out_vprintf(&text, format, values);
-	va_end(values);
-	return arena_text(&plan->arena, out_string(&text), text.used);
-}
-
 static struct plan_end end_at(struct plan *plan, const struct port *port)
 {
-	return (struct plan_end){ plan_text(plan, "%s", port->node->name), port->node->guid, { { port->number }, 1 } };
+	return (struct plan_end){ arena_copy(&plan->arena, port->node->name),
+				  port->node->guid,
+				  { { port->number }, 1 } };
 }
 
 void plan_add_fabric(struct plan *plan, const struct fabric *fabric, const char *path)
@@ -78,7 +69,7 @@ void plan_name_switches(const struct plan *plan, struct fabric *fabric)
 	FOR_EACH(known, &plan->recognised) {
 		if (!known->was_unnamed || !node_is_switch(known->node))
 			continue;
-		known->node->name = arena_text(&fabric->arena, known->planned_name, strlen(known->planned_name));
+		known->node->name = arena_copy(&fabric->arena, known->planned_name);
 		known->node->is_nameless = false;
 	}
 }

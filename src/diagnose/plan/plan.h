@@ -82,7 +82,6 @@ void plan_name_switches(const struct plan *plan, struct fabric *fabric);
 void plan_cleanup(struct plan *plan);
 
 /* For the files of this folder. */
-const char *plan_text(struct plan *plan, const char *format, ...) PRINTF(2, 3);
 void plan_recognise_nodes(struct plan *plan, const struct fabric *fabric);
 void plan_tie_loose_ends(struct plan *plan, const struct fabric *fabric);
 

@@ -18,8 +18,7 @@ static const char *rate_text(struct findings *findings, struct planned_rate rate
 
 static bool warns_of_rate(const struct finding *finding)
 {
-	return finding->severity > SEVERITY_INFO &&
-	       (!strcmp(finding->rule->name, "link-narrow") || !strcmp(finding->rule->name, "link-slow"));
+	return finding->severity > SEVERITY_INFO && IS_ONE_OF(finding->rule->name, "link-narrow", "link-slow");
 }
 
 /* A link that is better than planned is no fault. An XDR cable's lanes are spread over its planes. */

@@ -170,7 +170,7 @@ static void report_names(const struct diagnosis *diagnosis)
 			known->was_unnamed ? "If it was replaced, give it the name."
 					   : "Rename it, or correct the plan.",
 			"It is cabled as the plan's %s, by %zu cable%s, but calls itself '%s'.", known->planned_name,
-			known->cables, known->cables == 1 ? "" : "s", known->node->description ?: known->node->name);
+			known->cables, plural(known->cables), known->node->description ?: known->node->name);
 
 		finding->severity = known->was_unnamed ? SEVERITY_INFO : SEVERITY_WARNING;
 		at_node(diagnosis, known->node, finding)->ports.items[0].is_name_vague = true;

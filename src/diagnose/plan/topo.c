@@ -63,9 +63,9 @@ static int read_end(struct plan *plan, struct system system, const char *port, s
 
 	/* A host's U2 is the adapter that calls itself HCA-2. A switch's U1 is the switch. */
 	if (names_unit && is_host)
-		port = plan_text(plan, "HCA-%s", port + 1);
+		port = arena_format(&plan->arena, "HCA-%s", port + 1);
 	else if (names_unit && strncmp(port, "U1/", strlen("U1/")) != 0)
-		system.name = plan_text(plan, "%s/%.*s", system.name, (int)(slash - port), port);
+		system.name = arena_format(&plan->arena, "%s/%.*s", system.name, (int)(slash - port), port);
 	if (node_guid || (names_unit && !is_host))
 		port = slash + 1;
 	if (plan_read_end(plan, system.name, port, end, error))

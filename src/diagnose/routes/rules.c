@@ -18,11 +18,6 @@ static const char reroute[] =
 	"Make the subnet manager route again (OpenSM: kill -HUP). If that does not help, read its "
 	"log.";
 
-static const char *plural(uint64_t count)
-{
-	return count == 1 ? "" : "s";
-}
-
 static const char *lid_text(const struct diagnosis *diagnosis, unsigned lid)
 {
 	const struct port *owner = fabric_port_of_lid(diagnosis->fabric, lid);

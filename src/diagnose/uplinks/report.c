@@ -149,8 +149,8 @@ static void report_sibling(const struct diagnosis *diagnosis, const struct rule 
 	struct finding *finding =
 		findings_add(diagnosis->findings, rule,
 			     "Traffic shares the uplinks that are left. Reseat or replace the missing cables.",
-			     "%u uplink%s, where its siblings have %u.%s%s", sibling->uplinks,
-			     sibling->uplinks == 1 ? "" : "s", usual, out_string(&detail), detail.used ? "." : "");
+			     "%u uplink%s, where its siblings have %u.%s%s", sibling->uplinks, plural(sibling->uplinks),
+			     usual, out_string(&detail), detail.used ? "." : "");
 
 	finding->weight = (double)usual / sibling->uplinks;
 	finding->should_be = findings_text(diagnosis->findings, "%u uplinks.", usual);

@@ -91,8 +91,7 @@ void physical_coverage_describe(struct out *text, const struct physical_coverage
 		unsigned count = clauses[at].count;
 
 		if (count)
-			out_printf(text, "%s%u node%s %s %s", text->used > start ? "; " : "", count,
-				   count == 1 ? "" : "s", count == 1 ? clauses[at].one : clauses[at].many,
-				   clauses[at].rest);
+			out_printf(text, "%s%u node%s %s %s", text->used > start ? "; " : "", count, plural(count),
+				   count == 1 ? clauses[at].one : clauses[at].many, clauses[at].rest);
 	}
 }

@@ -64,7 +64,7 @@ int recent_jobs_read(struct recent_jobs *recent, struct job *job, const char *id
 	}
 	*job = (struct job){ .id = id, .start = entry->job.start, .end = entry->job.end };
 	FOR_EACH(name, &entry->job.hosts.names)
-		PUSH(&job->hosts.names, arena_text(&job->hosts.arena, *name, strlen(*name)));
+		PUSH(&job->hosts.names, arena_copy(&job->hosts.arena, *name));
 	return HTTP_OK;
 }
 

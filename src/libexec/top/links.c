@@ -108,7 +108,7 @@ static void add_facts(struct sample *sample, struct fact **place, const struct p
 		for (unsigned end = 0; fact.heading && end < 2 && ends[end]; end++) {
 			const char *text = cell_text(property, column_cell(property, ends[end]), &scratch);
 
-			fact.texts[end] = text ? sample_text(sample, "%s", text) : NULL;
+			fact.texts[end] = arena_copy(&sample->arena, text);
 		}
 		if (fact.texts[0] || fact.texts[1]) {
 			*place = memcpy(arena_allocate(&sample->arena, sizeof(fact)), &fact, sizeof(fact));
@@ -120,7 +120,7 @@ static void add_facts(struct sample *sample, struct fact **place, const struct p
 static struct row *add_link(struct sample *sample, const struct port *port)
 {
 	const struct port *const ends[] = { port, port->peer };
-	const char *id = sample_text(sample, "0x%016" PRIx64 "/%u", port->node->guid, port->number);
+	const char *id = arena_format(&sample->arena, "0x%016" PRIx64 "/%u", port->node->guid, port->number);
 	struct row *row = sample_add_row(sample, VIEW_LINKS, id, sample->has_details ? COUNTER_COUNT : 0);
 	struct detail unkept[COUNTER_COUNT], *details = sample->has_details ? row->details : unkept;
 
@@ -128,10 +128,10 @@ static struct row *add_link(struct sample *sample, const struct port *port)
 		const struct node *node = ends[end]->node;
 		struct value lid = port_lid(ends[end]);
 
-		row->ends[end] = sample_text(sample, "%s/%u", node->name, ends[end]->number);
+		row->ends[end] = arena_format(&sample->arena, "%s/%u", node->name, ends[end]->number);
 		row->addresses[end] =
-			sample_text(sample, lid.number ? "0x%016" PRIx64 " LID %u" : "0x%016" PRIx64 "%.0u", node->guid,
-				    (unsigned)lid.number);
+			arena_format(&sample->arena, lid.number ? "0x%016" PRIx64 " LID %u" : "0x%016" PRIx64 "%.0u",
+				     node->guid, (unsigned)lid.number);
 	}
 	fill_end(details, 0, port);
 	fill_end(details, 1, port->peer);
@@ -139,7 +139,8 @@ static struct row *add_link(struct sample *sample, const struct port *port)
 	row->cells[TO].text = row->ends[1];
 	row->cells[FAR_ADDRESS].text = row->addresses[1];
 	if (port_lanes(port) && port_speed(port))
-		row->cells[LINK].text = sample_text(sample, "%ux %s", port_lanes(port), speeds[port_speed(port)].name);
+		row->cells[LINK].text =
+			arena_format(&sample->arena, "%ux %s", port_lanes(port), speeds[port_speed(port)].name);
 	fill_rates(row, port, details);
 	if (sample->has_details) {
 		row->detail_count = COUNTER_COUNT;
@@ -172,18 +173,19 @@ static const char *summary_of(struct sample *sample, const struct findings *find
 {
 	size_t unread = findings->summary.ports_unread;
 
-	return sample_text(sample, "%zu switches, %zu adapters, %zu links. Errors: %zu, warnings: %zu.%s",
-			   findings->summary.switches, findings->summary.adapters, findings->summary.links,
-			   findings_count(findings, SEVERITY_ERROR), findings_count(findings, SEVERITY_WARNING),
-			   unread ? sample_text(sample, " Ports not read: %zu.", unread) : "");
+	return arena_format(&sample->arena, "%zu switches, %zu adapters, %zu links. Errors: %zu, warnings: %zu.%s",
+			    findings->summary.switches, findings->summary.adapters, findings->summary.links,
+			    findings_count(findings, SEVERITY_ERROR), findings_count(findings, SEVERITY_WARNING),
+			    unread ? arena_format(&sample->arena, " Ports not read: %zu.", unread) : "");
 }
 
 static const char *summary_of_job(struct sample *sample, const struct findings *findings)
 {
-	return sample_text(sample, "%zu of %zu hosts found, on %zu leaves, with %zu links. Errors: %zu, warnings: %zu.",
-			   findings->job->hosts_found, findings->job->hosts.count, findings->job->leaves,
-			   sample->views[VIEW_LINKS].rows.count, findings_count(findings, SEVERITY_ERROR),
-			   findings_count(findings, SEVERITY_WARNING));
+	return arena_format(&sample->arena,
+			    "%zu of %zu hosts found, on %zu leaves, with %zu links. Errors: %zu, warnings: %zu.",
+			    findings->job->hosts_found, findings->job->hosts.count, findings->job->leaves,
+			    sample->views[VIEW_LINKS].rows.count, findings_count(findings, SEVERITY_ERROR),
+			    findings_count(findings, SEVERITY_WARNING));
 }
 
 static void fill(struct sample *sample, const struct monitor *monitor, const struct history *history)
@@ -192,8 +194,8 @@ static void fill(struct sample *sample, const struct monitor *monitor, const str
 	const char *trouble = monitor->fabric_part.error.message;
 
 	if (!fabric) {
-		sample->views[VIEW_LINKS].summary =
-			*trouble ? sample_text(sample, "No fabric: %s", trouble) : "The fabric is not being watched.";
+		sample->views[VIEW_LINKS].summary = *trouble ? arena_format(&sample->arena, "No fabric: %s", trouble)
+							     : "The fabric is not being watched.";
 		return;
 	}
 

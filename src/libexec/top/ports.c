@@ -97,7 +97,7 @@ static unsigned add_counter(struct sample *sample, struct row *row, const struct
 	unsigned partial = 0;
 
 	row->details[row->detail_count++] =
-		(struct detail){ sample_text(sample, "%s", key), NULL, { counter->value }, { rate } };
+		(struct detail){ arena_copy(&sample->arena, key), NULL, { counter->value }, { rate } };
 	for (const struct value_name *addend = addends; addend < addends + COUNT_OF(addends); addend++) {
 		if (!counter->row || strcmp(addend->name, key) != 0)
 			continue;
@@ -113,7 +113,7 @@ static struct row *add_port(struct sample *sample, const struct host *host, cons
 {
 	const struct host_device *same = before ? host_device_named(before, device->name) : NULL;
 	const struct host_port *earlier = same ? host_port_numbered(same, port->number) : NULL;
-	const char *name = sample_text(sample, "%s/%u", device->name, port->number);
+	const char *name = arena_format(&sample->arena, "%s/%u", device->name, port->number);
 	struct row *row = sample_add_row(sample, VIEW_PORTS, name, port->counters.count);
 	union stored_cell *cells = row->cells;
 	unsigned partial = 0;
@@ -125,9 +125,9 @@ static struct row *add_port(struct sample *sample, const struct host *host, cons
 			cells[column].number = only_if_positive(cells[column].number);
 	cells[PORT].text = row->ends[0] = name;
 	if (port->netdev.text)
-		row->addresses[0] = sample_text(sample, "%s", port->netdev.text);
+		row->addresses[0] = arena_copy(&sample->arena, port->netdev.text);
 	if (port->link_layer.text)
-		cells[LAYER].text = sample_text(sample, "%s", port->link_layer.text);
+		cells[LAYER].text = arena_copy(&sample->arena, port->link_layer.text);
 	if (value_known(port->state))
 		cells[STATE].text = value_name(host_state_names, port->state.number);
 	if (host_port_link_rate(port).number)
@@ -164,8 +164,8 @@ static void fill(struct sample *sample, const struct monitor *monitor, const str
 			mark_port(sample, add_port(sample, host, history->host, device, port), &findings, device->name,
 				  port->number);
 	sample->views[VIEW_PORTS].summary =
-		sample_text(sample, "This machine's ports. Errors: %zu, warnings: %zu.",
-			    findings_count(&findings, SEVERITY_ERROR), findings_count(&findings, SEVERITY_WARNING));
+		arena_format(&sample->arena, "This machine's ports. Errors: %zu, warnings: %zu.",
+			     findings_count(&findings, SEVERITY_ERROR), findings_count(&findings, SEVERITY_WARNING));
 }
 
 const struct view_facts ports_view = { "ports", "Ports", { columns, COUNT_OF(columns) }, PORT, fill };

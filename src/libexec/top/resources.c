@@ -48,9 +48,9 @@ static void fill_owner(struct row *row, uint32_t pid, const char *name, uint64_t
 
 static void fill_identity(struct sample *sample, struct row *row, const struct process_identity *identity)
 {
-	row->cells[USER].text = identity->user ? sample_text(sample, "%s", identity->user) : NULL;
-	row->cells[JOB].text = identity->job ? sample_text(sample, "%s", identity->job) : NULL;
-	row->cells[POD].text = identity->pod ? sample_text(sample, "%s", identity->pod) : NULL;
+	row->cells[USER].text = arena_copy(&sample->arena, identity->user);
+	row->cells[JOB].text = arena_copy(&sample->arena, identity->job);
+	row->cells[POD].text = arena_copy(&sample->arena, identity->pod);
 }
 
 /* The kernel gives the number of a set that has gone to the next. */
@@ -85,13 +85,14 @@ static void add_traffic(struct row *row, const struct qp_counter *set, const str
 static struct row *add_holder(struct sample *sample, const struct device_resources *device,
 			      const struct resource_holder *holder)
 {
-	const char *name = sample_text(sample, holder->in_kernel ? "[%s]" : "%s", holder->name ?: "(not visible)");
-	const char *id = sample_text(sample, "%s %s %.0u", device->name, name, holder->pid);
+	const char *name =
+		arena_format(&sample->arena, holder->in_kernel ? "[%s]" : "%s", holder->name ?: "(not visible)");
+	const char *id = arena_format(&sample->arena, "%s %s %.0u", device->name, name, holder->pid);
 	struct row *row = sample_add_row(sample, VIEW_PROCESSES, id, RESOURCE_HELD_KINDS);
 
 	fill_owner(row, holder->pid, name, holder->counts[RESOURCE_QP]);
 	fill_identity(sample, row, &holder->identity);
-	row->cells[DEVICE].text = sample_text(sample, "%s", device->name);
+	row->cells[DEVICE].text = arena_copy(&sample->arena, device->name);
 	row->cells[CQS].number = (double)holder->counts[RESOURCE_CQ];
 	row->cells[MRS].number = (double)holder->counts[RESOURCE_MR];
 	row->cells[PDS].number = (double)holder->counts[RESOURCE_PD];
@@ -122,7 +123,7 @@ static void fill_processes(struct sample *sample, const struct monitor *monitor,
 	*summary = "Who holds each device's resources.";
 	FOR_EACH(device, &monitor->resources->devices) {
 		if (device->holders_state != VALUE_READ)
-			*summary = sample_text(sample, "Some processes of %s may be missing.", device->name);
+			*summary = arena_format(&sample->arena, "Some processes of %s may be missing.", device->name);
 		FOR_EACH(holder, &device->holders) {
 			const struct device_resources *before = host_resources_of(history->resources, device->name);
 			struct row *row = add_holder(sample, device, holder);
@@ -137,19 +138,19 @@ static void fill_processes(struct sample *sample, const struct monitor *monitor,
 static void add_set(struct sample *sample, const char *device, const struct qp_counter *set,
 		    const struct qp_counter *earlier, int64_t interval)
 {
-	const char *port = sample_text(sample, "%s/%u", device, set->port);
-	struct row *row =
-		sample_add_row(sample, VIEW_QPS, sample_text(sample, "%s set %u", port, set->id), set->values.count);
+	const char *port = arena_format(&sample->arena, "%s/%u", device, set->port);
+	struct row *row = sample_add_row(sample, VIEW_QPS, arena_format(&sample->arena, "%s set %u", port, set->id),
+					 set->values.count);
 	union stored_cell *cells = row->cells;
 
-	fill_owner(row, set->pid, set->name ? sample_text(sample, "%s", set->name) : NULL, set->qp_count);
+	fill_owner(row, set->pid, set->name ? arena_copy(&sample->arena, set->name) : NULL, set->qp_count);
 	fill_identity(sample, row, &set->identity);
 	add_traffic(row, set, earlier, interval);
 	cells[DEVICE].text = port;
 	cells[SET].number = set->id;
-	cells[QP_TYPE].text = set->qp_type ? sample_text(sample, "%s", set->qp_type) : NULL;
+	cells[QP_TYPE].text = arena_copy(&sample->arena, set->qp_type);
 	for (size_t at = 0; at < set->values.count; at++) {
-		const char *name = sample_text(sample, "%s", set->values.items[at].name);
+		const char *name = arena_copy(&sample->arena, set->values.items[at].name);
 		struct value now = value_of(set->values.items[at].number);
 		double rate = earlier ? rate_between(value_of(earlier->values.items[at].number), now, interval) : NAN;
 

@@ -86,17 +86,6 @@ void sample_free(struct sample *sample)
 	free(sample);
 }
 
-const char *sample_text(struct sample *sample, const char *format, ...)
-{
-	AUTO(out) struct out text = { 0 };
-	va_list values;
-
-	va_start(values, format);
-	out_vprintf(&text, format, values);
-	va_end(values);
-	return arena_text(&sample->arena, text.data, text.used);
-}
-
 struct row *sample_add_row(struct sample *sample, enum view view, const char *id, size_t most_details)
 {
 	struct row *row = arena_allocate(&sample->arena, sizeof(*row));
@@ -123,8 +112,8 @@ void row_add_finding(struct sample *sample, struct row *row, const struct findin
 		return;
 	row->rule = finding->rule;
 	row->severity = finding->severity;
-	row->message = sample_text(sample, "%s", finding->message);
-	row->advice = sample_text(sample, "%s", finding->advice ?: "");
+	row->message = arena_copy(&sample->arena, finding->message);
+	row->advice = arena_copy(&sample->arena, finding->advice ?: "");
 }
 
 const char *why_no_host(struct sample *sample, const struct monitor *monitor)
@@ -133,8 +122,8 @@ const char *why_no_host(struct sample *sample, const struct monitor *monitor)
 		return "This machine is not being watched.";
 	if (sample->has_devices)
 		return NULL;
-	return sample_text(sample, "No devices: %s",
-			   monitor->host ? host_why_no_devices(monitor->host) : monitor->host_part.error.message);
+	return arena_format(&sample->arena, "No devices: %s",
+			    monitor->host ? host_why_no_devices(monitor->host) : monitor->host_part.error.message);
 }
 
 double rate_between(struct value before, struct value after, int64_t interval)

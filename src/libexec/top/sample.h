@@ -102,7 +102,6 @@ void sample_free(struct sample *sample);
 DEFINE_AUTO(sample)
 
 /* For the views. A new row has room for so many details, and nothing in it is known. */
-const char *sample_text(struct sample *sample, const char *format, ...) PRINTF(2, 3);
 struct row *sample_add_row(struct sample *sample, enum view view, const char *id, size_t most_details);
 void row_add_finding(struct sample *sample, struct row *row, const struct finding *finding);
 const char *why_no_host(struct sample *sample, const struct monitor *monitor); /* NULL if it has devices */

@@ -266,7 +266,7 @@ struct filter *filter_of_words(const struct properties *columns, const char *wor
 	struct filter *filter = NEW(struct filter);
 
 	filter->root.kind = TERM_ALL;
-	for (char *rest = arena_text(&filter->arena, words, strlen(words)), *word; (word = strsep(&rest, " "));) {
+	for (char *rest = arena_copy(&filter->arena, words), *word; (word = strsep(&rest, " "));) {
 		struct term *any = add_part(filter, &filter->root, (struct term){ TERM_ANY });
 
 		FOR_EACH(column, columns)

@@ -258,7 +258,7 @@ static const char *name_by_guid(struct slurm_tree *tree, const struct branch *br
 	char *name =
 		format_text("switch-%016" PRIx64 "%s", branch->switches.items[0]->guid, branch->is_annex ? ANNEX : "");
 
-	return arena_text(&tree->arena, name, strlen(name));
+	return arena_copy(&tree->arena, name);
 }
 
 static const char *name_of(struct slurm_tree *tree, const struct branch *branch)
@@ -273,7 +273,7 @@ static const char *name_of(struct slurm_tree *tree, const struct branch *branch)
 		*at = is_name_character(*at) ? *at : '-';
 	if (node_is_unnamed(node) || strlen(name) > LONGEST_SWITCH_NAME)
 		return name_by_guid(tree, branch);
-	return arena_text(&tree->arena, name, strlen(name));
+	return arena_copy(&tree->arena, name);
 }
 
 static int compare_names(const void *a, const void *b)

@@ -4,10 +4,9 @@
 #include <regex.h>
 
 #include "base/hostlist.h"
+#include "base/names.h"
 #include "fabric/boxes.h"
 #include "fabric/hosts.h"
-
-typedef VECTOR(const char *) name_list;
 
 /* What the user chose of a fabric. Aggregation nodes are never chosen. AUTO(export) frees a local one. */
 struct export

@@ -210,11 +210,6 @@ static int demo_read_bytes(struct sysfs *sysfs, const char *path, unsigned offse
 	return file ? 0 : ENOENT;
 }
 
-static bool is_listed(const name_list *names, const char *name)
-{
-	return ANY(listed, names, strcmp(*listed, name) == 0);
-}
-
 static int demo_list(struct sysfs *sysfs, const char *path, struct arena *arena, name_list *names)
 {
 	size_t length = strlen(path);
@@ -225,7 +220,7 @@ static int demo_list(struct sysfs *sysfs, const char *path, struct arena *arena,
 
 		const char *rest = entry->path + length + 1, *name = arena_text(arena, rest, strcspn(rest, "/"));
 
-		if (!is_listed(names, name))
+		if (!names_have(names, name))
 			PUSH(names, name);
 	}
 	return names->count ? 0 : ENOENT;

@@ -60,7 +60,7 @@ static int live_list(struct sysfs *sysfs, const char *path, struct arena *arena,
 		return errno;
 	for (const struct dirent *entry; errno = 0, entry = readdir(folder);)
 		if (entry->d_name[0] != '.')
-			PUSH(names, arena_text(arena, entry->d_name, strlen(entry->d_name)));
+			PUSH(names, arena_copy(arena, entry->d_name));
 
 	int cause = errno;
 

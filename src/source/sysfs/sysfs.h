@@ -1,13 +1,11 @@
 /* The host's seam: the small files and the folders of /sys and /dev. Each call gives 0 or an errno. */
 #pragma once
 
-#include "base/memory.h"
+#include "base/names.h"
 #include "base/out.h"
 #include "source/network/source.h"
 
 enum { SYSFS_TEXT_SIZE = 4096 }; /* the most that the kernel puts in one file */
-
-typedef VECTOR(const char *) name_list;
 
 struct sysfs {
 	int (*read)(struct sysfs *sysfs, const char *path, char text[SYSFS_TEXT_SIZE]);
