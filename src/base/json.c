@@ -137,3 +137,19 @@ void json_put_guid(struct json *json, const char *key, uint64_t guid)
 {
 	json_put_hex(json, key, guid, 16);
 }
+
+void json_put_count(struct json *json, const char *key, struct value value)
+{
+	if (value_known(value))
+		json_put_uint(json, key, value.number);
+	else
+		json_put_null(json, key);
+}
+
+void json_put_flag(struct json *json, const char *key, struct value value)
+{
+	if (value_known(value))
+		json_put_bool(json, key, value.number);
+	else
+		json_put_null(json, key);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/out.h"
+#include "base/value.h"
 
 struct json {
 	struct out *out;
@@ -30,3 +31,7 @@ void json_put_real(struct json *json, const char *key, double value);		   /* NAN
 void json_put_string(struct json *json, const char *key, const char *text);	   /* NULL is null */
 void json_put_hex(struct json *json, const char *key, uint64_t value, int digits); /* a string, with 0x */
 void json_put_guid(struct json *json, const char *key, uint64_t guid);
+
+/* Null unless it is known. */
+void json_put_count(struct json *json, const char *key, struct value value);
+void json_put_flag(struct json *json, const char *key, struct value value);

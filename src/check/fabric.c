@@ -190,8 +190,8 @@ static void keep_to_job(struct fabric_check *check, const struct context *contex
 static int read_evidence(struct fabric_check *check, struct context *context, struct error *error)
 {
 	struct engine *engine = context_engine(context, error);
-	AUTO(vector) evidence_ports ports = ports_with_findings(check->fabric, &check->findings);
-	AUTO(vector) evidence_ports adapters = slow_receivers(check->fabric, &check->findings);
+	AUTO(vector) const_port_list ports = ports_with_findings(check->fabric, &check->findings);
+	AUTO(vector) const_port_list adapters = slow_receivers(check->fabric, &check->findings);
 
 	if (!ports.count)
 		return 0;

@@ -10,11 +10,9 @@
 #include "fabric/gaps.h"
 #include "fabric/physical/read.h"
 
-typedef VECTOR(const struct port *) port_list;
-
-static port_list ports_of(const struct node *node)
+static const_port_list ports_of(const struct node *node)
 {
-	port_list ports = { 0 };
+	const_port_list ports = { 0 };
 
 	for (unsigned number = 0; number <= node->port_count; number++)
 		PUSH(&ports, &node->ports[number]);
@@ -30,7 +28,7 @@ static const struct port *find_port(const struct explorer *explorer, const struc
 	if (is_uint(text, 0, &number) && number >= 1 && number <= node->port_count)
 		return &node->ports[number];
 
-	AUTO(vector) port_list ports = ports_of(node);
+	AUTO(vector) const_port_list ports = ports_of(node);
 
 	if (fabric_read_physical_at(explorer->fabric, explorer->engine, READ_LABELS, ports.items, ports.count, error))
 		return NULL;
@@ -53,8 +51,8 @@ static bool is_inspected(const void *owner, const struct node *node)
 	return node == inspection->node || (far && node == far->node);
 }
 
-static int read_details(const struct explorer *explorer, const struct inspection *inspection, const port_list *ports,
-			struct error *error)
+static int read_details(const struct explorer *explorer, const struct inspection *inspection,
+			const const_port_list *ports, struct error *error)
 {
 	FOR_EACH(port, ports)
 		if ((*port)->number && port_is_up(*port) && port_capabilities(*port) & PORT_HAS_INFO_EXTENDED)
@@ -71,7 +69,7 @@ static int read_details(const struct explorer *explorer, const struct inspection
 
 /* Gives whether all was read that the devices, or the file, could have told. */
 static bool describe_unread(struct out *text, const struct fabric *fabric, const struct inspection *inspection,
-			    const port_list *ports)
+			    const const_port_list *ports)
 {
 	struct physical_coverage coverage = { 0 };
 	bool lacks_counters = false, lacks_peer = false;
@@ -95,7 +93,7 @@ static int show(struct context *context, const struct explorer *explorer, struct
 		struct error *error)
 {
 	const struct port *port = inspection.port;
-	AUTO(vector) port_list ports = port ? (port_list){ 0 } : ports_of(inspection.node);
+	AUTO(vector) const_port_list ports = port ? (const_port_list){ 0 } : ports_of(inspection.node);
 	AUTO(findings) struct findings texts = { 0 };
 	AUTO(out) struct out unread = { 0 };
 

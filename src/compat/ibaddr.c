@@ -76,8 +76,8 @@ static void print_json(const struct target_node *node, const struct addresses *a
 	struct json json = target_node_begin_json(node, NO_PORT);
 
 	json_put_string(&json, "gid", gid_text(&gid, addresses));
-	render_value_json(&json, &(struct field){ .key = "first_lid", .type = FIELD_UINT }, addresses->first_lid);
-	render_value_json(&json, &(struct field){ .key = "last_lid", .type = FIELD_UINT }, addresses->last_lid);
+	json_put_count(&json, "first_lid", addresses->first_lid);
+	json_put_count(&json, "last_lid", addresses->last_lid);
 	json_end_document(&json);
 }
 

@@ -51,10 +51,8 @@ static bool leads_to_other_switch(const struct port *port)
 
 static bool lost_all_uplinks_unawares(const struct node *node)
 {
-	FOR_EACH_PORT(port, node)
-		if (leads_to_other_switch(port) && (downs_in_window(port) || !downs_in_window(port->peer)))
-			return false;
-	return true;
+	return !ANY_PORT(port, node,
+			 leads_to_other_switch(port) && (downs_in_window(port) || !downs_in_window(port->peer)));
 }
 
 /* A host may restart one adapter. A switch takes all its links with it. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/out.h"
+#include "diagnose/physical/physical.h"
 #include "fabric/boxes.h"
 
 /* A finding, by the ports that it would have if it were of the first plane. */
@@ -11,13 +12,6 @@ struct placed {
 	uint32_t lowest, highest;
 	unsigned plane;
 };
-
-static const struct port *port_of(const struct fabric *fabric, const struct finding_port *port)
-{
-	const struct node *node = fabric_node_of_guid(fabric, port->guid);
-
-	return node && !node->twin && port->number <= node->port_count ? &node->ports[port->number] : NULL;
-}
 
 /* The port that stands for all the planes of this one, and which of them this is, from 1; 0 if it has no planes. */
 static unsigned find_plane(const struct boxes *boxes, const struct port *port, const struct port **first)
@@ -43,7 +37,7 @@ static bool place(const struct diagnosis *diagnosis, struct finding **entry, str
 {
 	*placed = (struct placed){ entry, .lowest = UINT32_MAX };
 	for (size_t at = 0; at < finding_subjects(*entry); at++) {
-		const struct port *port = port_of(diagnosis->fabric, &(*entry)->ports.items[at]), *first;
+		const struct port *port = port_of_finding(diagnosis->fabric, &(*entry)->ports.items[at]), *first;
 		unsigned plane = port ? find_plane(diagnosis->boxes, port, &first) : 0;
 
 		if (!plane && (*entry)->is_link)

@@ -42,10 +42,7 @@ static unsigned count_hosts(const struct node *node)
 
 static bool are_neighbours(const struct node *a, const struct node *b)
 {
-	FOR_EACH_PORT(port, a)
-		if (port->peer && port->peer->node == b)
-			return true;
-	return false;
+	return ANY_PORT(port, a, port->peer && port->peer->node == b);
 }
 
 static bool is_cabled_like(const struct node *node, const struct node *other)

@@ -27,11 +27,6 @@ static inline bool leads_to_host(const struct port *port)
 	return port->peer && port->peer->node->kind == NODE_ADAPTER;
 }
 
-static inline bool leads_to_switch(const struct port *port)
-{
-	return port->peer && node_is_switch(port->peer->node);
-}
-
 static inline bool leads_up(const struct shape *shape, const struct port *port)
 {
 	return port->peer && tier_of(shape, port->peer->node) > tier_of(shape, port->node);

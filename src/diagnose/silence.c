@@ -140,7 +140,7 @@ static void report_by_machine(const struct diagnosis *diagnosis, const struct ru
 bool report_silent_ends(const struct diagnosis *diagnosis, const struct rule *rule)
 {
 	struct habit habits[ALL_PORTS] = { 0 };
-	AUTO(vector) port_list in_odd_tiers = { 0 }, in_even_tiers = { 0 };
+	AUTO(vector) const_port_list in_odd_tiers = { 0 }, in_even_tiers = { 0 };
 	AUTO(vector) known_ends known = { 0 };
 	bool is_switch_known = false;
 

@@ -5,9 +5,8 @@
 
 const struct port *port_as_it_was(const struct diagnosis *diagnosis, const struct port *port)
 {
-	const struct node *node = diagnosis->since ? fabric_node_of_guid(diagnosis->since, port->node->guid) : NULL;
 	const struct port *old =
-		node && !node->twin && port->number <= node->port_count ? &node->ports[port->number] : NULL;
+		diagnosis->since ? fabric_port_numbered(diagnosis->since, port->node->guid, port->number) : NULL;
 
 	if (!old || !old->peer || old->peer->node->guid != port->peer->node->guid ||
 	    old->peer->number != port->peer->number)

@@ -185,6 +185,13 @@ struct node *fabric_node_of_guid(const struct fabric *fabric, uint64_t guid)
 	return node;
 }
 
+struct port *fabric_port_numbered(const struct fabric *fabric, uint64_t node_guid, unsigned number)
+{
+	const struct node *node = fabric_node_of_guid(fabric, node_guid);
+
+	return node && !node->twin ? node_port(node, number) : NULL;
+}
+
 struct port *fabric_port_of_lid(const struct fabric *fabric, unsigned lid)
 {
 	return lid_is_unicast(lid) ? fabric->by_lid[lid] : NULL;

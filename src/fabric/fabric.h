@@ -25,6 +25,9 @@ struct port {
 	bool is_left_out;    /* it lies outside a scope (routes/scope.h): it is not read, and that is no gap */
 };
 
+typedef VECTOR(struct port *) port_list;
+typedef VECTOR(const struct port *) const_port_list;
+
 struct node {
 	uint64_t guid;
 	enum node_kind kind;
@@ -69,6 +72,9 @@ struct fabric {
 #define FOR_EACH_PORT(port_, node) \
 	for (struct port *port_ = (node)->ports + 1; port_ <= (node)->ports + (node)->port_count; port_++)
 
+#define ANY_PORT(port_, node, condition) ANY(port_, &((port_array){ (node)->ports + 1, (node)->port_count }), condition)
+typedef VECTOR(struct port) port_array;
+
 /* The ports that may have a LID: a switch's port 0, or all those of another node. */
 #define FOR_EACH_END_PORT(port_, node) \
 	for (struct port *port_ = (node)->ports + !node_is_switch(node); \
@@ -100,6 +106,9 @@ void fabric_arrange(struct fabric *fabric);
 struct node *fabric_node_of_guid(const struct fabric *fabric, uint64_t guid);
 struct port *fabric_port_of_lid(const struct fabric *fabric, unsigned lid);
 
+/* NULL if there is no such port, or it cannot be told from a twin's. */
+struct port *fabric_port_numbered(const struct fabric *fabric, uint64_t node_guid, unsigned number);
+
 struct port *fabric_follow(const struct fabric *fabric,
 			   const struct route *route); /* the port it arrives by, or NULL */
 struct route island_route(uint32_t island);
@@ -111,6 +120,17 @@ const char *node_kind_name(enum node_kind kind);
 static inline bool node_is_switch(const struct node *node)
 {
 	return node->kind == NODE_SWITCH;
+}
+
+/* NULL if there is no node, or it has no such port. */
+static inline struct port *node_port(const struct node *node, unsigned number)
+{
+	return node && number <= node->port_count ? &node->ports[number] : NULL;
+}
+
+static inline bool leads_to_switch(const struct port *port)
+{
+	return port->peer && node_is_switch(port->peer->node);
 }
 
 /* The port that holds a port's LID, capabilities and agents: on a switch, port 0. */

@@ -50,8 +50,6 @@ static bool place_origin(struct fabric *fabric, const struct reading *local)
 	return true;
 }
 
-typedef VECTOR(struct port *) port_list;
-
 static bool draw(struct fabric *fabric, const struct mad_reply *links, const struct mad_reply *managers,
 		 port_list *manager_ports)
 {
@@ -220,10 +218,7 @@ int sketch_read_links(struct fabric *sketch, struct engine *engine, const struct
 
 static bool has_adapter(const struct node *node)
 {
-	FOR_EACH_PORT(port, node)
-		if (port->peer && port->peer->node->kind == NODE_ADAPTER)
-			return true;
-	return false;
+	return ANY_PORT(port, node, port->peer && port->peer->node->kind == NODE_ADAPTER);
 }
 
 int sketch_confirm_census(struct fabric *sketch, struct engine *engine, bool *agrees, struct error *error)

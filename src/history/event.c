@@ -50,9 +50,7 @@ struct event_port event_port_copy(struct events *events, const struct event_port
 
 struct port *fabric_port_of_event(const struct fabric *fabric, const struct event_port *port)
 {
-	struct node *node = fabric_node_of_guid(fabric, port->guid);
-
-	return node && !node->twin && port->number <= node->port_count ? &node->ports[port->number] : NULL;
+	return fabric_port_numbered(fabric, port->guid, port->number);
 }
 
 void event_add_gain(struct event *event, struct event_gain gain)

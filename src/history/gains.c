@@ -6,8 +6,6 @@
 /* With fewer links, a node has restarted only if it did not count their fall itself. */
 enum { LINKS_THAT_NEVER_FALL_TOGETHER = 4 };
 
-typedef VECTOR(const struct port *) counted_ports;
-
 static struct rise rise_at(const struct telling *telling, const struct port *port, enum counter counter)
 {
 	const struct known_port *known = update_known_port(telling->comparison->update, port);
@@ -74,7 +72,7 @@ static bool has_restarted(const struct telling *telling, struct node *const *nod
 
 	for (size_t at = 0; at < count; at++) {
 		FOR_EACH_PORT(port, nodes[at]) {
-			if (port->peer && node_is_switch(port->peer->node) && !has_fallen(telling, port))
+			if (leads_to_switch(port) && !has_fallen(telling, port))
 				return false;
 			fallen += has_fallen(telling, port);
 			has_counted |=
@@ -111,9 +109,9 @@ static int compare_suspects(const void *left, const void *right)
 	return COMPARE(node_is_switch(b), node_is_switch(a)) ?: COMPARE(a->index, b->index);
 }
 
-static void tell_of_restarts(struct telling *telling, const counted_ports *counted)
+static void tell_of_restarts(struct telling *telling, const const_port_list *counted)
 {
-	AUTO(vector) counted_ports witnesses = { 0 };
+	AUTO(vector) const_port_list witnesses = { 0 };
 
 	FOR_EACH(port, counted)
 		if ((*port)->peer && has_fallen(telling, (*port)->peer))
@@ -168,7 +166,7 @@ static bool is_waiting(struct telling *telling, const struct port *port)
 
 void tell_of_counters(struct telling *telling)
 {
-	AUTO(vector) counted_ports counted = { 0 };
+	AUTO(vector) const_port_list counted = { 0 };
 	const struct port *last = NULL;
 
 	FOR_EACH(changed, &telling->comparison->update->readings) {

@@ -105,18 +105,10 @@ void render_host_processes(struct out *out, const struct host *host, const struc
 	table_print(&table, out);
 }
 
-static void put_if_known(struct json *json, const char *key, struct value value)
-{
-	if (value_known(value))
-		json_put_uint(json, key, value.number);
-	else
-		json_put_null(json, key);
-}
-
 static void put_process(struct json *json, const struct resource_holder *holder)
 {
 	json_begin_object(json, NULL);
-	put_if_known(json, "pid", holder->pid ? value_of(holder->pid) : (struct value){ 0 });
+	json_put_count(json, "pid", holder->pid ? value_of(holder->pid) : (struct value){ 0 });
 	json_put_string(json, "name", holder->name);
 	json_put_string(json, "user", holder->identity.user);
 	json_put_string(json, "job", holder->identity.job);
@@ -124,8 +116,8 @@ static void put_process(struct json *json, const struct resource_holder *holder)
 	for (int kind = 0; kind < RESOURCE_HELD_KINDS; kind++)
 		json_put_uint(json, resource_facts[kind].name, holder->counts[kind]);
 	json_put_uint(json, "registered_bytes", holder->registered_bytes);
-	put_if_known(json, "xmit_bytes", holder->traffic.sent);
-	put_if_known(json, "rcv_bytes", holder->traffic.received);
+	json_put_count(json, "xmit_bytes", holder->traffic.sent);
+	json_put_count(json, "rcv_bytes", holder->traffic.received);
 	json_end_object(json);
 }
 

@@ -95,10 +95,7 @@ void render_bond_members_json(struct json *json, const struct host_port *port)
 	FOR_EACH(link, &port->roce.links) {
 		json_begin_object(json, NULL);
 		json_put_string(json, "name", link->name);
-		if (value_known(link->is_up))
-			json_put_bool(json, "up", link->is_up.number);
-		else
-			json_put_null(json, "up");
+		json_put_flag(json, "up", link->is_up);
 		json_end_object(json);
 	}
 	json_end_array(json);

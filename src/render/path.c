@@ -113,14 +113,6 @@ void path_print_text(struct out *out, const struct path *paths, const struct pat
 	out_str(out, "\nThese are the routes in the forwarding tables; adaptive routing may take others.\n");
 }
 
-static void put_count(struct json *json, const char *key, struct value count)
-{
-	if (value_known(count))
-		json_put_uint(json, key, count.number);
-	else
-		json_put_null(json, key);
-}
-
 static void put_hop(struct json *json, const struct path_hop *hop)
 {
 	unsigned lanes = port_lanes(hop->exit);
@@ -130,14 +122,14 @@ static void put_hop(struct json *json, const struct path_hop *hop)
 	json_put_fabric_port(json, NULL, hop->exit);
 	json_put_fabric_port(json, NULL, hop->exit->peer);
 	json_end_array(json);
-	put_count(json, "width", lanes ? value_of(lanes) : (struct value){ 0 });
+	json_put_count(json, "width", lanes ? value_of(lanes) : (struct value){ 0 });
 	json_put_string(json, "speed", speeds[port_speed(hop->exit)].name);
 	json_put_real(json, "capacity_gbps", hop->gbps);
 	json_put_real(json, "sent_gbps", hop->sent_gbps);
 	json_put_real(json, "wait_share", hop->wait_share);
-	put_count(json, "errors", hop->errors);
+	json_put_count(json, "errors", hop->errors);
 	json_put_bool(json, "errors_saturated", hop->errors.state == VALUE_SATURATED);
-	put_count(json, "new_errors", hop->new_errors);
+	json_put_count(json, "new_errors", hop->new_errors);
 	json_put_string(json, "bottleneck", bottleneck_names[hop->bottleneck]);
 	json_end_object(json);
 }

@@ -33,10 +33,8 @@ static void put_count(struct json *json, struct value count)
 		json_begin_array(json, NULL);
 		json_put_uint(json, NULL, count.number);
 		json_end_array(json);
-	} else if (value_known(count)) {
-		json_put_uint(json, NULL, count.number);
 	} else {
-		json_put_null(json, NULL);
+		json_put_count(json, NULL, count);
 	}
 }
 

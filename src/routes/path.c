@@ -7,8 +7,6 @@
 #include "fabric/forwarding.h"
 #include "fabric/utilisation.h"
 
-typedef VECTOR(struct port *) port_list;
-
 static void add_once(port_list *ports, struct port *port)
 {
 	if (!ANY(known, ports, *known == port))

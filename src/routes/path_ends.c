@@ -8,8 +8,6 @@
 #include "routes/scope.h"
 #include "routes/way.h"
 
-typedef VECTOR(struct port *) port_list;
-
 static int compare_ports(const void *left, const void *right)
 {
 	const struct port *a = *(struct port *const *)left, *b = *(struct port *const *)right;

@@ -58,17 +58,12 @@ static void add_host(struct scope *scope, const char *name, const struct fabric_
 		add_name(scope, key, strcspn(key, "."), scope->hosts.count - 1);
 }
 
-static bool faces_switch(const struct port *port)
-{
-	return port->peer && node_is_switch(port->peer->node);
-}
-
 static void add_leaves(struct scope *scope, const struct scope_host *host)
 {
 	FOR_EACH_CABLED_PORT(port, host->found) {
 		uint32_t *place = &scope->leaf_of_node[port->peer->node->index];
 
-		if (!faces_switch(port))
+		if (!leads_to_switch(port))
 			continue;
 		if (!*place) {
 			PUSH(&scope->leaves, (struct scope_leaf){ port->peer->node });
@@ -113,7 +108,7 @@ static void learn_uplink_numbers(const struct fabric *fabric, int *votes)
 			has_host |= node_is_switch(node) && port->peer && port->peer->node->kind == NODE_ADAPTER;
 		FOR_EACH_PORT(port, node)
 			if (has_host && port->peer)
-				votes[port->number] += faces_switch(port) ? 1 : -1;
+				votes[port->number] += leads_to_switch(port) ? 1 : -1;
 	}
 }
 
@@ -125,7 +120,7 @@ static void take_uplinks(struct scope *scope)
 	learn_uplink_numbers(scope->fabric, votes);
 	FOR_EACH(leaf, &scope->leaves)
 		FOR_EACH_PORT(port, leaf->node)
-			if (faces_switch(port) || (!port->peer && votes[port->number] >= 0))
+			if (leads_to_switch(port) || (!port->peer && votes[port->number] >= 0))
 				setbit(scope_take_link(scope, port), scope_leaf_bit(scope, leaf));
 }
 
@@ -160,10 +155,7 @@ struct scope *scope_new(struct fabric *fabric, const struct hostlist *names)
 
 bool scope_has_node(const struct scope *scope, const struct node *node)
 {
-	FOR_EACH_PORT(port, node)
-		if (scope_has_port(scope, port))
-			return true;
-	return false;
+	return ANY_PORT(port, node, scope_has_port(scope, port));
 }
 
 void scope_leave_out_rest(const struct scope *scope)

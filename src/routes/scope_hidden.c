@@ -88,7 +88,7 @@ static void add_spines(node_list *switches, const struct fabric_host *host)
 {
 	FOR_EACH_CABLED_PORT(own, host)
 		FOR_EACH_PORT(port, own->peer->node)
-			if (port->peer && node_is_switch(port->peer->node))
+			if (leads_to_switch(port))
 				PUSH(switches, port->peer->node);
 }
 

@@ -107,10 +107,7 @@ static void put_pairing(struct json *json, const struct pairing *pairing)
 	json_put_string(json, "device", pairing->device->name);
 	json_put_uint(json, "port", pairing->port->number);
 	json_put_string(json, "netdev", pairing->netdev);
-	if (value_known(pairing->has_carrier))
-		json_put_bool(json, "carrier", pairing->has_carrier.number);
-	else
-		json_put_null(json, "carrier");
+	json_put_flag(json, "carrier", pairing->has_carrier);
 	if (pairing->vpd) {
 		json_put_string(json, "pci_address", pairing->device->pci_address.text);
 		json_put_string(json, "firmware", pairing->device->firmware.text);

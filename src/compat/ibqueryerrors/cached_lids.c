@@ -43,9 +43,9 @@ static void ask_next(struct inquiry *inquiry)
 /* 0 if the port is gone, or cannot be told from a twin. */
 static unsigned present_lid(const struct fabric *now, const struct port *end)
 {
-	const struct node *node = fabric_node_of_guid(now, end->node->guid);
+	const struct port *port = fabric_port_numbered(now, end->node->guid, end->number);
 
-	return node && !node->twin && end->number <= node->port_count ? port_lid(&node->ports[end->number]).number : 0;
+	return port ? port_lid(port).number : 0;
 }
 
 /* Gives the number of listed ports whose LID was another. */

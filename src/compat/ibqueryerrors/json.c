@@ -4,14 +4,6 @@
 #include "compat/ibqueryerrors/ibqueryerrors.h"
 #include "render/fields.h"
 
-static void put_value(struct json *json, const char *key, struct value value)
-{
-	if (value_known(value))
-		json_put_uint(json, key, value.number);
-	else
-		json_put_null(json, key);
-}
-
 static void put_keys(struct json *json, const char *key, uint64_t counters)
 {
 	json_begin_array(json, key);
@@ -28,7 +20,7 @@ static void put_details(struct json *json, const struct tally *tally)
 			continue;
 		FOR_EACH_FIELD(field, details_of(counter))
 			if (field->type == FIELD_COUNTER)
-				put_value(json, field->key, tally_detail(tally, field));
+				json_put_count(json, field->key, tally_detail(tally, field));
 	}
 	json_end_object(json);
 }

@@ -52,7 +52,7 @@ struct board board_of(const struct node *node)
 static const struct port *first_inner_peer(const struct node *node, unsigned inner_ports)
 {
 	FOR_EACH_PORT(port, node)
-		if (port->number <= inner_ports && port->peer && node_is_switch(port->peer->node))
+		if (port->number <= inner_ports && leads_to_switch(port))
 			return port->peer;
 	return NULL;
 }

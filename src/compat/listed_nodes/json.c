@@ -130,10 +130,7 @@ void json_put_node(struct json *json, const char *key, const struct node *node, 
 
 static bool shows_any_port(const struct node *node, port_filter *passes, const void *owner)
 {
-	FOR_EACH_PORT(port, node)
-		if (is_shown(port, passes, owner))
-			return true;
-	return false;
+	return ANY_PORT(port, node, is_shown(port, passes, owner));
 }
 
 void listed_nodes_print_json(struct out *out, const struct listed_nodes *list, port_filter *passes, const void *owner)

@@ -144,18 +144,12 @@ static bool may_hide_adapter(const struct diagnosis *diagnosis, const struct por
 
 static bool may_hide_on(const struct diagnosis *diagnosis, const struct node *leaf)
 {
-	FOR_EACH_PORT(port, leaf)
-		if (may_hide_adapter(diagnosis, port))
-			return true;
-	return false;
+	return ANY_PORT(port, leaf, may_hide_adapter(diagnosis, port));
 }
 
 static bool is_full(const struct node *leaf)
 {
-	FOR_EACH_PORT(port, leaf)
-		if (!port->peer)
-			return false;
-	return true;
+	return !ANY_PORT(port, leaf, !port->peer);
 }
 
 /* Where the cable should be: a port, or port 0 if only the leaf is known. NULL if it may be there, or has no room. */
@@ -215,7 +209,7 @@ static void report_host(const struct diagnosis *diagnosis, const struct fabric_h
 			const struct host_class *whole, const struct fabric_host *neighbour)
 {
 	uint64_t missing = neighbour ? rails_lacking(diagnosis, host, neighbour) : whole->members->rails & ~host->rails;
-	AUTO(vector) port_list places = { 0 };
+	AUTO(vector) const_port_list places = { 0 };
 	AUTO(out) struct out where = { 0 };
 
 	for (size_t at = 0; neighbour && at < neighbour->adapters.count; at++) {

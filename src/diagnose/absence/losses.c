@@ -271,7 +271,7 @@ static bool *mark_lost_links(const struct losses *losses)
 	const struct fabric *old = losses->pairing.old.fabric;
 	bool *is_lost = allocate(old->port_count, sizeof(*is_lost));
 	AUTO(memory) bool *is_taken = allocate(losses->pairing.new.fabric->port_count, sizeof(*is_taken));
-	AUTO(vector) port_list vanished = { 0 };
+	AUTO(vector) const_port_list vanished = { 0 };
 
 	FOR_EACH_LINK(port, old) {
 		if (has_vanished(losses, port)) {
@@ -293,7 +293,7 @@ static void blame_switch(struct losses *losses, struct node *node, const bool *i
 	unsigned links = 0, lost = 0;
 
 	FOR_EACH_PORT(port, node) {
-		links += port->peer && node_is_switch(port->peer->node);
+		links += leads_to_switch(port);
 		lost += is_lost[port->index] && !losses->of_port[port->index];
 	}
 	if (lost < FEWEST_LINKS_OF_A_SWITCH || 2 * lost <= links)

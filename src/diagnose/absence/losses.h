@@ -14,14 +14,12 @@ enum loss_kind {
 	LOSS_LINK,    /* between nodes that are still there: one, those of one module, or most of one switch's */
 };
 
-typedef VECTOR(const struct port *) port_list;
-
 /* All of it is in the old fabric. */
 struct loss {
 	enum loss_kind kind;
 	node_list nodes;  /* what failed. For links, none, or the switch that lost most of its own. */
 	node_list behind; /* what went with a switch: adapters, aggregation nodes, and switches that only it reached */
-	port_list links;  /* those that had an end which is still there, each by that end */
+	const_port_list links; /* those that had an end which is still there, each by that end */
 };
 
 /* AUTO(losses) frees a local one. It points into both fabrics. */

@@ -13,9 +13,7 @@ static bool is_out_of_sight(const struct pairing *pairing, const struct port *ol
 /* NULL if its node is not kept, or was replaced by one with fewer ports. */
 static struct port *kept_port(struct node *const *kept, const struct port *old)
 {
-	struct node *node = kept[old->node->index];
-
-	return node && old->number <= node->port_count ? &node->ports[old->number] : NULL;
+	return node_port(kept[old->node->index], old->number);
 }
 
 static void add_lost(struct fabric *outline, const struct fabric *older, const struct fabric *newer)

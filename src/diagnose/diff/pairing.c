@@ -5,17 +5,12 @@
 
 const struct port *partner_port(const struct pairing_side *side, const struct port *port)
 {
-	const struct node *partner = port ? side->partners[port->node->index] : NULL;
-
-	return partner && port->number <= partner->port_count ? &partner->ports[port->number] : NULL;
+	return port ? node_port(side->partners[port->node->index], port->number) : NULL;
 }
 
 static bool has_port_guid(const struct node *node, uint64_t guid)
 {
-	FOR_EACH_PORT(port, node)
-		if (port->guid == guid)
-			return true;
-	return false;
+	return ANY_PORT(port, node, port->guid == guid);
 }
 
 /* ibnetdiscover -p knows an adapter only by the GUID of its port. */

@@ -128,10 +128,8 @@ static bool is_held_up_outside(const struct diagnosis *diagnosis, const struct p
 
 static bool is_fed_by_waiting_port(const struct diagnosis *diagnosis, const struct port *port)
 {
-	FOR_EACH_PORT(entrance, port->node)
-		if (entrance->peer && port_likely_wait_share(entrance->peer) >= diagnosis->thresholds->congestion)
-			return true;
-	return false;
+	return ANY_PORT(entrance, port->node,
+			entrance->peer && port_likely_wait_share(entrance->peer) >= diagnosis->thresholds->congestion);
 }
 
 static bool is_congested(const struct diagnosis *diagnosis, const struct port *port)

@@ -154,13 +154,13 @@ static bool shows_dead_switch(const struct survey *survey, const struct port *po
 	return (above && is_dark_all_round(survey, port, above)) || (below && is_dark_all_round(survey, port, below));
 }
 
-static void at_ports(const struct diagnosis *diagnosis, const port_list *ports, struct finding *finding)
+static void at_ports(const struct diagnosis *diagnosis, const const_port_list *ports, struct finding *finding)
 {
 	FOR_EACH(port, ports)
 		at_port(diagnosis, *port, finding);
 }
 
-static void report_dead_switch(const struct diagnosis *diagnosis, const port_list *ports)
+static void report_dead_switch(const struct diagnosis *diagnosis, const const_port_list *ports)
 {
 	size_t switches = 0;
 
@@ -176,7 +176,7 @@ static void report_dead_switch(const struct diagnosis *diagnosis, const port_lis
 			ports->count, switches));
 }
 
-static void report_others(const struct diagnosis *diagnosis, const port_list *ports)
+static void report_others(const struct diagnosis *diagnosis, const const_port_list *ports)
 {
 	struct finding *finding = findings_add(diagnosis->findings, &rules[CABLE_DARK],
 					       "If the far ends should be up, check their power and their cables.",
@@ -197,8 +197,8 @@ static void report(const struct survey *survey)
 {
 	const struct diagnosis *diagnosis = survey->diagnosis;
 	AUTO(memory) bool *is_named = ports_named_by(diagnosis, is_any);
-	port_list by_parity[2] = { 0 };
-	AUTO(vector) port_list others = { 0 };
+	const_port_list by_parity[2] = { 0 };
+	AUTO(vector) const_port_list others = { 0 };
 	size_t told[2] = { 0 };
 
 	FOR_EACH_NODE(node, diagnosis->fabric) {

@@ -7,7 +7,7 @@
 /* A switch reads its modules one by one over a slow bus, and an old fabric has thousands of links with old errors. */
 enum { MOST_PORTS_READ = 2048, MOST_PORTS_READ_FOR_INFO = 128, MOST_PORTS_OF_ONE = 64 };
 
-static void add_port(evidence_ports *ports, const struct fabric *fabric, const struct finding_port *named)
+static void add_port(const_port_list *ports, const struct fabric *fabric, const struct finding_port *named)
 {
 	const struct port *port = port_of_finding(fabric, named);
 
@@ -15,9 +15,9 @@ static void add_port(evidence_ports *ports, const struct fabric *fabric, const s
 		PUSH(ports, port);
 }
 
-evidence_ports ports_with_findings(const struct fabric *fabric, const struct findings *findings)
+const_port_list ports_with_findings(const struct fabric *fabric, const struct findings *findings)
 {
-	evidence_ports ports = { 0 };
+	const_port_list ports = { 0 };
 
 	FOR_EACH(each, &findings->list) {
 		const struct finding *finding = *each;
@@ -41,9 +41,9 @@ static const struct node *slow_receiver_of(const struct fabric *fabric, const st
 	return port && port->node->kind == NODE_ADAPTER ? port->node : NULL;
 }
 
-evidence_ports slow_receivers(const struct fabric *fabric, const struct findings *findings)
+const_port_list slow_receivers(const struct fabric *fabric, const struct findings *findings)
 {
-	evidence_ports ports = { 0 };
+	const_port_list ports = { 0 };
 
 	FOR_EACH(finding, &findings->list) {
 		const struct node *node = slow_receiver_of(fabric, *finding);

@@ -4,13 +4,11 @@
 #include "diagnose/findings.h"
 #include "fabric/fabric.h"
 
-typedef VECTOR(const struct port *) evidence_ports;
-
 /* Where it is worth reading, the worst findings first. The caller frees the items. */
-evidence_ports ports_with_findings(const struct fabric *fabric, const struct findings *findings);
+const_port_list ports_with_findings(const struct fabric *fabric, const struct findings *findings);
 
 /* The adapters whose PCIe link may explain a finding, each by its port 0. */
-evidence_ports slow_receivers(const struct fabric *fabric, const struct findings *findings);
+const_port_list slow_receivers(const struct fabric *fabric, const struct findings *findings);
 
 /* From whatever was read: labels and serial numbers, why a link fell, and which of its parts is at fault. Once only. */
 void findings_add_evidence(struct findings *findings, const struct fabric *fabric);

@@ -35,9 +35,7 @@ void note_unjudged(const struct diagnosis *diagnosis, const struct rule *rule, s
 
 const struct port *port_of_finding(const struct fabric *fabric, const struct finding_port *port)
 {
-	const struct node *node = fabric_node_of_guid(fabric, port->guid);
-
-	return node && !node->twin && port->number <= node->port_count ? &node->ports[port->number] : NULL;
+	return fabric_port_numbered(fabric, port->guid, port->number);
 }
 
 bool rule_is_of_cable(const struct rule *rule)

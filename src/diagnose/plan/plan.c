@@ -53,7 +53,7 @@ const struct port *planned_port(const struct plan_end *end)
 	const struct port *only = NULL;
 
 	if (!node || end->number)
-		return node && end->number <= node->port_count ? &node->ports[end->number] : NULL;
+		return node_port(node, end->number);
 	FOR_EACH_PORT(port, node) {
 		if (!port->peer || (only && are_planes_of_one_port(only, port)))
 			continue;

@@ -68,11 +68,11 @@ static bool is_between_uplinks(const struct shape *shape, const struct port *por
 }
 
 /* The empty ports that are meant for uplinks, if there are just as many as are missing. Else none. */
-static port_list find_empty_ports(const struct shape *shape, const struct node *node, const struct node *model,
-				  unsigned missing)
+static const_port_list find_empty_ports(const struct shape *shape, const struct node *node, const struct node *model,
+					unsigned missing)
 {
 	bool is_alike = model && has_layout_of(shape, model, node, false);
-	port_list ports = { 0 };
+	const_port_list ports = { 0 };
 
 	FOR_EACH_PORT(port, node)
 		if (!port->peer &&
@@ -104,7 +104,7 @@ static void list_missing(const struct diagnosis *diagnosis, const struct sibling
 	}
 }
 
-static void describe_ports(struct out *text, const port_list *ports)
+static void describe_ports(struct out *text, const const_port_list *ports)
 {
 	FOR_EACH(port, ports)
 		out_printf(text, "%s%u", port == ports->items ? "; no link at port " : ", ", (*port)->number);
@@ -126,7 +126,7 @@ static void report_sibling(const struct diagnosis *diagnosis, const struct rule 
 			   const struct missing_cable *end)
 {
 	unsigned usual = family->model->uplinks, gathered = 0;
-	AUTO(vector) port_list ports = { 0 };
+	AUTO(vector) const_port_list ports = { 0 };
 	AUTO(out) struct out detail = { 0 };
 
 	for (const struct missing_cable *cable = first; cable < end; cable++) {
@@ -167,7 +167,7 @@ static void report_parent(const struct diagnosis *diagnosis, const struct rule *
 	size_t count = count_cables_to(cables->items, cables->items + cables->count, parent);
 	const struct sibling *last = NULL;
 	AUTO(out) struct out where = { 0 };
-	AUTO(vector) port_list ports = { 0 };
+	AUTO(vector) const_port_list ports = { 0 };
 
 	FOR_EACH(cable, cables) {
 		if (cable->parent != parent)
@@ -248,7 +248,8 @@ void report_missing_parent(const struct diagnosis *diagnosis, const struct rule 
 {
 	const struct sibling *model = family->model;
 	AUTO(vector)
-	port_list ports = find_empty_ports(diagnosis->shape, model->node, usual->node, usual->uplinks - model->uplinks);
+	const_port_list ports =
+		find_empty_ports(diagnosis->shape, model->node, usual->node, usual->uplinks - model->uplinks);
 	AUTO(out) struct out detail = { 0 };
 
 	describe_ports(&detail, &ports);

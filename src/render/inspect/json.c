@@ -13,22 +13,6 @@ static void put_measurement(struct json *json, const char *key, struct measureme
 	json_put_real(json, key, measured(measurement) ? measurement.number : NAN);
 }
 
-static void put_count(struct json *json, const char *key, struct value value)
-{
-	if (value_known(value))
-		json_put_uint(json, key, value.number);
-	else
-		json_put_null(json, key);
-}
-
-static void put_flag(struct json *json, const char *key, struct value value)
-{
-	if (value_known(value))
-		json_put_bool(json, key, value.number);
-	else
-		json_put_null(json, key);
-}
-
 /* A list that was not read is null, and no empty one. */
 static bool begin_list(struct json *json, const char *key, enum value_state state)
 {
@@ -46,9 +30,9 @@ static void put_fans(struct json *json, struct fans fans)
 	for (const struct fan *fan = fans.fans; fan < fans.fans + fans.count; fan++) {
 		json_begin_object(json, NULL);
 		json_put_uint(json, "fan", fan->number);
-		put_count(json, "rpm", fan->rpm);
-		put_flag(json, "too_slow", fan->is_too_slow);
-		put_flag(json, "too_fast", fan->is_too_fast);
+		json_put_count(json, "rpm", fan->rpm);
+		json_put_flag(json, "too_slow", fan->is_too_slow);
+		json_put_flag(json, "too_fast", fan->is_too_fast);
 		json_end_object(json);
 	}
 	json_end_array(json);
@@ -63,7 +47,7 @@ static void put_supplies(struct json *json, struct supplies supplies)
 		json_put_uint(json, "supply", supply - supplies.supplies);
 		json_put_bool(json, "present", supply->is_present);
 		json_put_bool(json, "has_power", supply->has_power);
-		put_count(json, "watts", supply->watts);
+		json_put_count(json, "watts", supply->watts);
 		json_put_string(json, "part", *supply->part ? supply->part : NULL);
 		json_put_string(json, "serial", *supply->serial ? supply->serial : NULL);
 		json_end_object(json);
@@ -101,7 +85,7 @@ static void put_lanes(struct json *json, const struct port *port)
 		for (size_t at = 0; at < COUNT_OF(lane_measures); at++)
 			put_gauge(json, lane_measures[at].key, lane_gauge(&module.lanes[lane], &lane_measures[at]));
 		put_measurement(json, "raw_ber", errors.lane_ber[lane]);
-		put_count(json, "raw_errors", (struct value){ errors.state, errors.lane_errors[lane] });
+		json_put_count(json, "raw_errors", (struct value){ errors.state, errors.lane_errors[lane] });
 		json_end_object(json);
 	}
 	json_end_array(json);
@@ -140,7 +124,7 @@ static void put_port(struct json *json, const struct details *details, const str
 		if (column_cell(*counter, port).value.state == VALUE_SATURATED)
 			json_put_string(json, NULL, (*counter)->field.key);
 	json_end_array(json);
-	put_count(json, "trouble_code", (struct value){ trouble.state, trouble.code });
+	json_put_count(json, "trouble_code", (struct value){ trouble.state, trouble.code });
 	json_put_string(json, "trouble", *trouble.text ? trouble.text : NULL);
 	put_lanes(json, port);
 	put_histogram(json, port_fec_histogram(port));
