@@ -24,6 +24,11 @@ static inline struct value value_of(uint64_t number)
 	return (struct value){ VALUE_READ, number };
 }
 
+static inline struct value unknown_if_zero(uint64_t number)
+{
+	return (struct value){ number ? VALUE_READ : VALUE_NOT_ASKED, number };
+}
+
 static inline bool value_known(struct value value)
 {
 	return value.state == VALUE_READ || value.state == VALUE_SATURATED;

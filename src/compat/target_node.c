@@ -149,10 +149,7 @@ struct json target_node_begin_json(const struct target_node *node, int port)
 {
 	struct json json = json_begin_document(node->context->out);
 
-	if (node->address.lid)
-		json_put_uint(&json, "lid", node->address.lid);
-	else
-		json_put_null(&json, "lid");
+	json_put_count(&json, "lid", unknown_if_zero(node->address.lid));
 	json_put_string(&json, "route", node->address.directed ? route_text(&node->address.route).text : NULL);
 	if (port != NO_PORT)
 		json_put_uint(&json, "port", port);

@@ -168,11 +168,8 @@ static bool is_loss_of_link_at(const struct finding *finding, const struct port 
 {
 	bool is_loss = IS_ONE_OF(finding->rule->name, "link-lost", "node-lost");
 
-	if (is_loss && finding->ports.count == 2)
-		FOR_EACH(end, &finding->ports)
-			if (end->guid == port->node->guid && end->number == port->number)
-				return true;
-	return false;
+	return is_loss && finding->ports.count == 2 &&
+	       ANY(end, &finding->ports, end->guid == port->node->guid && end->number == port->number);
 }
 
 /* Only a history knows what the ends of a lost link counted. An adapter has had no way to tell of the last fall. */

@@ -69,7 +69,7 @@ void port_store(struct fabric *fabric, struct port *port, const struct reading *
 	readings_share(&port->readings, &fabric->arena, &fabric->pool, &placed);
 }
 
-static void store_reply(void *fabric, void *port, const struct mad_reply *reply)
+void port_store_reply(void *fabric, void *port, const struct mad_reply *reply)
 {
 	port_store(fabric, port, &reply->reading);
 }
@@ -80,7 +80,7 @@ void port_ask(struct fabric *fabric, struct engine *engine, struct port *port, c
 	struct mad_request request = port_request(fabric, port, record, index);
 
 	request.optional = optional;
-	request.done = store_reply;
+	request.done = port_store_reply;
 	request.owner = fabric;
 	engine_submit(engine, &request);
 }

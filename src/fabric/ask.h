@@ -13,6 +13,7 @@ struct mad_request port_request(const struct fabric *fabric, struct port *port, 
 
 /* Stores the reply to such a request at the port. Counters that were there become the earlier ones. */
 void port_store(struct fabric *fabric, struct port *port, const struct reading *reading);
+void port_store_reply(void *fabric, void *port, const struct mad_reply *reply); /* the same, as a callback */
 
 /* Submits a request whose reply engine_run() then stores. Silence on an optional attribute costs only that value. */
 void port_ask(struct fabric *fabric, struct engine *engine, struct port *port, const struct record *record,

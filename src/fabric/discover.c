@@ -283,11 +283,6 @@ static bool probe_what_came_into_reach(struct discovery *discovery)
 	return any;
 }
 
-static void manager_answered(void *fabric, void *end, const struct mad_reply *reply)
-{
-	port_store(fabric, end, &reply->reading);
-}
-
 static bool recheck_manager(struct discovery *discovery, struct port *end)
 {
 	if (reading_state(port_reading(end, &sm_info.record)) != VALUE_TIMED_OUT)
@@ -296,7 +291,7 @@ static bool recheck_manager(struct discovery *discovery, struct port *end)
 	struct mad_request request = port_request(discovery->fabric, end, &sm_info.record, 0);
 
 	request.optional = request.is_brief = request.is_recheck = true;
-	request.done = manager_answered;
+	request.done = port_store_reply;
 	request.owner = discovery->fabric;
 	engine_submit(discovery->engine, &request);
 	return true;

@@ -275,7 +275,10 @@ void json_put_port(struct json *json, const char *key, uint64_t guid, unsigned n
 
 void json_put_fabric_port(struct json *json, const char *key, const struct port *port)
 {
-	json_put_port(json, key, port->node->guid, port->number, port->node->name);
+	if (port)
+		json_put_port(json, key, port->node->guid, port->number, port->node->name);
+	else
+		json_put_null(json, key);
 }
 
 static void put_history(struct json *json, const struct findings *findings)

@@ -16,7 +16,7 @@ void findings_put_json(struct json *json, const struct findings *findings);
 
 /* The PORT of all native JSON. */
 void json_put_port(struct json *json, const char *key, uint64_t guid, unsigned number, const char *name);
-void json_put_fabric_port(struct json *json, const char *key, const struct port *port);
+void json_put_fabric_port(struct json *json, const char *key, const struct port *port); /* NULL is null */
 
 /* A line for each rule of the scope, for --help. */
 void rules_print_text(struct out *out, enum rule_scope scope);

@@ -108,7 +108,7 @@ void render_host_processes(struct out *out, const struct host *host, const struc
 static void put_process(struct json *json, const struct resource_holder *holder)
 {
 	json_begin_object(json, NULL);
-	json_put_count(json, "pid", holder->pid ? value_of(holder->pid) : (struct value){ 0 });
+	json_put_count(json, "pid", unknown_if_zero(holder->pid));
 	json_put_string(json, "name", holder->name);
 	json_put_string(json, "user", holder->identity.user);
 	json_put_string(json, "job", holder->identity.job);

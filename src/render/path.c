@@ -122,7 +122,7 @@ static void put_hop(struct json *json, const struct path_hop *hop)
 	json_put_fabric_port(json, NULL, hop->exit);
 	json_put_fabric_port(json, NULL, hop->exit->peer);
 	json_end_array(json);
-	json_put_count(json, "width", lanes ? value_of(lanes) : (struct value){ 0 });
+	json_put_count(json, "width", unknown_if_zero(lanes));
 	json_put_string(json, "speed", speeds[port_speed(hop->exit)].name);
 	json_put_real(json, "capacity_gbps", hop->gbps);
 	json_put_real(json, "sent_gbps", hop->sent_gbps);

@@ -4,7 +4,7 @@
 
 bool verbs_has_device(const struct verbs *verbs, const char *wanted)
 {
-	return ANY(name, &verbs->names, strcmp(*name, wanted) == 0);
+	return names_have(&verbs->names, wanted);
 }
 
 void warn_of_unlisted(struct context *context, const struct verbs *verbs, const char *only)

@@ -20,21 +20,12 @@ static void put_guid(struct json *json, const char *key, uint64_t guid)
 		json_put_null(json, key);
 }
 
-static void put_lanes(struct json *json, const char *key, unsigned lanes)
-{
-	if (lanes)
-		json_put_uint(json, key, lanes);
-	else
-		json_put_null(json, key);
-}
-
 struct json listed_nodes_begin_json(struct out *out, const struct listed_nodes *list)
 {
 	struct json json = json_begin_document(out);
-	const struct port *origin = list->fabric->origin;
 	AUTO(vector) gap_list gaps = fabric_gaps(list->fabric);
 
-	json_put_port(&json, "origin", origin->node->guid, origin->number, origin->node->name);
+	json_put_fabric_port(&json, "origin", list->fabric->origin);
 	json_put_bool(&json, "complete", !gaps.count && !list->fabric->damage_count);
 	json_begin_array(&json, "gaps");
 	FOR_EACH(gap, &gaps) {
@@ -76,9 +67,9 @@ void json_put_link(struct json *json, const struct port *port)
 	put_field(json, end_port(port), &port_info.lmc);
 	put_field(json, port, &port_info.state);
 	put_field(json, port, &port_info.physical_state);
-	put_lanes(json, "width", port_lanes(port));
+	json_put_count(json, "width", unknown_if_zero(port_lanes(port)));
 	json_put_string(json, "speed", speeds[port_speed(port)].name);
-	put_lanes(json, "could_be_width", link_better_lanes(port));
+	json_put_count(json, "could_be_width", unknown_if_zero(link_better_lanes(port)));
 	json_put_string(json, "could_be_speed", speeds[link_better_speed(port)].name);
 	put_peer(json, port->peer);
 }

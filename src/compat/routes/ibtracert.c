@@ -108,10 +108,7 @@ static void put_trace(struct json *json, const struct trace *trace)
 		json_end_object(json);
 	}
 	json_end_array(json);
-	if (trace->end == TRACE_ARRIVED)
-		json_put_fabric_port(json, "to", trace->last);
-	else
-		json_put_null(json, "to");
+	json_put_fabric_port(json, "to", trace->end == TRACE_ARRIVED ? trace->last : NULL);
 	json_end_object(json);
 }
 

@@ -98,11 +98,9 @@ static bool has_like_with_better_link(const struct host_diagnosis *diagnosis, co
 {
 	const char *model = host_model_of(device, diagnosis->findings);
 
-	FOR_EACH(other, &diagnosis->host->devices)
-		if (model && strcmp(model, host_model_of(other, diagnosis->findings) ?: "") == 0 &&
-		    capacity_mbps(&other->pcie) > capacity_mbps(&device->pcie))
-			return true;
-	return false;
+	return ANY(other, &diagnosis->host->devices,
+		   model && strcmp(model, host_model_of(other, diagnosis->findings) ?: "") == 0 &&
+			   capacity_mbps(&other->pcie) > capacity_mbps(&device->pcie));
 }
 
 static void check_card(const struct host_diagnosis *diagnosis, const struct host_device *device)
@@ -146,11 +144,9 @@ static void check_card(const struct host_diagnosis *diagnosis, const struct host
 /* Whether it is slower than both a card's ports and that card's own link. */
 static bool holds_a_card_back(const struct host *host, const struct pci_bridge *bridge)
 {
-	FOR_EACH(device, &host->devices)
-		if (is_judged(device) && host_device_is_below(device, bridge) &&
-		    capacity_mbps(&bridge->link) < MIN(needed_mbps(host, device), capacity_mbps(&device->pcie)))
-			return true;
-	return false;
+	return ANY(device, &host->devices,
+		   is_judged(device) && host_device_is_below(device, bridge) &&
+			   capacity_mbps(&bridge->link) < MIN(needed_mbps(host, device), capacity_mbps(&device->pcie)));
 }
 
 /* One that is narrow by design may be no fault where there are GPUs, whose traffic need not leave the switch. */

@@ -113,10 +113,7 @@ static void put_port(struct json *json, const struct details *details, const str
 	json_put_guid(json, "guid", port->node->guid);
 	json_put_uint(json, "port", port->number);
 	json_put_string(json, "name", port->node->name);
-	if (port->peer)
-		json_put_fabric_port(json, "peer", port->peer);
-	else
-		json_put_null(json, "peer");
+	json_put_fabric_port(json, "peer", port->peer);
 	for (enum section section = OF_THE_LINK; section < SECTION_COUNT; section++)
 		put_section(json, details, section, port);
 	json_begin_array(json, "saturated");

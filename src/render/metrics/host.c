@@ -188,7 +188,7 @@ static void put_totals(struct metrics *metrics, const struct host_resources *res
 /* Prometheus has a label "job" of its own. */
 static void add_owner(struct labels *labels, uint32_t pid, const char *name, const struct process_identity *identity)
 {
-	labels_add_number(labels, "pid", pid ? value_of(pid) : (struct value){ 0 });
+	labels_add_number(labels, "pid", unknown_if_zero(pid));
 	labels_add(labels, "process", name);
 	if (identity->user)
 		labels_add(labels, "user", identity->user);

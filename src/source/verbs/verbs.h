@@ -4,7 +4,7 @@
 #include <infiniband/verbs.h>
 
 #include "base/error.h"
-#include "base/memory.h"
+#include "base/names.h"
 
 struct verbs_port {
 	uint32_t number;
@@ -48,7 +48,7 @@ enum verbs_detail {
 enum verbs_outcome { VERBS_OK, VERBS_NOT_OPENED, VERBS_NOT_QUERIED, VERBS_NOT_CLOSED };
 
 struct verbs {
-	VECTOR(const char *) names; /* in the library's order */
+	name_list names; /* in the library's order */
 	enum verbs_outcome (*query)(struct verbs *verbs, size_t index, unsigned details, struct verbs_device *device,
 				    struct error *error);
 	void (*free)(struct verbs *verbs);
