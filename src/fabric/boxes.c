@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "fabric/naming.h"
 #include "fabric/node_index.h"
 #include "fabric/outline.h"
 

@@ -4,7 +4,6 @@
 #include "diagnose/physical/evidence.h"
 #include "diagnose/registry.h"
 #include "diagnose/rules.h"
-#include "history/moment.h"
 
 struct place {
 	struct place_key {

@@ -5,7 +5,6 @@
  */
 #include "nldev/listing.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include "nldev/fetch.h"

@@ -1,7 +1,6 @@
 /* Counters are read and cleared by LID, and a file's LIDs may have gone to other nodes since it was written. */
 #include "access/sweep.h"
 #include "compat/ibqueryerrors/ibqueryerrors.h"
-#include "fabric/ask.h"
 
 enum { QUESTIONS_AT_ONCE = 64 };
 

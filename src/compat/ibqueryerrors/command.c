@@ -1,6 +1,4 @@
-#include "access/fabric.h"
 #include "compat/ibqueryerrors/ibqueryerrors.h"
-#include "fabric/gaps.h"
 
 enum { EXIT_ERRORS_FOUND = 1 };
 

@@ -7,7 +7,6 @@
 #include "base/parse.h"
 #include "fabric/find.h"
 #include "fabric/trace.h"
-#include "mad/sa.h"
 
 int listed_nodes_prepare(struct context *context, const struct listed_nodes_options *options, struct error *error)
 {

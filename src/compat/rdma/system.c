@@ -1,7 +1,6 @@
 /* rdma system and rdma monitor. */
 #include <errno.h>
 #include <poll.h>
-#include <stdio.h>
 
 #include "base/escape.h"
 #include "base/stop_signals.h"

@@ -1,7 +1,6 @@
 /* Hosts that lack an adapter which their like have. It needs no earlier sweep, only the names. */
 #include "diagnose/absence/absence.h"
 #include "fabric/gaps.h"
-#include "fabric/naming.h"
 
 enum { ADAPTER_MISSING };
 

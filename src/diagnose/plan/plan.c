@@ -1,7 +1,5 @@
 #include "diagnose/plan/plan.h"
 
-#include "fabric/naming.h"
-
 static struct plan_end end_at(struct plan *plan, const struct port *port)
 {
 	return (struct plan_end){ arena_copy(&plan->arena, port->node->name),

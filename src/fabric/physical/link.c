@@ -84,7 +84,6 @@ struct last_down port_last_down(const struct port *port)
 	return (struct last_down){
 		.state = VALUE_READ,
 		.code = code,
-		.remote_code = remote_code,
 		.reason = reason_of(code),
 		.remote_reason = reason_of(remote_code),
 		.side = receiver <= DOWN_SIDE_REMOTE ? receiver : DOWN_SIDE_UNKNOWN,

@@ -161,7 +161,7 @@ enum down_side { DOWN_SIDE_UNKNOWN, DOWN_SIDE_LOCAL, DOWN_SIDE_REMOTE };
 
 struct last_down {
 	enum value_state state;
-	unsigned code, remote_code;	    /* 0 if the link has not fallen */
+	unsigned code;			    /* 0 if the link has not fallen */
 	const char *reason, *remote_reason; /* in words: "none", "alignment loss" */
 	enum down_side side;		    /* whose receiver failed */
 	bool was_meant;			    /* by a command, a restart or a pulled cable */

@@ -5,7 +5,6 @@
 #include "base/clock.h"
 #include "libexec/top/screen.h"
 #include "libexec/top/terminal.h"
-#include "render/findings.h"
 
 enum { TABS_LINE, SUMMARY_LINE, HEADER_LINE, FIRST_ROW_LINE };
 enum { GAP = 2, NUMBER_WIDTH = 5, SHORTEST_NAME = 6, ESCAPE_WAIT_MS = 25 };

@@ -71,7 +71,6 @@ struct sample *sample_new(const struct monitor *monitor, const struct history *h
 	sample->time = clock_read(CLOCK_REALTIME);
 	sample->sweep_duration = monitor->host_part.duration + monitor->fabric_part.duration;
 	sample->has_details = has_details;
-	sample->has_fabric = monitor->watch.fabric;
 	sample->has_devices = monitor->host && monitor->host->devices.count;
 	for (enum view view = 0; view < VIEW_COUNT; view++)
 		views[view]->fill(sample, monitor, history);

@@ -75,7 +75,7 @@ struct sample {
 	struct arena arena;
 	struct view_rows views[VIEW_COUNT];
 	int64_t time, sweep_duration;
-	bool has_fabric, has_devices;
+	bool has_devices;
 	bool has_details; /* of its links: they take most of its memory, and only the screen shows them */
 };
 

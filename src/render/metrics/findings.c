@@ -1,5 +1,3 @@
-#include "render/findings.h"
-
 #include "render/metrics/parts.h"
 
 static struct labels labels_of_rule(const struct metrics *metrics, const struct finding *finding)

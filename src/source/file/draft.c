@@ -1,7 +1,6 @@
 #include "source/file/draft.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "base/out.h"
 
