@@ -272,3 +272,11 @@ void json_put_time(struct json *json, const char *key, int64_t time)
 	out_rfc3339(json->out, time);
 	out_char(json->out, '"');
 }
+
+void json_put_time_if_known(struct json *json, const char *key, int64_t time)
+{
+	if (time)
+		json_put_time(json, key, time);
+	else
+		json_put_null(json, key);
+}

@@ -18,3 +18,4 @@ void out_rfc3339(struct out *out, int64_t time);    /* 2027-01-05T02:00:00.000Z 
 void out_span(struct out *out, int64_t span);	    /* 40 s, 12 min, 8.0 h, 3.5 days */
 
 void json_put_time(struct json *json, const char *key, int64_t time);
+void json_put_time_if_known(struct json *json, const char *key, int64_t time); /* 0 is null */

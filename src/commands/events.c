@@ -6,7 +6,6 @@
 #include "base/times.h"
 #include "context/command.h"
 #include "history/job_events.h"
-#include "render/table.h"
 
 struct events_options {
 	const char *since, *until, *serial;
@@ -147,22 +146,12 @@ static int run_events(struct context *context, const void *given, struct error *
 
 static void describe_events(struct out *out)
 {
-	AUTO(table) struct table table = { .indent = 2, .hide_headers = true };
-
 	out_str(out,
 		"It reads the history that 'record' or 'serve --history' writes, and sends nothing to the fabric.\n"
 		"TIME is " TIME_FORMS ".\n"
 		"A filter may hold at any port of an event, from either end of a link.\n"
 		"\nColumns (those of a port also with peer_ in front):\n");
-	table_add_column(&table, "", ALIGN_LEFT);
-	table_add_column(&table, "", ALIGN_LEFT);
-	FOR_EACH(column, &event_columns) {
-		if (column->index)
-			continue;
-		table_add_cell(&table, column->field.key);
-		table_add_cell(&table, column->field.help);
-	}
-	table_print(&table, out);
+	columns_print_help(out, &event_columns);
 }
 
 const struct command events_command = {

@@ -3,7 +3,6 @@
 #include "access/sweep.h"
 #include "context/command.h"
 #include "render/fabric_table.h"
-#include "render/table.h"
 
 struct table_options {
 	struct option_list output, where, sort;
@@ -96,22 +95,13 @@ static int list(struct context *context, enum fabric_table_kind kind, const stru
 static void describe_columns(struct out *out, enum fabric_table_kind kind)
 {
 	AUTO(fabric_table) struct fabric_table view = fabric_table_of(kind);
-	AUTO(table) struct table table = { .indent = 2, .hide_headers = true };
 
 	out_str(out,
 		"A filter compares columns by == != < <= > >=, matches text by ~ and !~, and joins by and, or, not.\n");
 	out_str(out, kind == TABLE_OF_LINKS ? "It may hold from either end of a link.\n" : "");
 	out_str(out,
 		kind == TABLE_OF_NODES ? "\nColumns:\n" : "\nColumns (with peer_ in front, those of the far end):\n");
-	table_add_column(&table, "", ALIGN_LEFT);
-	table_add_column(&table, "", ALIGN_LEFT);
-	FOR_EACH(column, &view.columns) {
-		if (column->of_peer)
-			continue;
-		table_add_cell(&table, column->field.key);
-		table_add_cell(&table, column->field.help);
-	}
-	table_print(&table, out);
+	columns_print_help(out, &view.selection.columns);
 }
 
 #define TABLE_COMMAND(word, kind, ...) \

@@ -53,7 +53,7 @@ static struct cell copied(enum value_state state, const char *text)
 		copied(decoded.state, decoded.member); \
 	})
 
-static struct cell measured_cell(struct measurement measurement)
+struct cell measured_cell(struct measurement measurement)
 {
 	return (struct cell){ { measurement.state }, .real = measurement.number };
 }

@@ -59,6 +59,9 @@ static inline struct cell real_cell(double real)
 }
 
 /* NULL if it has none. */
+struct measurement;
+struct cell measured_cell(struct measurement measurement);
+
 static inline const char *text_in(const struct cell *cell)
 {
 	return *cell->copy ? cell->copy : cell->text;

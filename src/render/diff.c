@@ -1,5 +1,7 @@
 #include "render/diff.h"
 
+#include <inttypes.h>
+
 #include "base/clock.h"
 #include "base/escape.h"
 #include "render/findings.h"
@@ -7,13 +9,10 @@
 static void describe_port(struct out *text, const struct port *port)
 {
 	out_str(text, port->node->name);
-	if (port->number) {
+	if (port->number)
 		out_printf(text, " port %u", port->number);
-		return;
-	}
-	out_str(text, " (");
-	out_guid(text, port->node->guid);
-	out_char(text, ')');
+	else
+		out_printf(text, " (0x%016" PRIx64 ")", port->node->guid);
 }
 
 static void describe_errors(struct out *text, const struct change *change)

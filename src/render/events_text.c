@@ -10,11 +10,8 @@ enum { PORTS_NAMED = 3 };
 static void describe_port(struct out *text, const struct event_port *port)
 {
 	out_str(text, port->name);
-	if (has_default_name(&(struct node){ .name = port->name, .description = port->name })) {
-		out_str(text, " (");
-		out_guid(text, port->guid);
-		out_char(text, ')');
-	}
+	if (has_default_name(&(struct node){ .name = port->name, .description = port->name }))
+		out_printf(text, " (0x%016" PRIx64 ")", port->guid);
 	if (port->number)
 		out_printf(text, " port %u", port->number);
 	if (port->label)

@@ -34,9 +34,9 @@ static const char *wide_text(struct out *text, const struct field *field, const 
 	return out_string(text);
 }
 
-static uint64_t unnamed_bits(const struct field *field, uint64_t number)
+uint64_t unnamed_bits(const struct value_name *names, uint64_t number)
 {
-	for (const struct value_name *bit = field->names; bit->name; bit++)
+	for (const struct value_name *bit = names; bit->name; bit++)
 		number &= ~bit->value;
 	return number;
 }
@@ -58,7 +58,7 @@ static void render_enum(struct out *out, const struct field *field, unsigned num
 static void render_flags(struct out *out, const struct field *field, unsigned number)
 {
 	const char *separator = "";
-	bool all_named = !unnamed_bits(field, number);
+	bool all_named = !unnamed_bits(field->names, number);
 
 	for (const struct value_name *bit = field->names; bit->name; bit++) {
 		if (!(number & bit->value))
@@ -169,14 +169,14 @@ static void put_enum(struct json *json, const char *key, const struct field *fie
 	json_put_string(json, key, value_name(field->names, number) ?: digits);
 }
 
-static void put_flags(struct json *json, const char *key, const struct field *field, uint64_t number)
+void render_flags_json(struct json *json, const char *key, const struct value_name *names, uint64_t number)
 {
 	json_begin_array(json, key);
-	for (const struct value_name *bit = field->names; bit->name; bit++)
+	for (const struct value_name *bit = names; bit->name; bit++)
 		if (number & bit->value)
 			json_put_string(json, NULL, bit->name);
-	if (unnamed_bits(field, number))
-		json_put_hex(json, NULL, unnamed_bits(field, number), 1);
+	if (unnamed_bits(names, number))
+		json_put_hex(json, NULL, unnamed_bits(names, number), 1);
 	json_end_array(json);
 }
 
@@ -185,7 +185,7 @@ void render_number_json(struct json *json, const char *key, const struct field *
 	if (field->type == FIELD_ENUM)
 		put_enum(json, key, field, number);
 	else if (field->type == FIELD_FLAGS)
-		put_flags(json, key, field, number);
+		render_flags_json(json, key, field->names, number);
 	else if (field->type == FIELD_BOOL)
 		json_put_bool(json, key, number);
 	else if (field->type == FIELD_UINT || field->type == FIELD_COUNTER)

@@ -41,6 +41,10 @@ void render_value_json(struct json *json, const struct field *field, struct valu
 /* The same for a bare number, under any key. */
 void render_number_json(struct json *json, const char *key, const struct field *field, uint64_t number);
 
+/* The names of the bits that are set, and then the unnamed ones in hex. */
+void render_flags_json(struct json *json, const char *key, const struct value_name *names, uint64_t number);
+uint64_t unnamed_bits(const struct value_name *names, uint64_t number);
+
 /* A member for each row, in the object that is open; if the record has counters, "saturated" lists the stuck ones. */
 void render_record_json(struct json *json, const struct field_view *view);
 

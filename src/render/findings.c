@@ -1,5 +1,6 @@
 #include "render/findings.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "base/escape.h"
@@ -66,11 +67,8 @@ static void describe_place(struct out *text, const struct finding *finding)
 		const struct finding_port *port = &finding->ports.items[at];
 
 		out_printf(text, "%s%s", !at ? "" : finding->is_link ? " <-> " : ", ", port->name);
-		if (port->is_name_vague) {
-			out_str(text, " (");
-			out_guid(text, port->guid);
-			out_char(text, ')');
-		}
+		if (port->is_name_vague)
+			out_printf(text, " (0x%016" PRIx64 ")", port->guid);
 		if (port->number)
 			out_printf(text, " port %u", port->number);
 		if (has_other_label(port))

@@ -81,10 +81,8 @@ void render_host_processes(struct out *out, const struct host *host, const struc
 	for (size_t at = 0; at < COUNT_OF(shown_kinds); at++)
 		table_add_column(&table, shown_kinds[at].header, ALIGN_RIGHT);
 	table_add_column(&table, "REGISTERED", ALIGN_RIGHT);
-	if (columns.traffic) {
-		table_add_column(&table, "SENT", ALIGN_RIGHT);
-		table_add_column(&table, "RECEIVED", ALIGN_RIGHT);
-	}
+	if (columns.traffic)
+		COLUMNS(&table, ALIGN_RIGHT, "SENT", "RECEIVED");
 	table_add_column(&table, "USER", ALIGN_LEFT);
 	if (columns.job)
 		table_add_column(&table, "JOB", ALIGN_LEFT);

@@ -70,12 +70,10 @@ static void add_link(struct table *table, const struct host_device *device, cons
 
 void render_host_roce(struct out *out, const struct host *host)
 {
-	static const char *const headers[] = { "DEVICE", "PORT",  "ETHERNET", "MTU", "RDMA-MTU", "TOS", "PRIORITY",
-					       "PFC",	 "PAUSE", "ECN",      "FEC", "TRUST",	 "MAP" };
 	AUTO(table) struct table table = { 0 };
 
-	for (size_t at = 0; at < COUNT_OF(headers); at++)
-		table_add_column(&table, headers[at], ALIGN_LEFT);
+	COLUMNS(&table, ALIGN_LEFT, "DEVICE", "PORT", "ETHERNET", "MTU", "RDMA-MTU", "TOS", "PRIORITY", "PFC", "PAUSE",
+		"ECN", "FEC", "TRUST", "MAP");
 	FOR_EACH_HOST_PORT(device, port, host)
 		FOR_EACH(link, &port->roce.links)
 			add_link(&table, device, port, link);

@@ -27,14 +27,6 @@ static void add_number(struct table *table, const char *prefix, struct value val
 		table_add_cell(table, placeholder(value.state));
 }
 
-static void add_columns(struct table *table, const char *const *headers)
-{
-	for (; *headers; headers++)
-		table_add_column(table, *headers, ALIGN_LEFT);
-}
-
-#define COLUMNS(table, ...) add_columns(table, (const char *const[]){ __VA_ARGS__, NULL })
-
 static void add_place(struct table *table, const struct host_device *device, const struct host_port *port)
 {
 	table_add_cell(table, device->name);
@@ -134,8 +126,8 @@ void render_host_ports(struct out *out, const struct host *host)
 {
 	AUTO(table) struct table table = { 0 };
 
-	COLUMNS(&table, "DEVICE", "PORT", "LINK", "STATE", "RATE", "NETDEV", "ADDRESS", "PCI", "PCIE", "NUMA",
-		"FIRMWARE");
+	COLUMNS(&table, ALIGN_LEFT, "DEVICE", "PORT", "LINK", "STATE", "RATE", "NETDEV", "ADDRESS", "PCI", "PCIE",
+		"NUMA", "FIRMWARE");
 	FOR_EACH(device, &host->devices) {
 		FOR_EACH(port, &device->ports)
 			add_port(&table, device, port);
@@ -166,7 +158,7 @@ void render_host_gids(struct out *out, const struct host *host)
 {
 	AUTO(table) struct table table = { 0 };
 
-	COLUMNS(&table, "DEVICE", "PORT", "INDEX", "GID", "ADDRESS", "TYPE", "NETDEV", "USE");
+	COLUMNS(&table, ALIGN_LEFT, "DEVICE", "PORT", "INDEX", "GID", "ADDRESS", "TYPE", "NETDEV", "USE");
 	FOR_EACH(device, &host->devices)
 		FOR_EACH(port, &device->ports)
 			add_gids(&table, device, port);
@@ -177,7 +169,7 @@ void render_host_counters(struct out *out, const struct host *host)
 {
 	AUTO(table) struct table table = { 0 };
 
-	COLUMNS(&table, "DEVICE", "PORT", "COUNTER");
+	COLUMNS(&table, ALIGN_LEFT, "DEVICE", "PORT", "COUNTER");
 	table_add_column(&table, "VALUE", ALIGN_RIGHT);
 	FOR_EACH(device, &host->devices) {
 		FOR_EACH(port, &device->ports) {

@@ -174,20 +174,12 @@ static void put_shared(struct json *json, const struct shared_link *link)
 	json_end_object(json);
 }
 
-static void put_time_if_known(struct json *json, const char *key, int64_t time)
-{
-	if (time)
-		json_put_time(json, key, time);
-	else
-		json_put_null(json, key);
-}
-
 void job_put_json(struct json *json, const struct job_summary *job)
 {
 	json_begin_object(json, "job");
 	json_put_string(json, "id", job->id);
-	put_time_if_known(json, "start", job->start);
-	put_time_if_known(json, "end", job->end);
+	json_put_time_if_known(json, "start", job->start);
+	json_put_time_if_known(json, "end", job->end);
 	json_put_host_names(json, "hosts", job->hosts);
 	json_put_uint(json, "hosts_found", job->hosts_found);
 	json_put_uint(json, "rails", job->rails);

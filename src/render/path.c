@@ -55,14 +55,9 @@ static void print_hops(struct out *out, const struct path *path, const struct pa
 {
 	AUTO(table) struct table table = { .indent = 2 };
 
-	table_add_column(&table, "FROM", ALIGN_LEFT);
-	table_add_column(&table, "TO", ALIGN_LEFT);
-	table_add_column(&table, "RATE", ALIGN_LEFT);
-	if (path->window) {
-		table_add_column(&table, "LOAD", ALIGN_RIGHT);
-		table_add_column(&table, "WAIT", ALIGN_RIGHT);
-		table_add_column(&table, "NEW", ALIGN_RIGHT);
-	}
+	COLUMNS(&table, ALIGN_LEFT, "FROM", "TO", "RATE");
+	if (path->window)
+		COLUMNS(&table, ALIGN_RIGHT, "LOAD", "WAIT", "NEW");
 	table_add_column(&table, "ERRORS", ALIGN_RIGHT);
 	table_add_column(&table, "", ALIGN_LEFT);
 	for (unsigned hop = 0; hop < way->trace.hops; hop++)

@@ -10,6 +10,12 @@ void table_add_column(struct table *table, const char *header, enum alignment al
 	table_add_cell(table, table->hide_headers ? "" : header);
 }
 
+void table_add_columns(struct table *table, enum alignment alignment, const char *const *headers)
+{
+	for (; *headers; headers++)
+		table_add_column(table, *headers, alignment);
+}
+
 void table_add_cell(struct table *table, const char *text)
 {
 	out_str(&table->cells, text ?: "-");

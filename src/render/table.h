@@ -23,6 +23,10 @@ struct table {
 /* All columns come before the first cell. */
 void table_add_column(struct table *table, const char *header, enum alignment alignment);
 
+/* Several at once, by a list that ends with NULL. */
+void table_add_columns(struct table *table, enum alignment alignment, const char *const *headers);
+#define COLUMNS(table, alignment, ...) table_add_columns(table, alignment, (const char *const[]){ __VA_ARGS__, NULL })
+
 /* The text is escaped when the table is printed. NULL shows as "-". */
 void table_add_cell(struct table *table, const char *text);
 void table_add_cellf(struct table *table, const char *format, ...) PRINTF(2, 3);

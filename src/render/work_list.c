@@ -1,5 +1,7 @@
 #include "render/work_list.h"
 
+#include <inttypes.h>
+
 #include "base/csv.h"
 #include "diagnose/work_list.h"
 
@@ -54,11 +56,8 @@ static void print_end(struct out *out, const struct finding_port *end)
 		return;
 	}
 	out_str(&text, end->name);
-	if (end->is_name_vague) {
-		out_str(&text, " (");
-		out_guid(&text, end->guid);
-		out_char(&text, ')');
-	}
+	if (end->is_name_vague)
+		out_printf(&text, " (0x%016" PRIx64 ")", end->guid);
 	print_cell(out, out_string(&text));
 	out_char(out, ',');
 	if (end->number)

@@ -4,6 +4,7 @@
 #include "base/escape.h"
 #include "base/parse.h"
 #include "compat/ibv_devinfo/rows.h"
+#include "render/fields.h"
 
 static uint64_t number_at(struct devinfo_member member, const void *owner)
 {
@@ -38,9 +39,7 @@ static bool has_value(const struct devinfo_row *row, const void *owner)
 
 static uint64_t unnamed_flags(const struct devinfo_row *row, uint64_t flags)
 {
-	for (const struct value_name *flag = row->names; flag->name; flag++)
-		flags &= ~flag->value;
-	return flags & ~row->shown_elsewhere;
+	return unnamed_bits(row->names, flags) & ~row->shown_elsewhere;
 }
 
 static void print_flags(struct out *out, const struct devinfo_row *row, uint64_t flags)
@@ -103,17 +102,6 @@ void devinfo_print_rows(struct out *out, const struct devinfo_row *rows, const v
 	}
 }
 
-static void put_flags(struct json *json, const struct devinfo_row *row, uint64_t flags)
-{
-	json_begin_array(json, row->key);
-	for (const struct value_name *flag = row->names; flag->name; flag++)
-		if (flags & flag->value)
-			json_put_string(json, NULL, flag->name);
-	if (unnamed_flags(row, flags))
-		json_put_hex(json, NULL, unnamed_flags(row, flags), 1);
-	json_end_array(json);
-}
-
 /* The name of an MTU or of a count of lanes is itself a number. */
 static void put_name(struct json *json, const char *key, const char *name)
 {
@@ -154,7 +142,7 @@ static void put_value(struct json *json, const struct devinfo_row *row, const vo
 		put_name(json, row->key, value_name(row->names, number));
 		break;
 	case DEVINFO_FLAGS:
-		put_flags(json, row, number);
+		render_flags_json(json, row->key, row->names, number & ~row->shown_elsewhere);
 		break;
 	}
 }

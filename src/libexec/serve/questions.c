@@ -111,10 +111,7 @@ static struct json begin_answer(struct question *question)
 	int64_t finished = question->sweep_finished;
 
 	question->status = HTTP_OK;
-	if (finished)
-		json_put_time(&json, "sweep_time", finished);
-	else
-		json_put_null(&json, "sweep_time");
+	json_put_time_if_known(&json, "sweep_time", finished);
 	json_put_real(&json, "sweep_age_seconds",
 		      finished ? in_seconds(MAX(clock_read(CLOCK_REALTIME) - finished, 0)) : NAN);
 	return json;

@@ -15,11 +15,6 @@ unsigned lanes_to_show(const struct port *port, const struct module *module)
 	return module->lane_count ?: MIN(port_lanes(port), MOST_MODULE_LANES);
 }
 
-static struct cell real_of(struct measurement measurement)
-{
-	return (struct cell){ { measurement.state }, .real = measurement.number };
-}
-
 static struct cell count_of(enum value_state state, uint64_t number)
 {
 	return (struct cell){ { state, number } };
@@ -51,7 +46,7 @@ static struct cell pcie_text(struct pcie_link link, unsigned generation, unsigne
 GETTER(get_date, FROM(node_firmware(port->node), words_of(it.state, it.date)))
 GETTER(get_product, FROM(node_nameplate(port->node), words_of(it.state, it.product)))
 GETTER(get_revision, FROM(node_nameplate(port->node), words_of(it.state, it.revision)))
-GETTER(get_highest, real_of(node_highest_temperature(port->node)))
+GETTER(get_highest, measured_cell(node_highest_temperature(port->node)))
 GETTER(get_address, FROM(node_pcie_link(port->node), words_of(it.state, it.address)))
 GETTER(get_pcie, FROM(node_pcie_link(port->node), pcie_text(it, it.generation, it.lanes)))
 GETTER(get_best_pcie, FROM(node_pcie_link(port->node), pcie_text(it, it.enabled_generation, it.enabled_lanes)))
@@ -63,9 +58,9 @@ GETTER(get_symbols, FROM(port_bit_errors(port), count_of(it.state, it.symbol_err
 GETTER(get_kind, FROM(port_module(port), words_of(it.state, it.state == VALUE_READ ? module_kind_name(it.kind) : NULL)))
 GETTER(get_form, FROM(port_module(port), words_of(it.state, it.form)))
 GETTER(get_module_revision, FROM(port_module(port), words_of(it.state, it.revision)))
-GETTER(get_length, real_of(port_module(port).length_metres))
-GETTER(get_wavelength, real_of(port_module(port).wavelength_nm))
-GETTER(get_voltage, real_of(port_module(port).voltage.now))
+GETTER(get_length, measured_cell(port_module(port).length_metres))
+GETTER(get_wavelength, measured_cell(port_module(port).wavelength_nm))
+GETTER(get_voltage, measured_cell(port_module(port).voltage.now))
 
 #define DETAIL(name, kind, getter, ...) \
 	{ \

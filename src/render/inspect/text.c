@@ -217,8 +217,7 @@ static void print_node(struct out *out, struct details *details, const struct no
 	struct selection *ports = &details->table.selection;
 	struct error error;
 
-	table_add_column(&view.table, "", ALIGN_LEFT);
-	table_add_column(&view.table, "", ALIGN_LEFT);
+	COLUMNS(&view.table, ALIGN_LEFT, "", "");
 	add_section(&view, details, OF_THE_NODE, "Node");
 	add_fans(&view, node_fans(node));
 	add_supplies(&view, node_supplies(node));

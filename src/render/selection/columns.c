@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "render/fields.h"
+#include "render/table.h"
 
 enum { LONGEST_KEY = 64 };
 
@@ -68,6 +69,20 @@ const struct property *column_named(const struct properties *columns, const char
 	else if (error)
 		error_set(error, ERROR_USAGE, "there is no column '%.64s': --help lists them", key);
 	return NULL;
+}
+
+void columns_print_help(struct out *out, const struct properties *columns)
+{
+	AUTO(table) struct table table = { .indent = 2, .hide_headers = true };
+
+	COLUMNS(&table, ALIGN_LEFT, "", "");
+	FOR_EACH(column, columns) {
+		if (strncmp(column->field.key, "peer_", strlen("peer_")) == 0)
+			continue;
+		table_add_cell(&table, column->field.key);
+		table_add_cell(&table, column->field.help);
+	}
+	table_print(&table, out);
 }
 
 struct cell column_cell(const struct property *column, const void *row)
