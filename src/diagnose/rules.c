@@ -20,9 +20,8 @@ bool needs_window(const struct diagnosis *diagnosis, const struct rule *rule)
 bool fabric_has_silent_peer(const struct fabric *fabric)
 {
 	FOR_EACH_NODE(node, fabric)
-		FOR_EACH_PORT(port, node)
-			if (port_has_silent_peer(port))
-				return true;
+		if (ANY_PORT(port, node, port_has_silent_peer(port)))
+			return true;
 	return false;
 }
 

@@ -30,9 +30,8 @@ bool event_has_port(const struct event *event, port_test *passes, const void *ow
 	const event_ports *lists[] = { &event->ports, &event->old_ports, &event->links };
 
 	for (size_t at = 0; at < COUNT_OF(lists); at++)
-		FOR_EACH(port, lists[at])
-			if (passes(port, owner))
-				return true;
+		if (ANY(port, lists[at], passes(port, owner)))
+			return true;
 	return false;
 }
 

@@ -262,9 +262,5 @@ void host_resources_free(struct host_resources *resources)
 
 const struct device_resources *host_resources_of(const struct host_resources *resources, const char *device)
 {
-	if (resources)
-		FOR_EACH(candidate, &resources->devices)
-			if (strcmp(candidate->name, device) == 0)
-				return candidate;
-	return NULL;
+	return resources ? FIND(candidate, &resources->devices, strcmp(candidate->name, device) == 0) : NULL;
 }

@@ -53,26 +53,17 @@ const struct listed *nldev_listing_find(const struct nldev_listing *listing, uin
 static size_t tidy(struct nldev_listing *listing)
 {
 	struct listed *rows = listing->rows.items;
-	uint32_t *too_large = listing->too_large.items;
-	size_t kept = MIN(listing->rows.count, 1);
+	size_t sorted = MIN(listing->rows.count, 1);
 
-	while (kept < listing->rows.count && rows[kept - 1].id <= rows[kept].id)
-		kept++;
-	if (kept < listing->rows.count)
+	while (sorted < listing->rows.count && rows[sorted - 1].id <= rows[sorted].id)
+		sorted++;
+	if (sorted < listing->rows.count)
 		SORT(&listing->rows, compare_rows);
-	kept = 0;
-	FOR_EACH(row, &listing->rows)
-		if (!kept || rows[kept - 1].id != row->id)
-			rows[kept++] = *row;
-	listing->rows.count = kept;
-
+	KEEP_IF(row, &listing->rows, row == rows || row->id != row[-1].id);
 	SORT(&listing->too_large, compare_ids);
-	kept = 0;
-	FOR_EACH(id, &listing->too_large)
-		if ((!kept || too_large[kept - 1] != *id) && !nldev_listing_find(listing, *id))
-			too_large[kept++] = *id;
-	listing->too_large.count = kept;
-	return listing->rows.count + kept;
+	KEEP_IF(id, &listing->too_large,
+		(id == listing->too_large.items || *id != id[-1]) && !nldev_listing_find(listing, *id));
+	return listing->rows.count + listing->too_large.count;
 }
 
 /* Asks for QPs 0 and 1 of each port; with a known number, only for that one. */

@@ -13,8 +13,6 @@ bool port_needs_grh(const char *device, unsigned number)
 	for (size_t at = 0; verbs && at < verbs->names.count; at++)
 		if (strcmp(verbs->names.items[at], device) == 0)
 			verbs->query(verbs, at, 0, &found, &ignored);
-	FOR_EACH(port, &found.ports)
-		if (port->number == number)
-			return !port->cause && port->attr.flags & IBV_QPF_GRH_REQUIRED;
-	return false;
+	return ANY(port, &found.ports,
+		   port->number == number && !port->cause && port->attr.flags & IBV_QPF_GRH_REQUIRED);
 }

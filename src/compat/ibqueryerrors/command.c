@@ -54,9 +54,8 @@ static void describe(struct out *out)
 static bool may_hide_nodes(const struct fabric *fabric)
 {
 	FOR_EACH_NODE(node, fabric)
-		FOR_EACH_PORT(port, node)
-			if (!port->peer && state_is_gap(port->far_end))
-				return true;
+		if (ANY_PORT(port, node, !port->peer && state_is_gap(port->far_end)))
+			return true;
 	return fabric->damage_count;
 }
 

@@ -86,9 +86,8 @@ static int add_values(struct row_filter *filter, const char *text, struct error 
 static int add_filter(struct row_filters *filters, const struct nldev_field *field, const char *value,
 		      struct error *error)
 {
-	FOR_EACH(earlier, filters)
-		if (earlier->field == field)
-			return fail_usage(error, "it is given twice: join the values with a comma");
+	if (ANY(earlier, filters, earlier->field == field))
+		return fail_usage(error, "it is given twice: join the values with a comma");
 	PUSH(filters, (struct row_filter){ field });
 	return add_values(&filters->items[filters->count - 1], value, error);
 }

@@ -364,9 +364,8 @@ static void check_class(const struct host_classes *classes, const struct host_cl
 static bool may_have_silent_leaf(const struct diagnosis *diagnosis)
 {
 	FOR_EACH_NODE(node, diagnosis->fabric)
-		FOR_EACH_PORT(port, node)
-			if (tier_of(diagnosis->shape, node) != 1 && port_has_silent_peer(port))
-				return true;
+		if (ANY_PORT(port, node, tier_of(diagnosis->shape, node) != 1 && port_has_silent_peer(port)))
+			return true;
 	return false;
 }
 

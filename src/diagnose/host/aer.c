@@ -48,11 +48,9 @@ static void add_if_faulty(const struct host_diagnosis *diagnosis, end_list *ends
 /* Both ends, and each function of a card, may count the same error. */
 static bool is_worst_of_its_link(const struct end *end, const end_list *ends)
 {
-	FOR_EACH(other, ends)
-		if (end->upper && other->upper == end->upper &&
-		    (COMPARE(other->recent, end->recent) ?: COMPARE(end, other)) > 0)
-			return false;
-	return true;
+	return !ANY(other, ends,
+		    end->upper && other->upper == end->upper &&
+			    (COMPARE(other->recent, end->recent) ?: COMPARE(end, other)) > 0);
 }
 
 static void report(const struct host_diagnosis *diagnosis, const struct end *end)

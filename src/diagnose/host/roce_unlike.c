@@ -149,9 +149,8 @@ static bool check_bond(const struct host_diagnosis *diagnosis, const struct memb
 	const struct roce_port *roce = &bond->port->roce;
 	const char *first = NULL;
 
-	FOR_EACH(link, &roce->links)
-		if (pfc_is_faulty(roce, &link->settings))
-			return false;
+	if (ANY(link, &roce->links, pfc_is_faulty(roce, &link->settings)))
+		return false;
 	FOR_EACH(link, &roce->links) {
 		const char *settings[SETTING_COUNT];
 

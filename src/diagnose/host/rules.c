@@ -31,9 +31,9 @@ bool host_port_has_finding(const struct host_diagnosis *diagnosis, const struct 
 			   const struct host_port *port, const char *rule)
 {
 	FOR_EACH(finding, &diagnosis->findings->list)
-		FOR_EACH(place, &(*finding)->ports)
-			if (place->number == port->number && strcmp(place->name, device->name) == 0 &&
-			    finding_is(*finding, rule))
-				return true;
+		if (finding_is(*finding, rule) &&
+		    ANY(place, &(*finding)->ports,
+			place->number == port->number && strcmp(place->name, device->name) == 0))
+			return true;
 	return false;
 }

@@ -216,13 +216,8 @@ static int compare_links(const void *a, const void *b)
 /* UFM lists a cable between switches from both ends. */
 static void drop_repeats(struct plan *plan)
 {
-	size_t kept = 0;
-
 	SORT(&plan->links, compare_links);
-	FOR_EACH(link, &plan->links)
-		if (!kept || compare_cables(link, &plan->links.items[kept - 1]))
-			plan->links.items[kept++] = *link;
-	plan->links.count = kept;
+	KEEP_IF(link, &plan->links, link == plan->links.items || compare_cables(link, link - 1));
 	SORT(&plan->links, compare_order);
 }
 

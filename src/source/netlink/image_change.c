@@ -9,10 +9,7 @@ static int check_new_name(const struct netlink_image *image, const char *name)
 {
 	if (!name || !*name || strlen(name) >= IMAGE_NAME_SIZE)
 		return EINVAL;
-	FOR_EACH(device, &image->devices)
-		if (strcmp((*device)->name, name) == 0)
-			return EEXIST;
-	return 0;
+	return ANY(device, &image->devices, strcmp((*device)->name, name) == 0) ? EEXIST : 0;
 }
 
 static int set_device(struct netlink_image *image, struct image_device *device, const struct attributes *request)
