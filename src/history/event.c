@@ -1,7 +1,5 @@
 #include "history/event.h"
 
-#include "base/out.h"
-
 enum { MOST_WORDS = 64 };
 
 enum role { ROLE_OF_PORTS, ROLE_OF_OLD_PORTS, ROLE_OF_LINKS };

@@ -73,9 +73,7 @@ static size_t take_part(struct fetch *fetch, const struct nlmsghdr *message, str
 		struct listed row = { .attributes = span_of(entry) };
 
 		result->lacks_ids |= !identify(fetch, &row);
-		if (!result->rows)
-			result->first_id = row.id;
-		else if (result->rows == before)
+		if (result->rows && result->rows == before)
 			ids.first = row.id;
 		ids.last = result->last_id = row.id;
 		largest = MAX(largest, entry->nla_len);

@@ -16,7 +16,7 @@ struct nlmsghdr *fetch_request(const struct fetch *fetch, void *room, uint32_t p
 
 struct dump_result {
 	size_t rows;
-	uint32_t first_id, last_id;
+	uint32_t last_id;
 	bool lacks_ids;	 /* so its rows cannot be checked */
 	bool stuck;	 /* on a row that fits in no part */
 	bool ended_free; /* its last part had room for more */

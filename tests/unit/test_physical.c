@@ -125,7 +125,7 @@ TEST(a_node_that_falls_silent_keeps_no_old_values)
 		assert_int_equal(port_module(port).state, is_silent ? VALUE_TIMED_OUT : VALUE_READ);
 		assert_int_equal(measured(node_temperature(port->node).now), !is_silent);
 	}
-	assert_true(port_earlier_bit_errors(port).time < port_bit_errors(port).time);
+	assert_int_equal(port_bit_errors(port).state, VALUE_READ);
 }
 
 TEST(only_what_a_device_offers_is_asked_for)

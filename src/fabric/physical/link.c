@@ -24,38 +24,26 @@ static struct measurement rate_of(struct value coded)
 	return (struct measurement){ VALUE_READ, strtod(text, NULL) };
 }
 
-static struct bit_errors bit_errors_in(const struct reading *reading)
-{
-	struct value bits = field_read(&phy_statistics.received_bits, reading, 0);
-	struct bit_errors errors = {
-		.state = value_known(bits) ? VALUE_READ : bits.state,
-		.time = value_known(bits) ? reading->time : 0,
-		.milliseconds = field_read(&phy_statistics.milliseconds, reading, 0).number,
-		.received_bits = bits.number,
-		.effective_errors = field_read(&phy_statistics.effective_errors, reading, 0).number,
-		.symbol_errors = field_read(&phy_statistics.symbol_errors, reading, 0).number,
-		.raw_ber = rate_of(field_read(&phy_statistics.raw_ber, reading, 0)),
-		.effective_ber = rate_of(field_read(&phy_statistics.effective_ber, reading, 0)),
-		.symbol_ber = rate_of(field_read(&phy_statistics.symbol_ber, reading, 0)),
-	};
-
-	for (unsigned lane = 0; lane < MOST_MODULE_LANES; lane++) {
-		errors.lane_errors[lane] = register_value(reading, &phy_statistics.lane_errors, lane).number;
-		errors.lane_ber[lane] = rate_of(register_value(reading, &phy_statistics.lane_ber, lane));
-	}
-	return errors;
-}
-
 struct bit_errors port_bit_errors(const struct port *port)
 {
 	struct reading reading = register_at(port, &phy_statistics.record);
+	struct value bits = field_read(&phy_statistics.received_bits, &reading, 0);
+	struct bit_errors errors = {
+		.state = value_known(bits) ? VALUE_READ : bits.state,
+		.milliseconds = field_read(&phy_statistics.milliseconds, &reading, 0).number,
+		.received_bits = bits.number,
+		.effective_errors = field_read(&phy_statistics.effective_errors, &reading, 0).number,
+		.symbol_errors = field_read(&phy_statistics.symbol_errors, &reading, 0).number,
+		.raw_ber = rate_of(field_read(&phy_statistics.raw_ber, &reading, 0)),
+		.effective_ber = rate_of(field_read(&phy_statistics.effective_ber, &reading, 0)),
+		.symbol_ber = rate_of(field_read(&phy_statistics.symbol_ber, &reading, 0)),
+	};
 
-	return bit_errors_in(&reading);
-}
-
-struct bit_errors port_earlier_bit_errors(const struct port *port)
-{
-	return bit_errors_in(readings_find_field(port->earlier, &phy_statistics.received_bits));
+	for (unsigned lane = 0; lane < MOST_MODULE_LANES; lane++) {
+		errors.lane_errors[lane] = register_value(&reading, &phy_statistics.lane_errors, lane).number;
+		errors.lane_ber[lane] = rate_of(register_value(&reading, &phy_statistics.lane_ber, lane));
+	}
+	return errors;
 }
 
 static const char *reason_of(unsigned code)

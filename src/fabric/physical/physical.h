@@ -144,7 +144,6 @@ struct measurement module_weakest_tx(const struct module *module);
 
 struct bit_errors {
 	enum value_state state;
-	int64_t time; /* of the reading */
 	uint64_t milliseconds, received_bits;
 	uint64_t effective_errors, symbol_errors;	       /* left by FEC; left by retransmission too */
 	struct measurement raw_ber, effective_ber, symbol_ber; /* 0 if there was no error */
@@ -153,7 +152,6 @@ struct bit_errors {
 };
 
 struct bit_errors port_bit_errors(const struct port *port);
-struct bit_errors port_earlier_bit_errors(const struct port *port); /* at the read before */
 
 /* Of a port, with READ_LINK_DOWNS. The device does not say when. */
 

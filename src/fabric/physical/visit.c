@@ -65,8 +65,6 @@ static void store(struct visit *visit, struct port *port, const struct reading *
 {
 	struct reading *before = readings_find_field(port->readings, reading->record->fields);
 
-	if (reading->record == &phy_statistics.record && reading_ok(before))
-		readings_store(&port->earlier, &visit->fabric->arena, before);
 	if (before && reading->record->scope == OF_PORT)
 		before->modifier = reading->modifier;
 	readings_store(&port->readings, &visit->fabric->arena, reading);

@@ -1,7 +1,6 @@
 #include "libexec/serve/answers.h"
 
 #include "base/file.h"
-#include "history/event.h"
 
 #define METRICS_TYPE "text/plain; version=0.0.4; charset=utf-8"
 #define TEXT_TYPE "text/plain; charset=utf-8"
