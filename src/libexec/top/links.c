@@ -188,7 +188,7 @@ static const char *summary_of_job(struct sample *sample, const struct findings *
 			    findings_count(findings, SEVERITY_WARNING));
 }
 
-static void fill(struct sample *sample, const struct monitor *monitor, const struct history *history)
+static void fill(struct sample *sample, const struct monitor *monitor, const struct carryover *carryover)
 {
 	const struct fabric *fabric = monitor->watch.fabric;
 	const char *trouble = monitor->fabric_part.error.message;
@@ -201,7 +201,7 @@ static void fill(struct sample *sample, const struct monitor *monitor, const str
 
 	AUTO(memory) struct row **by_port = allocate(fabric->port_count, sizeof(*by_port));
 	AUTO(findings) struct findings findings = { 0 }, of_job = { 0 };
-	const struct scope *scope = history->scope;
+	const struct scope *scope = carryover->scope;
 
 	FOR_EACH_NODE(node, fabric)
 		FOR_EACH_PORT(port, node)

@@ -15,7 +15,7 @@
 
 struct top {
 	struct monitor monitor; /* this and the next two are the sampler's thread's */
-	struct history history;
+	struct carryover carryover;
 	bool is_fresh; /* the monitor's last read has not been made a sample yet */
 	bool wants_screen;
 	struct sampler sampler;
@@ -35,10 +35,10 @@ static void *take_sample(void *owner)
 
 	if (!top->is_fresh) {
 		top->monitor.resource_parts = parts_of(top->view);
-		history_advance(&top->history, &top->monitor);
+		carryover_advance(&top->carryover, &top->monitor);
 	}
 	top->is_fresh = false;
-	return sample_new(&top->monitor, &top->history, top->wants_screen);
+	return sample_new(&top->monitor, &top->carryover, top->wants_screen);
 }
 
 static void discard_sample(void *sample)
@@ -173,20 +173,20 @@ static int start(struct context *context, const struct watching_options *options
 		 struct screen *screen, struct error *error)
 {
 	if ((options->view && choose_view(options->view, &screen->view, error)) ||
-	    choose_order(options, screen, error) || job_read(&top->history.job, &options->monitor.check.job, error) ||
+	    choose_order(options, screen, error) || job_read(&top->carryover.job, &options->monitor.check.job, error) ||
 	    monitor_open(&top->monitor, context, &options->monitor, error))
 		return -1;
 	top->monitor.resource_parts = parts_of(screen->view);
 	monitor_read(&top->monitor);
 	if (monitor_require_anything(&top->monitor, error))
 		return -1;
-	if (job_is_given(&top->history.job) && !top->monitor.watch.fabric)
+	if (job_is_given(&top->carryover.job) && !top->monitor.watch.fabric)
 		return fail(error, "--hosts and --job choose links of the fabric: %s",
 			    top->monitor.fabric_part.has_failed ? top->monitor.fabric_part.error.message
 								: "give --fabric too");
-	history_follow_job(&top->history, &top->monitor);
-	if (top->history.scope)
-		context_warn_of_absent_hosts(context, top->history.scope);
+	carryover_follow_job(&top->carryover, &top->monitor);
+	if (top->carryover.scope)
+		context_warn_of_absent_hosts(context, top->carryover.scope);
 	if (top->monitor.fabric_part.has_failed)
 		context_warn(context, "cannot watch the fabric: %s", top->monitor.fabric_part.error.message);
 	if (!options->view && !top->monitor.watch.fabric)
@@ -215,9 +215,9 @@ static int run_top(struct context *context, const void *given, struct error *err
 	}
 	selection_cleanup(&screen.selection);
 	sample_cleanup(&screen.sample);
-	scope_cleanup(&top.history.scope);
-	job_cleanup(&top.history.job);
-	history_cleanup(&top.history);
+	scope_cleanup(&top.carryover.scope);
+	job_cleanup(&top.carryover.job);
+	carryover_cleanup(&top.carryover);
 	monitor_cleanup(&top.monitor);
 	return result;
 }

@@ -150,7 +150,7 @@ static void mark_port(struct sample *sample, struct row *row, const struct findi
 	row->cells[FINDING].text = row->rule ? row->rule->name : NULL;
 }
 
-static void fill(struct sample *sample, const struct monitor *monitor, const struct history *history)
+static void fill(struct sample *sample, const struct monitor *monitor, const struct carryover *carryover)
 {
 	const struct host *host = monitor->host;
 	AUTO(findings) struct findings findings = { 0 };
@@ -161,8 +161,8 @@ static void fill(struct sample *sample, const struct monitor *monitor, const str
 	monitor_check_host(monitor, &findings);
 	FOR_EACH(device, &host->devices)
 		FOR_EACH(port, &device->ports)
-			mark_port(sample, add_port(sample, host, history->host, device, port), &findings, device->name,
-				  port->number);
+			mark_port(sample, add_port(sample, host, carryover->host, device, port), &findings,
+				  device->name, port->number);
 	sample->views[VIEW_PORTS].summary =
 		arena_format(&sample->arena, "This machine's ports. Errors: %zu, warnings: %zu.",
 			     findings_count(&findings, SEVERITY_ERROR), findings_count(&findings, SEVERITY_WARNING));

@@ -64,9 +64,9 @@ static const struct qp_counter *same_set(const struct device_resources *device, 
 	return NULL;
 }
 
-static int64_t interval_of(const struct monitor *monitor, const struct history *history)
+static int64_t interval_of(const struct monitor *monitor, const struct carryover *carryover)
 {
-	return history->host && monitor->host ? monitor->host->time - history->host->time : 0;
+	return carryover->host && monitor->host ? monitor->host->time - carryover->host->time : 0;
 }
 
 static void add_traffic(struct row *row, const struct qp_counter *set, const struct qp_counter *earlier,
@@ -113,7 +113,7 @@ static const char *why_unread(struct sample *sample, const struct monitor *monit
 	return monitor->resource_parts & part ? NULL : "Reading...";
 }
 
-static void fill_processes(struct sample *sample, const struct monitor *monitor, const struct history *history)
+static void fill_processes(struct sample *sample, const struct monitor *monitor, const struct carryover *carryover)
 {
 	const char **summary = &sample->views[VIEW_PROCESSES].summary;
 
@@ -125,12 +125,12 @@ static void fill_processes(struct sample *sample, const struct monitor *monitor,
 		if (device->holders_state != VALUE_READ)
 			*summary = arena_format(&sample->arena, "Some processes of %s may be missing.", device->name);
 		FOR_EACH(holder, &device->holders) {
-			const struct device_resources *before = host_resources_of(history->resources, device->name);
+			const struct device_resources *before = host_resources_of(carryover->resources, device->name);
 			struct row *row = add_holder(sample, device, holder);
 
 			FOR_EACH(set, &device->qp_counters)
 				if (set->pid && set->pid == holder->pid)
-					add_traffic(row, set, same_set(before, set), interval_of(monitor, history));
+					add_traffic(row, set, same_set(before, set), interval_of(monitor, carryover));
 		}
 	}
 }
@@ -161,10 +161,10 @@ static void add_set(struct sample *sample, const char *device, const struct qp_c
 	}
 }
 
-static void fill_qps(struct sample *sample, const struct monitor *monitor, const struct history *history)
+static void fill_qps(struct sample *sample, const struct monitor *monitor, const struct carryover *carryover)
 {
 	struct view_rows *shown = &sample->views[VIEW_QPS];
-	int64_t interval = interval_of(monitor, history);
+	int64_t interval = interval_of(monitor, carryover);
 
 	shown->summary = why_unread(sample, monitor, READ_QP_COUNTERS);
 	if (shown->summary)
@@ -172,7 +172,7 @@ static void fill_qps(struct sample *sample, const struct monitor *monitor, const
 	FOR_EACH(device, &monitor->resources->devices)
 		FOR_EACH(set, &device->qp_counters)
 			add_set(sample, device->name, set,
-				same_set(host_resources_of(history->resources, device->name), set), interval);
+				same_set(host_resources_of(carryover->resources, device->name), set), interval);
 	shown->summary = shown->rows.count
 				 ? "The counters that QPs are bound to."
 				 : "No QP is counted. To start: rdma statistic qp set link DEV/PORT auto pid on";

@@ -30,41 +30,41 @@ static bool read_ticks(struct context *context, struct fabric *fabric)
 }
 
 /* If the source breaks here, the next sweep says so. */
-void history_follow_job(struct history *history, const struct monitor *monitor)
+void carryover_follow_job(struct carryover *carryover, const struct monitor *monitor)
 {
 	struct fabric *fabric = monitor->watch.fabric;
 	struct error error;
 
-	if (!job_is_given(&history->job) || (fabric && history->scope_made_at == monitor->watch.discoveries))
+	if (!job_is_given(&carryover->job) || (fabric && carryover->scope_made_at == monitor->watch.discoveries))
 		return;
-	scope_cleanup(&history->scope);
-	history->scope = fabric ? scope_new(fabric, &history->job.hosts) : NULL;
-	history->scope_made_at = monitor->watch.discoveries;
-	if (fabric && scope_read_routes(history->scope, context_engine(monitor->context, &error), &error))
-		scope_add_routes(history->scope);
+	scope_cleanup(&carryover->scope);
+	carryover->scope = fabric ? scope_new(fabric, &carryover->job.hosts) : NULL;
+	carryover->scope_made_at = monitor->watch.discoveries;
+	if (fabric && scope_read_routes(carryover->scope, context_engine(monitor->context, &error), &error))
+		scope_add_routes(carryover->scope);
 }
 
-void history_advance(struct history *history, struct monitor *monitor)
+void carryover_advance(struct carryover *carryover, struct monitor *monitor)
 {
-	history_cleanup(history);
-	history->host = monitor->host;
-	history->resources = monitor->resources;
+	carryover_cleanup(carryover);
+	carryover->host = monitor->host;
+	carryover->resources = monitor->resources;
 	monitor->host = NULL;
 	monitor->resources = NULL;
 	monitor_read(monitor);
-	history_follow_job(history, monitor);
-	if (monitor->watch.fabric && history->ticks_failed_at != monitor->watch.discoveries &&
+	carryover_follow_job(carryover, monitor);
+	if (monitor->watch.fabric && carryover->ticks_failed_at != monitor->watch.discoveries &&
 	    !read_ticks(monitor->context, monitor->watch.fabric))
-		history->ticks_failed_at = monitor->watch.discoveries;
+		carryover->ticks_failed_at = monitor->watch.discoveries;
 }
 
-void history_cleanup(struct history *history)
+void carryover_cleanup(struct carryover *carryover)
 {
-	host_resources_cleanup(&history->resources);
-	host_cleanup(&history->host);
+	host_resources_cleanup(&carryover->resources);
+	host_cleanup(&carryover->host);
 }
 
-struct sample *sample_new(const struct monitor *monitor, const struct history *history, bool has_details)
+struct sample *sample_new(const struct monitor *monitor, const struct carryover *carryover, bool has_details)
 {
 	struct sample *sample = NEW(struct sample);
 
@@ -73,7 +73,7 @@ struct sample *sample_new(const struct monitor *monitor, const struct history *h
 	sample->has_details = has_details;
 	sample->has_devices = monitor->host && monitor->host->devices.count;
 	for (enum view view = 0; view < VIEW_COUNT; view++)
-		views[view]->fill(sample, monitor, history);
+		views[view]->fill(sample, monitor, carryover);
 	return sample;
 }
 

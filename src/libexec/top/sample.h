@@ -22,13 +22,13 @@ struct cell get_stored(const struct property *column, const void *row);
 
 struct row;
 struct sample;
-struct history;
+struct carryover;
 
 struct view_facts {
 	const char *name, *title;
 	struct properties columns; /* those with a rank are left out if nothing is known */
 	unsigned first_sort;
-	void (*fill)(struct sample *sample, const struct monitor *monitor, const struct history *history);
+	void (*fill)(struct sample *sample, const struct monitor *monitor, const struct carryover *carryover);
 };
 
 extern const struct view_facts links_view, ports_view, processes_view, qps_view;
@@ -79,8 +79,8 @@ struct sample {
 	bool has_details; /* of its links: they take most of its memory, and only the screen shows them */
 };
 
-/* The host as it was at the sample before. */
-struct history {
+/* What one sample leaves for the next: the host as it was, and the job. */
+struct carryover {
 	struct host *host;
 	struct host_resources *resources;
 	uint64_t ticks_failed_at; /* until the discovery after this one, no more timeouts are spent on ticks */
@@ -91,13 +91,13 @@ struct history {
 };
 
 /* After a read of the monitor. */
-void history_follow_job(struct history *history, const struct monitor *monitor);
+void carryover_follow_job(struct carryover *carryover, const struct monitor *monitor);
 
 /* Reads the monitor again. */
-void history_advance(struct history *history, struct monitor *monitor);
-void history_cleanup(struct history *history);
+void carryover_advance(struct carryover *carryover, struct monitor *monitor);
+void carryover_cleanup(struct carryover *carryover);
 
-struct sample *sample_new(const struct monitor *monitor, const struct history *history, bool has_details);
+struct sample *sample_new(const struct monitor *monitor, const struct carryover *carryover, bool has_details);
 void sample_free(struct sample *sample);
 DEFINE_AUTO(sample)
 
