@@ -155,7 +155,7 @@ int dispatch(const struct command *const *known, int argc, char **argv)
 	}
 	if (status < 0 || out_finish(&out, &error))
 		status = report(command, &context, &error);
-	else if (out.local_port && err.is_terminal && !context.global.json && command_is_native(command))
+	else if (out.local_port && err.is_terminal && !context.global.json && command && command_is_native(command))
 		context_warn(&context, "seen from %s; -C and -P choose another port", out.local_port);
 	out_flush(&err);
 	context_close(&context);

@@ -28,7 +28,9 @@ static void list_commands(struct out *out, const struct command *const *known, b
 
 void help_program(struct out *out, const struct command *const *known, const struct option_set *options)
 {
-	out_str(out, "Usage: rdmascope [--demo | --from FILE] [--sysroot DIR] COMMAND [ARGS]\n\nCommands:\n");
+	out_str(out,
+		"Usage: rdmascope [--demo | --from FILE | --at TIME] [--history FILE] [--sysroot DIR] COMMAND [ARGS]\n"
+		"\nCommands:\n");
 	list_commands(out, known, true);
 	out_str(out, "\nReplaced tools, with their own arguments:\n");
 	list_commands(out, known, false);

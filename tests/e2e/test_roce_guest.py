@@ -262,7 +262,8 @@ class Roce(OnOneGuest):
             ("ip link set vb-far down; ip link set vb-far master far", "vb", []),
         ):
             self.do(
-                f"{script}; until ip -d link show {joined} | grep -q 'port_state_str <[^>]*distributing.*partner.*distributing'; do sleep 0.3; done"
+                f"{script}; until ip -d link show {joined} | "
+                "grep -q 'port_state_str <[^>]*distributing.*partner.*distributing'; do sleep 0.3; done"
             )
             self.assertEqual("vb, one of the 2" in self.assert_finds(expected), bool(expected))
 

@@ -146,8 +146,9 @@ static inline void put_compact_key(struct printer *printer, const char *key)
 	at += printer->has_sibling;
 	*at++ = '"';
 	at = write_word(at, key);
-	memcpy(at, "\":", 2);
-	printer->out->used += at + 2 - start;
+	*at++ = '"';
+	*at++ = ':';
+	printer->out->used += at - start;
 	printer->has_sibling = true;
 }
 

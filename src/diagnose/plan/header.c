@@ -17,8 +17,8 @@ typedef VECTOR(struct column) column_list;
 /* Names are compared as their letters and digits alone. Words are parted by spaces. */
 static const char *const role_words[] = {
 	[COLUMN_NODE] = "node name device nodename devicename hostname systemname system nodedesc equipment",
-	[COLUMN_PORT] = "port nodeport deviceport portnumber portnum portno portname portlabel ibport hcaport "
-			"interface termination",
+	[COLUMN_PORT] = ("port nodeport deviceport portnumber portnum portno portname portlabel ibport hcaport "
+			 "interface termination"),
 	[COLUMN_ADAPTER] = "hca adapter nic hcaname",
 	[COLUMN_GUID] = "guid nodeguid",
 	[COLUMN_RACK] = "rack rackname rackid cabinet",
@@ -29,9 +29,8 @@ static const char *const role_words[] = {
 
 static const char *const side_words[] = {
 	[FIRST_END] = "source src from start local near aend enda aside sidea a 1",
-	[SECOND_END] = "peer connectedto destination dest dst to remote far neighbor neighbour target bend endb zend "
-		       "endz bside "
-		       "sideb zside sidez end b z 2",
+	[SECOND_END] = ("peer connectedto destination dest dst to remote far neighbor neighbour target "
+			"bend endb zend endz bside sideb zside sidez end b z 2"),
 };
 
 static const char *const owners[] = { "switch", "host", "server", "leaf", "spine", "core" };

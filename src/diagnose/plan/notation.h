@@ -13,6 +13,6 @@ bool plan_read_rate(const char *text, struct planned_rate *rate);
 void plan_settle_labels(struct plan *plan, size_t first);
 
 /* The number of the port on that node; 0 if its panel has no such label. */
-unsigned written_port_number(struct written_port label, bool counts_cages, const struct node *node);
+unsigned written_port_number(struct written_port written, bool counts_cages, const struct node *node);
 
 void out_written_port(struct out *out, struct written_port label);

@@ -97,9 +97,9 @@ static int read_cable(struct plan *plan, const struct file *file, struct system 
 {
 	struct plan_link link = { .row = { file->path, file->line } };
 
-	if (!system.name)
+	if (!system.type || !system.name)
 		return fail(error, "no line above this cable names its system, as in 'MQM9700 leaf01'");
-	if (!words[PEER_PORT] || words[CABLE_WORDS])
+	if (!words[PEER_TYPE] || !words[PEER] || !words[PEER_PORT] || words[CABLE_WORDS])
 		return fail(error, "write a cable as 'P1 -4x-100G-> HCA_1 gpu01 mlx5_0/P1'");
 	if (read_end(plan, system, words[PORT], &link.ends[0], error) ||
 	    read_end(plan, (struct system){ words[PEER_TYPE], words[PEER] }, words[PEER_PORT], &link.ends[1], error))
