@@ -9,12 +9,12 @@ struct claim {
 		uint64_t subject; /* a node's GUID, or the address of a repair */
 		uint32_t port, is_cabling;
 	} key;
-	size_t task;
+	struct task *task;
 	UT_hash_handle hh;
 };
 
 struct builder {
-	struct work_list list;
+	VECTOR(struct task *) tasks;
 	struct claim *claims;
 	struct arena arena;
 };
@@ -29,17 +29,17 @@ static struct task *task_with(const struct builder *builder, struct claim_key ke
 	struct claim *claim;
 
 	HASH_FIND(hh, builder->claims, &key, sizeof(key), claim);
-	return claim ? &builder->list.tasks.items[claim->task] : NULL;
+	return claim ? claim->task : NULL;
 }
 
-static void claim(struct builder *builder, struct claim_key key, const struct task *task)
+static void claim(struct builder *builder, struct claim_key key, struct task *task)
 {
 	if (!key.subject || task_with(builder, key))
 		return;
 
 	struct claim *added = arena_allocate(&builder->arena, sizeof(*added));
 
-	*added = (struct claim){ key, task - builder->list.tasks.items };
+	*added = (struct claim){ key, task };
 	HASH_ADD(hh, builder->claims, key, sizeof(key), added);
 }
 
@@ -68,8 +68,11 @@ static void add_reason(struct builder *builder, struct task *task, const struct 
 
 static struct task *add_task(struct builder *builder, struct task task)
 {
-	PUSH(&builder->list.tasks, task);
-	return &builder->list.tasks.items[builder->list.tasks.count - 1];
+	struct task *added = arena_allocate(&builder->arena, sizeof(*added));
+
+	*added = task;
+	PUSH(&builder->tasks, added);
+	return added;
 }
 
 static void add_repair(struct builder *builder, const struct finding *finding)
@@ -164,16 +167,20 @@ static void add_others(struct builder *builder, const struct findings *findings,
 struct work_list work_list_of(const struct findings *findings)
 {
 	struct builder builder = { 0 };
+	struct work_list list = { 0 };
 
 	FOR_EACH(finding, &findings->list)
 		if ((*finding)->repair)
 			add_repair(&builder, *finding);
 	add_others(&builder, findings, true);
 	add_others(&builder, findings, false);
+	FOR_EACH(task, &builder.tasks)
+		PUSH(&list.tasks, **task);
+	free(builder.tasks.items);
 	HASH_CLEAR(hh, builder.claims);
 	arena_cleanup(&builder.arena);
-	SORT(&builder.list.tasks, compare_tasks);
-	return builder.list;
+	SORT(&list.tasks, compare_tasks);
+	return list;
 }
 
 void work_list_cleanup(struct work_list *list)

@@ -176,6 +176,10 @@ static void fill_qps(struct sample *sample, const struct monitor *monitor, const
 	shown->summary = shown->rows.count
 				 ? "The counters that QPs are bound to."
 				 : "No QP is counted. To start: rdma statistic qp set link DEV/PORT auto pid on";
+	FOR_EACH(device, &monitor->resources->devices)
+		if (state_is_gap(device->qp_counters_state))
+			shown->summary = arena_format(&sample->arena, "Not all counters of %s could be listed: %s.",
+						      device->name, state_name(device->qp_counters_state));
 }
 
 const struct view_facts processes_view = {
