@@ -20,9 +20,10 @@ struct places {
 /* Gives whether it is new. */
 static bool add_place(struct places *places, const struct rule *rule, uint64_t guid, unsigned number)
 {
-	struct place_key key = { (uintptr_t)rule, guid, number };
+	struct place_key key;
 	struct place *place;
 
+	memcpy(&key, (uint64_t[]){ (uintptr_t)rule, guid, number }, sizeof(key)); /* uthash reads it as bytes */
 	HASH_FIND(hh, places->table, &key, sizeof(key), place);
 	if (place)
 		return false;

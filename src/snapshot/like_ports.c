@@ -35,11 +35,11 @@ static struct common_end common_end_of(const struct stored_reading *own, struct 
 	size_t own_length = length_of(own), other_length = length_of(other);
 	struct common_end end = { 0 };
 
-	for (; own_length > other_length; own_length--)
+	for (; own && own_length > other_length; own_length--)
 		own = own->next;
-	for (; other_length > own_length; other_length--)
+	for (; other && other_length > own_length; other_length--)
 		other = other->next;
-	for (; own; own = own->next, other = other->next) {
+	for (; own && other; own = own->next, other = other->next) {
 		if (!can_stand_for(&own->reading, &other->reading))
 			end = (struct common_end){ 0 };
 		else if (!end.own)
