@@ -84,9 +84,10 @@ static void read_record(struct reader *reader, const char *record)
 	const char *text = strchr(record, ';');
 	uint64_t priority, number, microseconds;
 
-	if (!text++ || !scan_uint(&record, 10, &priority) || *record++ != ',' || !scan_uint(&record, 10, &number) ||
+	if (!text || !scan_uint(&record, 10, &priority) || *record++ != ',' || !scan_uint(&record, 10, &number) ||
 	    *record++ != ',' || !scan_uint(&record, 10, &microseconds) || priority >= PRIORITIES_OF_THE_KERNEL)
 		return;
+	text++;
 	if (strstr(text, lockup.text))
 		reader->trace_lines_left = LINES_OF_A_TRACE;
 	else if (reader->trace_lines_left)
