@@ -31,3 +31,8 @@ target_link_libraries(test_fields PkgConfig::IBMAD)
 
 # Its fabrics stand in for the demo, so that the whole check runs on them.
 target_link_options(test_scope PRIVATE LINKER:--wrap=demo_image)
+
+# The views of top are no part of the core.
+foreach(part sample links ports resources)
+  target_sources(test_top_views PRIVATE ${PROJECT_SOURCE_DIR}/src/libexec/top/${part}.c)
+endforeach()

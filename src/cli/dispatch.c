@@ -161,3 +161,8 @@ int dispatch(const struct command *const *known, int argc, char **argv)
 	context_close(&context);
 	return status;
 }
+
+void end_at_once(int status)
+{
+	_exit(status);
+}

@@ -93,14 +93,15 @@ void sampler_hurry(struct sampler *sampler)
 	raise_flag(sampler, &sampler->is_hurried);
 }
 
-void sampler_stop(struct sampler *sampler, int exit_status)
+bool sampler_stop(struct sampler *sampler)
 {
 	struct timespec deadline = timespec_of(clock_read(CLOCK_REALTIME) + LONGEST_STOP);
 
 	raise_flag(sampler, &sampler->is_stopping);
 	if (pthread_timedjoin_np(sampler->thread, NULL, &deadline))
-		_exit(exit_status);
+		return false;
 	if (sampler->newest)
 		sampler->discard(sampler->newest);
 	close(sampler->ready_fd);
+	return true;
 }

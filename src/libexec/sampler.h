@@ -29,5 +29,5 @@ void *sampler_collect(struct sampler *sampler);
 /* Has the next sample taken without waiting for its time. */
 void sampler_hurry(struct sampler *sampler);
 
-/* A sweep cannot be cut short: if one does not end soon, the process ends here with that status. */
-void sampler_stop(struct sampler *sampler, int exit_status);
+/* A sweep cannot be cut short. False if one does not end soon: then nothing that it uses may be freed. */
+bool sampler_stop(struct sampler *sampler);

@@ -248,7 +248,7 @@ void findings_print_text(struct out *out, const struct findings *findings, bool 
 	out_bytes(out, trial.data, trial.used);
 }
 
-static void put_port(struct json *json, const char *key, const struct finding_port *port)
+void json_put_finding_port(struct json *json, const char *key, const struct finding_port *port)
 {
 	json_begin_object(json, key);
 	if (port->guid)
@@ -268,7 +268,7 @@ static void put_port(struct json *json, const char *key, const struct finding_po
 
 void json_put_port(struct json *json, const char *key, uint64_t guid, unsigned number, const char *name)
 {
-	put_port(json, key, &(struct finding_port){ guid, name, number });
+	json_put_finding_port(json, key, &(struct finding_port){ guid, name, number });
 }
 
 void json_put_fabric_port(struct json *json, const char *key, const struct port *port)
@@ -344,7 +344,7 @@ static void put_finding(struct json *json, const struct finding *finding)
 		put_plan_row(json, finding->plan_row);
 	json_begin_array(json, "ports");
 	FOR_EACH(port, &finding->ports)
-		put_port(json, NULL, port);
+		json_put_finding_port(json, NULL, port);
 	json_end_array(json);
 	json_end_object(json);
 }

@@ -15,6 +15,7 @@ void findings_print_verdict(struct out *out, const struct findings *findings);
 void findings_put_json(struct json *json, const struct findings *findings);
 
 /* The PORT of all native JSON. */
+void json_put_finding_port(struct json *json, const char *key, const struct finding_port *port);
 void json_put_port(struct json *json, const char *key, uint64_t guid, unsigned number, const char *name);
 void json_put_fabric_port(struct json *json, const char *key, const struct port *port); /* NULL is null */
 

@@ -81,7 +81,8 @@ static void run_until_stopped(struct server *server, struct event_base *base)
 	event_base_dispatch(base);
 	for (size_t at = 0; at < COUNT_OF(events); at++)
 		event_free(events[at]);
-	sampler_stop(&server->sampler, EXIT_HEALTHY);
+	if (!sampler_stop(&server->sampler))
+		end_at_once(EXIT_HEALTHY);
 }
 
 static int serve_on(struct server *server, struct event_base *base, const char *address, struct error *error)

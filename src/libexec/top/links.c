@@ -159,8 +159,8 @@ static void mark_links(struct sample *sample, const struct fabric *fabric, const
 		if (!(*finding)->is_link && (*finding)->ports.count != 1)
 			continue;
 
-		const struct node *node = fabric_node_of_guid(fabric, first->guid);
-		struct row *row = node && !node->twin ? by_port[node->ports[first->number].index] : NULL;
+		const struct port *port = fabric_port_numbered(fabric, first->guid, first->number);
+		struct row *row = port ? by_port[port->index] : NULL;
 
 		if (!row)
 			continue;

@@ -211,7 +211,8 @@ static int run_top(struct context *context, const void *given, struct error *err
 			result = run_screen(&top, &screen, error);
 		else
 			print_samples(context, options, &top, &screen);
-		sampler_stop(&top.sampler, context->out->write_errno ? EXIT_UNKNOWN : EXIT_HEALTHY);
+		if (!sampler_stop(&top.sampler))
+			end_at_once(context->out->write_errno ? EXIT_UNKNOWN : EXIT_HEALTHY);
 	}
 	selection_cleanup(&screen.selection);
 	sample_cleanup(&screen.sample);
