@@ -46,6 +46,15 @@ class Topology(Exports):
         self.assert_fails(self.export(dump, "--hosts", "ghost"), "no host of --hosts", status=3)
         self.assert_fails(self.export(dump, "--hosts", "n[1-9999][1-9999]"), "--hosts", "limit", status=3)
 
+    def test_a_domain_stays_only_where_it_tells_hosts_apart(self):
+        dump = two_leaves()
+        for key, name in zip(
+            ("gpu01", "gpu02", "gpu03", "gpu04"), ("gpu01.example.org", "10.0.0.2", "n.east", "n.west")
+        ):
+            dump.nodes[key].name = f"{name} mlx5_0"
+        hosts = [set(line.split("Nodes=")[1].split(",")) for line in self.lines(dump)[:2]]
+        self.assertEqual(hosts, [{"gpu01", "10.0.0.2"}, {"n.east", "n.west"}])
+
     def test_only_the_hosts_of_spines(self):
         self.assertEqual(len(self.lines(with_service_hosts(), "--hosts", "nas[1-2]")), 3)
 

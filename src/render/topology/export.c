@@ -1,10 +1,21 @@
 #include "render/topology/topology.h"
 
+#include <ctype.h>
+
+/* Slurm mostly knows a node by `hostname -s`. An address has no domain, and hosts with one short name need theirs. */
+static const char *without_domain(struct hosts *hosts, const struct fabric_host *host)
+{
+	const char *dot = strchrnul(host->name, '.');
+	const char *name = arena_text(&hosts->arena, host->name, dot - host->name);
+
+	return *name && *dot && isalpha((unsigned char)dot[1]) && host_named(hosts, name) == host ? name : host->name;
+}
+
 static void choose_hosts(struct export *export, const struct hostlist *list)
 {
 	if (!list) {
 		FOR_EACH(host, &export->hosts.list)
-			export->host_names[(*host)->index] = (*host)->name;
+			export->host_names[(*host)->index] = without_domain(&export->hosts, *host);
 		return;
 	}
 	FOR_EACH(name, &list->names) {
