@@ -1,5 +1,20 @@
 #include "check/accept.h"
 
+int check_read_acceptance(struct acceptance *acceptance, const struct option_list *skip,
+			  const struct option_list *paths, struct error *error)
+{
+	FOR_EACH(names, skip)
+		if (acceptance_skip(acceptance, *names, error))
+			return -1;
+	FOR_EACH(path, paths) {
+		AUTO(file) struct file file = { 0 };
+
+		if (file_read_text(&file, *path, error) || acceptance_parse(acceptance, &file, error))
+			return -1;
+	}
+	return 0;
+}
+
 static int apply(struct context *context, const struct acceptance *acceptance, const acceptable_nodes *nodes,
 		 struct findings *findings, struct error *error)
 {

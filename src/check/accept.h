@@ -1,4 +1,4 @@
-/* The end of a check that runs once: what the site skips and accepts is taken out, unless its file is wrong. */
+/* What a site skips and accepts. */
 #pragma once
 
 #include "context/context.h"
@@ -6,6 +6,11 @@
 #include "fabric/fabric.h"
 #include "host/host.h"
 
+/* What --skip and --accept say. */
+int check_read_acceptance(struct acceptance *acceptance, const struct option_list *skip,
+			  const struct option_list *paths, struct error *error);
+
+/* The end of a check that runs once: those findings are taken out, unless the file is wrong. */
 int check_accept_on_fabric(struct context *context, const struct acceptance *acceptance, const struct fabric *fabric,
 			   struct findings *findings, struct error *error);
 int check_accept_on_host(struct context *context, const struct acceptance *acceptance, const struct host *host,

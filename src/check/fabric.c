@@ -46,7 +46,7 @@ int fabric_check_read_site_rules(const struct fabric_check_options *options, str
 	FOR_EACH(text, &options->thresholds)
 		if (thresholds_set(thresholds, *text, error))
 			return -1;
-	return acceptance_read(acceptance, &options->skip, &options->accept, error);
+	return check_read_acceptance(acceptance, &options->skip, &options->accept, error);
 }
 
 static int survey_routes(struct fabric_check *check, struct context *context, struct error *error)

@@ -3,8 +3,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "check/accept.h"
 #include "context/command.h"
-#include "diagnose/accept.h"
 #include "render/findings.h"
 #include "render/fleet.h"
 
@@ -94,7 +94,8 @@ static int run_compare(struct context *context, const void *given, struct error 
 	if (context->global.from || context->global.sysroot)
 		return fail_usage(error,
 				  "compare reads only the files that it is given, and takes no --from or --sysroot");
-	if (acceptance_read(&acceptance, &options->skip, &options->accept, error) || read_fleet(context, &fleet, error))
+	if (check_read_acceptance(&acceptance, &options->skip, &options->accept, error) ||
+	    read_fleet(context, &fleet, error))
 		return -1;
 	diagnose_fleet(&diagnosis);
 	acceptance_apply(&acceptance, OF_FLEET, &findings);

@@ -56,7 +56,7 @@ static int find_faults(struct context *context, const struct host *host, const s
 	AUTO(expectations) struct expectations expectations = { 0 };
 	AUTO(host_state) struct host_state state = { 0 };
 
-	if (acceptance_read(&acceptance, &options->skip, &options->accept, error) ||
+	if (check_read_acceptance(&acceptance, &options->skip, &options->accept, error) ||
 	    expectations_read(&expectations, &options->expect, options->expect_like, error))
 		return -1;
 	if (!host->devices.count && !expectations.list.count)

@@ -41,20 +41,9 @@ int acceptance_skip(struct acceptance *acceptance, const char *names, struct err
 	return 0;
 }
 
-int acceptance_read(struct acceptance *acceptance, const struct option_list *skip, const struct option_list *paths,
-		    struct error *error)
+void acceptance_sort(struct acceptance *acceptance)
 {
-	FOR_EACH(names, skip)
-		if (acceptance_skip(acceptance, *names, error))
-			return -1;
-	FOR_EACH(path, paths) {
-		AUTO(file) struct file file = { 0 };
-
-		if (file_read_text(&file, *path, error) || acceptance_parse(acceptance, &file, error))
-			return -1;
-	}
 	SORT(&acceptance->places, compare_places);
-	return 0;
 }
 
 /* What a line may call a node: its name, its first word, which is the host of an adapter, and its GUID. */
@@ -117,7 +106,7 @@ void acceptance_apply(const struct acceptance *acceptance, enum rule_scope scope
 		if (rule_named((*skipped)->name, scope))
 			findings_not_run(findings, rule_named((*skipped)->name, scope), "skipped");
 	FOR_EACH(finding, &findings->list)
-		if ((*finding)->told_by && is_accepted(acceptance, *finding))
+		if ((*finding)->excuses_teller && is_accepted(acceptance, *finding))
 			(*finding)->told_by->is_excused = true;
 	FOR_EACH(finding, &findings->list) {
 		bool is_wanted = !is_skipped(acceptance, (*finding)->rule) && !(*finding)->is_excused;

@@ -23,9 +23,8 @@ struct acceptance {
 	VECTOR(const struct rule *) skipped;
 };
 
-/* What --skip and --accept say. A file has lines of "RULE [NODE [port N]]", such as the headings of findings. */
-int acceptance_read(struct acceptance *acceptance, const struct option_list *skip, const struct option_list *paths,
-		    struct error *error);
+/* Adds lines of "RULE [NODE [port N]]", such as the headings of findings. */
+int acceptance_parse(struct acceptance *acceptance, struct file *file, struct error *error);
 
 /* Adds rules, given by name with commas between. */
 int acceptance_skip(struct acceptance *acceptance, const char *names, struct error *error);
@@ -52,5 +51,5 @@ int acceptance_verify(const struct acceptance *acceptance, const acceptable_node
 void acceptance_cleanup(struct acceptance *acceptance);
 
 /* For the files of this folder. */
-int acceptance_parse(struct acceptance *acceptance, struct file *file, struct error *error);
+void acceptance_sort(struct acceptance *acceptance);
 #define GUID_AS_NODE "0x%016" PRIx64

@@ -162,5 +162,6 @@ int acceptance_parse(struct acceptance *acceptance, struct file *file, struct er
 		if (*line && *line != '#' && parse_line(acceptance, anywhere, line, error))
 			return fail_within(error, "%s line %u", file->path, file->line);
 	}
+	acceptance_sort(acceptance);
 	return 0;
 }

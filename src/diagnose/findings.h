@@ -42,8 +42,9 @@ struct finding {
 	size_t order;
 	struct host_names hosts; /* in a check of some hosts: those that it touches */
 
-	/* For diagnose/accept.h. It is left out if that other one is shown, and to accept it is to accept both. */
+	/* For diagnose/accept.h. It is left out if that other one is shown, and not if that is skipped or accepted. */
 	struct finding *told_by;
+	bool excuses_teller; /* to accept it is to accept both */
 	bool is_excused, is_shown;
 
 	/* For the work list (diagnose/repair.h). Each may be NULL. */

@@ -192,9 +192,12 @@ static void check_lost_link(const struct diagnosis *diagnosis, const struct port
 	finding->is_link = true;
 	finding->weight = at_both;
 	at_port(diagnosis, old->peer, at_port(diagnosis, old, finding));
-	FOR_EACH(loss, &diagnosis->findings->list)
-		if (is_loss_of_link_at(*loss, old))
-			(*loss)->told_by = finding;
+	FOR_EACH(loss, &diagnosis->findings->list) {
+		if (!is_loss_of_link_at(*loss, old))
+			continue;
+		(*loss)->told_by = finding;
+		(*loss)->excuses_teller = true;
+	}
 }
 
 static void run(const struct diagnosis *diagnosis)
