@@ -198,7 +198,7 @@ static void run(const struct diagnosis *diagnosis)
 
 	if (!findings->summary.ports_read) {
 		for (size_t at = 0; at < COUNT_OF(rules); at++)
-			findings_not_run(findings, &rules[at], NO_COUNTERS(diagnosis));
+			findings_not_run(findings, &rules[at], why_no_counters(diagnosis));
 		return;
 	}
 	if (needs_window(diagnosis, &rules[LINK_ERRORS]) && diagnosis->opening)

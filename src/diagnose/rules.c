@@ -4,11 +4,20 @@
 
 #include "diagnose/absence/absence.h"
 #include "diagnose/job/job.h"
+#include "diagnose/overlaps.h"
 #include "diagnose/plane_findings.h"
 #include "fabric/counters.h"
 #include "fabric/gaps.h"
 #include "fabric/node_labels.h"
 #include "fabric/physical/physical.h"
+#include "routes/scope.h"
+
+const char *why_no_counters(const struct diagnosis *diagnosis)
+{
+	if (diagnosis->fabric->is_file)
+		return NOT_IN_FILE;
+	return diagnosis->scope && !diagnosis->scope->hosts_found ? "no host was found" : "no counters could be read";
+}
 
 bool needs_window(const struct diagnosis *diagnosis, const struct rule *rule)
 {
@@ -132,5 +141,6 @@ void diagnose(const struct diagnosis *given)
 		if ((*family)->scope == OF_FABRIC)
 			(*family)->run(&diagnosis);
 	merge_findings_of_planes(&diagnosis);
+	mark_overlaps(&diagnosis);
 	findings_sort(diagnosis.findings);
 }

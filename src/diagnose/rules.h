@@ -46,10 +46,11 @@ bool fabric_has_silent_peer(const struct fabric *fabric);
 
 /* Reasons why a rule could not run. */
 #define NOT_IN_FILE "not in the file"
-#define NO_COUNTERS(diagnosis) ((diagnosis)->fabric->is_file ? NOT_IN_FILE : "no counters could be read")
 #define NOT_PHYSICAL "give --physical"
 #define NO_PAST "keep a history, or give --since"
 #define NO_WINDOW "the window is 0"
+
+const char *why_no_counters(const struct diagnosis *diagnosis);
 
 /* Whether counters were read twice; if not, notes that the rule could not run. */
 bool needs_window(const struct diagnosis *diagnosis, const struct rule *rule);

@@ -3,6 +3,7 @@
 
 #include "diagnose/absence/absence.h"
 #include "fabric/gaps.h"
+#include "routes/scope.h"
 
 /* What the leaves have at one port number. */
 struct habit {
@@ -14,6 +15,7 @@ struct known_end {
 	const struct port *port;
 	const struct node *node;
 	const struct fabric_host *host; /* NULL if the node has none */
+	bool is_of_earlier_sweep;
 };
 
 typedef VECTOR(struct known_end) known_ends;
@@ -31,13 +33,26 @@ static void learn_habits(const struct diagnosis *diagnosis, struct habit *habits
 	}
 }
 
+/* Whether the nearest links on both sides of it lead to hosts. */
+static bool is_among_hosts(const struct port *port)
+{
+	const struct port *below = port, *above = port;
+
+	while (below->number && !below->peer)
+		below--;
+	while (above->number < port->node->port_count && !above->peer)
+		above++;
+	return leads_to_host(above) && !leads_to_switch(below);
+}
+
 /* A silent node cannot say what it is, but the same port of the other leaves can. */
 static bool seems_to_face_switch(const struct diagnosis *diagnosis, const struct habit *habits, const struct port *port)
 {
 	const struct habit *habit = &habits[port->number];
 	unsigned tier = tier_of(diagnosis->shape, port->node);
+	bool is_silent_all_round = !habit->hosts && habit->silent > 1;
 
-	return tier > 1 || (tier && (habit->switches > habit->hosts || (!habit->hosts && habit->silent > 1)));
+	return tier > 1 || (tier && (habit->switches > habit->hosts || (is_silent_all_round && !is_among_hosts(port))));
 }
 
 /* NULL without an earlier sweep, or if that had nothing there. */
@@ -69,7 +84,7 @@ static struct known_end end_beyond(const struct diagnosis *diagnosis, const stru
 
 	if (by_planes || !former)
 		return (struct known_end){ port, by_planes };
-	return (struct known_end){ port, former, host_of(&diagnosis->absence->losses.old_hosts, former) };
+	return (struct known_end){ port, former, host_of(&diagnosis->absence->losses.old_hosts, former), true };
 }
 
 static const char *route_beyond(const struct diagnosis *diagnosis, const struct port *port)
@@ -80,8 +95,9 @@ static const char *route_beyond(const struct diagnosis *diagnosis, const struct 
 	return findings_text(diagnosis->findings, "%s", route_text(&route).text);
 }
 
+/* The model is a host that is cabled as these ports are; without one, several ports are those of a switch. */
 static void report_unknown(const struct diagnosis *diagnosis, const struct rule *rule, const struct port *const *ports,
-			   size_t count)
+			   size_t count, const struct fabric_host *model)
 {
 	const char *route = route_beyond(diagnosis, ports[0]);
 	struct finding *finding;
@@ -90,6 +106,12 @@ static void report_unknown(const struct diagnosis *diagnosis, const struct rule 
 		finding = findings_add(diagnosis->findings, rule,
 				       "The node there has hung, or wants another M_Key. Reboot or power-cycle it.",
 				       "The link is up, but its far end (route %s) does not answer.", route);
+	else if (model)
+		finding = findings_add(diagnosis->findings, rule,
+				       "Follow one of these cables, and reboot or power-cycle that host.",
+				       "%zu links are up with a silent far end, laid out like those of %s: most likely "
+				       "one host has hung (route %s).",
+				       count, model->name, route);
 	else
 		finding = findings_add(diagnosis->findings, rule,
 				       "Follow one of these cables, and power-cycle that switch.",
@@ -99,6 +121,68 @@ static void report_unknown(const struct diagnosis *diagnosis, const struct rule 
 	finding->weight = count;
 	for (size_t at = 0; at < count; at++)
 		at_port(diagnosis, ports[at], finding);
+}
+
+/*
+ * The ports of the model's cables, each moved by so many numbers, if all of those are silent and in no finding yet.
+ * Hosts with several cables to one leaf follow each other there in steps of that many.
+ */
+static const_port_list shifted_cables(const struct fabric_host *model, const struct node *leaf, int shift,
+				      const bool *is_open)
+{
+	const_port_list ports = { 0 };
+	int on_leaf = 0;
+	bool fits = true;
+
+	FOR_EACH_CABLED_PORT(own, model) {
+		const struct port *port = node_port(own->peer->node, own->peer->number + shift);
+
+		fits &= port && is_open[port->index];
+		on_leaf += own->peer->node == leaf;
+		PUSH(&ports, port);
+	}
+	if (!fits || !on_leaf || shift % on_leaf)
+		ports.count = 0;
+	return ports;
+}
+
+/* Hosts are cabled to a pattern. The largest on this leaf that fits shows which silent ports go with this one. */
+static void report_host_at(const struct diagnosis *diagnosis, const struct rule *rule, const struct port *silent,
+			   bool *is_open)
+{
+	AUTO(vector) const_port_list best = { 0 };
+	const struct fabric_host *model = NULL;
+
+	PUSH(&best, silent);
+	FOR_EACH_PORT(port, silent->node) {
+		const struct fabric_host *host = port->peer ? host_of(diagnosis->hosts, port->peer->node) : NULL;
+
+		if (!host || host->adapters.count > MOST_RAILS)
+			continue;
+
+		AUTO(vector)
+		const_port_list ports = shifted_cables(host, port->node, silent->number - port->number, is_open);
+
+		if (ports.count <= best.count)
+			continue;
+		model = host;
+		best.count = 0;
+		FOR_EACH(each, &ports)
+			PUSH(&best, *each);
+	}
+	FOR_EACH(port, &best)
+		is_open[(*port)->index] = false;
+	report_unknown(diagnosis, rule, best.items, best.count, model);
+}
+
+/* The finding touches the adapters that have gone from sight with the node, so that it is one of their jobs'. */
+static void at_hidden_adapters(const struct diagnosis *diagnosis, const struct node *former, struct finding *finding)
+{
+	if (former->kind == NODE_ADAPTER)
+		at_node(diagnosis->by_box, former, finding);
+	FOR_EACH_PORT(port, former)
+		if (node_is_switch(former) && leads_to_host(port))
+			at_node(diagnosis->by_box, port->peer->node, finding);
 }
 
 static void report_known(const struct diagnosis *diagnosis, const struct rule *rule, const struct known_end *ends,
@@ -115,6 +199,9 @@ static void report_known(const struct diagnosis *diagnosis, const struct rule *r
 	finding->weight = count;
 	for (size_t at = 0; at < count; at++)
 		at_port(diagnosis, ends[at].port, finding);
+	finding->subjects = count;
+	if (ends->is_of_earlier_sweep)
+		at_hidden_adapters(diagnosis, ends->node, finding);
 }
 
 static uint64_t machine_of(const struct known_end *end)
@@ -142,6 +229,7 @@ bool report_silent_ends(const struct diagnosis *diagnosis, const struct rule *ru
 	struct habit habits[ALL_PORTS] = { 0 };
 	AUTO(vector) const_port_list in_odd_tiers = { 0 }, in_even_tiers = { 0 };
 	AUTO(vector) known_ends known = { 0 };
+	AUTO(memory) bool *is_open = allocate(diagnosis->fabric->port_count, sizeof(*is_open));
 	bool is_switch_known = false;
 
 	learn_habits(diagnosis, habits);
@@ -158,13 +246,17 @@ bool report_silent_ends(const struct diagnosis *diagnosis, const struct rule *ru
 			else if (seems_to_face_switch(diagnosis, habits, port))
 				PUSH(tier_of(diagnosis->shape, node) % 2 ? &in_odd_tiers : &in_even_tiers, port);
 			else
-				report_unknown(diagnosis, rule, &(const struct port *){ port }, 1);
+				is_open[port->index] = true;
 		}
 	}
+	FOR_EACH_NODE(node, diagnosis->fabric)
+		FOR_EACH_PORT(port, node)
+			if (is_open[port->index])
+				report_host_at(diagnosis, rule, port, is_open);
 	report_by_machine(diagnosis, rule, &known);
 	if (in_odd_tiers.count)
-		report_unknown(diagnosis, rule, in_odd_tiers.items, in_odd_tiers.count);
+		report_unknown(diagnosis, rule, in_odd_tiers.items, in_odd_tiers.count, NULL);
 	if (in_even_tiers.count)
-		report_unknown(diagnosis, rule, in_even_tiers.items, in_even_tiers.count);
+		report_unknown(diagnosis, rule, in_even_tiers.items, in_even_tiers.count, NULL);
 	return is_switch_known || in_odd_tiers.count + in_even_tiers.count > 1;
 }

@@ -26,7 +26,7 @@ static const char *why_not_judged(const struct diagnosis *diagnosis, size_t judg
 	size_t links = diagnosis->findings->summary.links;
 
 	if (!diagnosis->findings->summary.ports_read)
-		return NO_COUNTERS(diagnosis);
+		return why_no_counters(diagnosis);
 	if (!diagnosis->since)
 		return NO_PAST;
 	if (!judged)

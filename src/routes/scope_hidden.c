@@ -6,8 +6,9 @@ struct namesakes {
 	UT_hash_handle hh;
 	const struct fabric_host *first;
 	size_t hosts, adapters;
-	bool span_leaves; /* one of them is on several */
-	bool are_apart;	  /* one of them shares no leaf with the first */
+	size_t most, second_most; /* adapters of one host */
+	bool span_leaves;	  /* one of them is on several */
+	bool are_apart;		  /* one of them shares no leaf with the first */
 };
 
 static bool share_leaf(const struct fabric_host *a, const struct fabric_host *b)
@@ -51,6 +52,8 @@ void scope_group_namesakes(struct scope *scope)
 		}
 		group->hosts++;
 		group->adapters += (*host)->adapters.count;
+		group->second_most = MAX(group->second_most, MIN(group->most, (*host)->adapters.count));
+		group->most = MAX(group->most, (*host)->adapters.count);
 		group->span_leaves |= is_on_several_leaves(*host);
 		group->are_apart = group->are_apart || !share_leaf(group->first, *host);
 	}
@@ -94,19 +97,21 @@ static void add_spines(node_list *switches, const struct fabric_host *host)
 
 /*
  * A leaf that hangs takes a rail from all its hosts, so none of them has a fuller neighbour. Namesakes on other leaves
- * then show the loss, and where there are none it cannot be ruled out. A host is short if it is a quarter of an adapter
- * below their mean, which one large host among them does not bring about.
+ * then show the loss, and where there are none it cannot be ruled out: hosts that are all on one leaf may have had two.
+ * A host is short if it is a quarter of an adapter below their mean, which one large host does not bring about.
  */
 node_list scope_hiding_places(const struct scope *scope, const struct fabric_host *host)
 {
 	const struct fabric_host *neighbour = fuller_neighbour(scope, host);
 	const struct namesakes *group = namesakes_of(scope, host);
 	bool is_short = (4 * host->adapters.count + 1) * group->hosts <= 4 * group->adapters;
+	bool shows_loss = group->span_leaves && (is_short || host->adapters.count + 1 == group->second_most);
+	bool cannot_tell = !group->are_apart && (group->span_leaves || group->hosts > 1);
 	node_list switches = { 0 };
 
 	if (neighbour || is_short)
 		add_leaves(&switches, neighbour ?: host);
-	if (!neighbour && group->span_leaves && (is_short || !group->are_apart))
+	if (!neighbour && (shows_loss || cannot_tell))
 		add_spines(&switches, host);
 	return switches;
 }

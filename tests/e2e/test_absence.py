@@ -81,6 +81,38 @@ class Losses(Absence):
             self.dump.remove(f"gpu23 mlx5_{rail}")
         self.assert_lost("info node-lost gpu23 mlx5_0/0")
 
+    def test_a_host_of_the_job_that_has_gone_is_one_error(self):
+        for rail in range(4):
+            self.dump.remove(f"gpu23 mlx5_{rail}")
+        job = ["--hosts", "gpu[22-23]"]
+        (found,) = self.assert_lost("error host-not-found gpu23/0", options=job)
+        self.assertIn("An earlier sweep had gpu23.", found["message"])
+        self.assert_finds(self.dump, ["error host-not-found gpu23/0"], "--plan", self.before, *job)
+        self.assert_lost("error host-not-found gpu23/0", options=[*job, "--accept", self.file("node-lost gpu23")])
+        self.assert_lost("info node-lost gpu23 mlx5_0/0", options=[*job, "--skip", "host-not-found"])
+
+    def test_a_slip_in_the_hostlist_is_pointed_out(self):
+        for name, advice in ("spine1", "is a switch"), ("GPU011", "There is a gpu11"), ("gpu101", "is off"):
+            (found,) = self.assert_lost(f"error host-not-found {name}/0", options=["--hosts", name])
+            self.assertIn(advice, found["advice"])
+
+    def test_a_lost_leaf_speaks_for_the_hosts_of_the_job_that_it_cuts_off(self):
+        self.start(two_leaves())
+        self.remove_leaf("leaf2")
+        job = ["--hosts", "gpu[02-04]"]
+        (found,) = self.assert_lost("error node-lost leaf2/0", options=job)
+        self.assertEqual(found["hosts"], ["gpu03", "gpu04"])
+        self.assert_lost("error host-not-found gpu03/0", options=[*job, "--skip", "node-lost"])
+        self.assert_lost("error host-not-found gpu09/0", "error node-lost leaf2/0", options=["--hosts", "gpu[04,09]"])
+
+    def test_a_plan_speaks_for_a_cable_that_is_out_of_place(self):
+        self.dump.cable("leaf1-0", 6, "gpu12 mlx5_1").cable("leaf2-0", 9, "leaf2-0", 7).cable(
+            "leaf2-1", 9, "leaf2-2", 7
+        )
+        self.assert_lost(*(f"error plan-mismatch {end}" for end in ("spine1/9", "spine1/11", "leaf1-1/2")))
+        found = self.check(self.dump, "--plan", self.before, "--skip", "plan-mismatch")["findings"]
+        self.assertEqual({each["rule"] for each in found}, {"rail-mismatch", "looped-cable", "link-within-tier"})
+
     def test_an_adapter_of_a_live_host_is_a_warning(self):
         self.dump.remove("gpu23 mlx5_2")
         self.assert_lost("warning node-lost gpu23 mlx5_2/0")

@@ -105,7 +105,7 @@ class WorkList(WorkCase):
         plan = plan_of(dump)
         dump.cable("leaf1-0", 2, "gpu12 mlx5_1").cable("leaf1-1", 2, "gpu12 mlx5_0")
         (row,) = self.rows(dump, plan)
-        self.assertEqual((row["action"], row["cures"]), ("swap", "plan-mismatch rail-mismatch"))
+        self.assertEqual((row["action"], row["cures"]), ("swap", "plan-mismatch"))
         self.assertEqual({row["node"], row["other_node"]}, {"leaf1-0", "leaf1-1"})
         self.assertEqual((row["label"], row["plan: Cable"].count(" and ")), ("cage 2", 1))
         self.assertIn("leaf1-0 port 2 leads to gpu12 mlx5_1 port 1.", row["is"])

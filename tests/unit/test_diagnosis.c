@@ -150,6 +150,24 @@ TEST(a_dead_switch_is_one_finding_and_dead_hosts_are_each_their_own)
 	assert_check(image, "unresponsive leaf02/1; unresponsive leaf03/1");
 }
 
+static struct image *with_silent_ports(unsigned first, unsigned last)
+{
+	struct image *image = image_fat_tree(24, 2, 1, SPEED_NDR);
+
+	for (unsigned number = first; number <= last; number++)
+		AT("leaf02", number)->peer->node->faults.silent = true;
+	return image;
+}
+
+/* A leaf has three hosts, with four ports each. */
+TEST(a_hung_host_is_one_finding_with_no_earlier_sweep)
+{
+	assert_check(with_silent_ports(5, 8), "unresponsive leaf02/5 leaf02/6 leaf02/7 leaf02/8");
+	assert_check(with_silent_ports(1, 8), "unresponsive leaf02/1 leaf02/2 leaf02/3 leaf02/4; "
+					      "unresponsive leaf02/5 leaf02/6 leaf02/7 leaf02/8");
+	assert_check(with_silent_ports(3, 6), "unresponsive leaf02/3 leaf02/4; unresponsive leaf02/5 leaf02/6");
+}
+
 TEST(a_switch_that_was_not_brought_up_is_one_finding)
 {
 	struct image *image = healthy();
@@ -430,6 +448,7 @@ int main(void)
 		cmocka_unit_test(two_link_downs_in_a_day_are_flapping_but_a_reboot_is_not),
 		cmocka_unit_test(the_error_rate_since_a_snapshot),
 		cmocka_unit_test(the_text_fits_in_a_hundred_lines_however_much_is_wrong),
+		cmocka_unit_test(a_hung_host_is_one_finding_with_no_earlier_sweep),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

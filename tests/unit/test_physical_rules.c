@@ -1,6 +1,7 @@
 /* The rules on the physical layer, on faults that the vendor rig cannot inject; and near misses. */
 #include "support/swept.h"
 
+#include "diagnose/accept.h"
 #include "diagnose/physical/evidence.h"
 #include "fabric/physical/physical.h"
 #include "source/image/hardware.h"
@@ -29,6 +30,7 @@ static struct swept check_physical(struct image *image)
 	assert_int_equal(fabric_read_counters(swept.fabric, swept.engine, CHECK_READS, &error), 0);
 	diagnose(&(struct diagnosis){ swept.fabric, &swept.findings, .remembered = swept.fabric, .has_window = true,
 				      .is_physical = true });
+	acceptance_apply(&(struct acceptance){ OF_FABRIC }, OF_FABRIC, &swept.findings);
 	findings_add_evidence(&swept.findings, swept.fabric);
 	return swept;
 }
@@ -195,6 +197,21 @@ TEST(falls_blame_the_cable_only_if_they_were_not_meant_and_the_peer_kept_running
 			"may have restarted");
 }
 
+TEST(a_lesser_finding_at_a_link_does_not_hide_that_it_flaps)
+{
+	enum { ALIGNMENT_LOSS = 4 };
+	struct image *image = fallen(ALIGNMENT_LOSS, 2);
+
+	image_train(image, LEAF_PORT, 4, SPEED_HDR);
+	assert_physical(image, "link-flapping " THE_LINK "; link-slow " THE_LINK, NULL);
+	image = fallen(ALIGNMENT_LOSS, 2);
+	image_count(image, LEAF_PORT, "rcv_errors", UINT64_MAX, 0);
+	assert_physical(image, "link-flapping " THE_LINK, NULL);
+	image = fallen(ALIGNMENT_LOSS, 2);
+	image_count(image, LEAF_PORT, "link_downed", 2, 0);
+	assert_physical(image, "link-flapping " THE_LINK, NULL);
+}
+
 /* The image's links have carried 3.3e17 bits. */
 TEST(errors_that_the_link_resent_are_normal_at_the_rates_of_a_real_fabric)
 {
@@ -274,6 +291,7 @@ int main(void)
 		cmocka_unit_test(dark_modules_show_a_dead_switch_with_no_baseline),
 		cmocka_unit_test(hosts_that_are_off_at_the_same_port_of_each_leaf_are_no_dead_switch),
 		cmocka_unit_test(a_refused_register_costs_only_its_own_rule),
+		cmocka_unit_test(a_lesser_finding_at_a_link_does_not_hide_that_it_flaps),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

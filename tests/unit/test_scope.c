@@ -392,32 +392,53 @@ TEST(a_silent_adapter_touches_a_host_that_is_alone_on_its_leaf)
 	assert_int_equal(hosts_named(run.check.findings.list.items[0]), BIT(3));
 }
 
-/* Hosts 0 to 4 are on one leaf for each of three rails, and 5 to 9 on three others. */
-static struct world railed_pod(void)
+/* Hosts 0 to 4 are on one leaf for each rail, and 5 to 9 on others. */
+static struct world railed_pod(unsigned rails)
 {
-	struct world world = { .image = image_new(), .rails = 3 };
+	struct world world = { .image = image_new(), .rails = rails };
 
 	add_pod(&world, NULL, 0, true);
 	world.image->local = &world.adapters[0][0]->ports[1];
 	return world;
 }
 
+/* Takes the hosts from this one on away, and starts the fabric. */
+static void start_with_hosts(struct world *world, unsigned hosts)
+{
+	for (unsigned at = hosts * world->rails; at < world->hosts * world->rails; at++)
+		image_unplug(world->image, &world->adapters[at / world->rails][at % world->rails]->ports[1]);
+	image_start_sm(world->image, world->image->local);
+	image_route(world->image);
+}
+
 TEST(a_silent_leaf_touches_the_hosts_that_lose_a_rail_by_it)
 {
-	for (unsigned variant = 0; variant < 3; variant++) {
-		bool is_own = variant > 0, is_only_unit = variant == 2;
-		AUTO(world) struct world world = railed_pod();
+	for (unsigned variant = 0; variant < 6; variant++) {
+		bool is_own = variant % 3 > 0, is_only_unit = variant % 3 == 2;
+		AUTO(world) struct world world = railed_pod(2 + variant / 3);
 		AUTO(run) struct run run = { 0 };
 
-		for (unsigned at = 5 * world.rails; is_only_unit && at < 10 * world.rails; at++)
-			image_unplug(world.image, &world.adapters[at / world.rails][at % world.rails]->ports[1]);
-		image_start_sm(world.image, world.image->local);
-		image_route(world.image);
-		world.adapters[is_own ? 1 : 6][2]->ports[1].peer->node->faults.silent = true;
+		start_with_hosts(&world, is_only_unit ? 5 : 10);
+		world.adapters[is_own ? 1 : 6][1]->ports[1].peer->node->faults.silent = true;
 		run_check(&run, world.image, "gpu[01-02]", 0);
 		assert_int_equal(run.check.findings.list.count, is_own);
 		assert_int_equal(findings_have(&run.check.findings, "unresponsive"), is_own);
 		assert_int_equal(run.check.findings.incomplete, is_own);
+	}
+}
+
+TEST(a_hung_host_on_rails_is_one_finding_and_no_switch)
+{
+	for (unsigned hosts = 5; hosts <= 10; hosts += 5) {
+		AUTO(world) struct world world = railed_pod(3);
+		AUTO(run) struct run run = { 0 };
+
+		start_with_hosts(&world, hosts);
+		for (unsigned rail = 0; rail < world.rails; rail++)
+			world.adapters[2][rail]->faults.silent = true;
+		run_check(&run, world.image, NULL, 0);
+		assert_findings(&run.check, "unresponsive leaf3/3 leaf4/3 leaf5/3");
+		assert_contains(run.check.findings.list.items[0]->message, "one host has hung");
 	}
 }
 
@@ -535,6 +556,7 @@ int main(void)
 		cmocka_unit_test(a_host_is_not_called_absent_on_the_word_of_the_sa),
 		cmocka_unit_test(the_summary_names_the_odd_host_and_the_narrowest_link),
 		cmocka_unit_test(congestion_is_laid_to_others_only_if_the_job_cannot_have_sent_that_much),
+		cmocka_unit_test(a_hung_host_on_rails_is_one_finding_and_no_switch),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -49,4 +49,5 @@ void findings_of_scope(struct findings *chosen, const struct findings *all, cons
 
 /* Fills in the findings' job. */
 void summarise_job(const struct diagnosis *diagnosis);
+void report_hosts_not_found(const struct diagnosis *diagnosis);
 void find_odd_hosts(const struct diagnosis *diagnosis, struct job_summary *job);

@@ -1,40 +1,9 @@
 /* Which findings are a scope's. The rules run on the whole fabric, as those that compare need the rest. */
-#include "diagnose/absence/absence.h"
+#include "diagnose/accept.h"
 #include "diagnose/job/job.h"
+#include "diagnose/rules.h"
+#include "fabric/boxes.h"
 #include "routes/scope.h"
-
-enum { HOST_NOT_FOUND };
-
-static const struct rule rules[] = {
-	[HOST_NOT_FOUND] = { "host-not-found", SEVERITY_ERROR, "A host of --hosts or --job is not on the fabric" },
-};
-
-/* A host has no GUID, so it is named as a port without one. */
-static void run(const struct diagnosis *diagnosis)
-{
-	struct findings *findings = diagnosis->findings;
-	AUTO(vector) name_list names = { 0 };
-	AUTO(out) struct out list = { 0 };
-
-	if (diagnosis->scope)
-		FOR_EACH(host, &diagnosis->scope->hosts)
-			if (!host->found)
-				PUSH(&names, host->name);
-	if (!names.count)
-		return;
-	describe_hosts(&list, names.items, names.count);
-
-	struct finding *finding = findings_add(
-		findings, &rules[HOST_NOT_FOUND],
-		"A host that is off or has no link is not seen, and one without rdma-ndd has a factory name. "
-		"'rdmascope nodes' lists the names.",
-		"No adapter on the fabric is named after %s.", out_string(&list));
-
-	FOR_EACH(name, &names)
-		finding_add_port(findings, finding, 0, *name, 0);
-}
-
-RULE_FAMILY(job_hosts, rules, run);
 
 /* Wherever its cause is. */
 static bool touches_everyone(const struct finding *finding)
@@ -169,8 +138,9 @@ void findings_of_scope(struct findings *chosen, const struct findings *all, cons
 		PUSH(&chosen->list, copy);
 	}
 	summarise_job(&diagnosis);
-	run(&diagnosis);
+	report_hosts_not_found(&diagnosis);
 	keep_findings_in_scope(chosen, scope);
+	acceptance_apply(&(struct acceptance){ OF_FABRIC }, OF_FABRIC, chosen); /* for what another finding tells */
 	findings_sort(chosen);
 	chosen->incomplete = all->incomplete && (tells_of_gaps(chosen) || !tells_of_gaps(all));
 }

@@ -27,7 +27,7 @@ struct hot_port {
 
 struct cooling {
 	const struct diagnosis *diagnosis;
-	const bool *is_blamed;
+	struct finding *const *blames;
 	VECTOR(struct hot_port) hot; /* of the present node */
 	size_t unjudged[COUNT_OF(rules)];
 };
@@ -64,7 +64,7 @@ static bool is_told_with_link(const struct cooling *cooling, const struct hot_po
 	FOR_EACH(hot, &cooling->hot) {
 		const struct port *port = hot->port;
 
-		if (!is_in_module(hot, first) || !port->peer || !cooling->is_blamed[port->index])
+		if (!is_in_module(hot, first) || !port->peer || !cooling->blames[port->index])
 			continue;
 		if (measured_fault(cooling->diagnosis->findings, port, port_lanes(port)).part == PART_HEAT &&
 		    !gauge_is_high(port_module(port->peer).temperature))
@@ -159,8 +159,8 @@ static void run(const struct diagnosis *diagnosis)
 	if (!needs_physical(diagnosis, rules, COUNT_OF(rules)))
 		return;
 
-	AUTO(memory) bool *is_blamed = ports_named_by(diagnosis, finding_blames_cable);
-	struct cooling cooling = { diagnosis, is_blamed };
+	AUTO(memory) struct finding **blames = findings_at_ports(diagnosis, finding_blames_cable);
+	struct cooling cooling = { diagnosis, blames };
 
 	FOR_EACH_NODE(node, diagnosis->fabric) {
 		if (node->ports[0].is_left_out)

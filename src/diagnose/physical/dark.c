@@ -196,7 +196,7 @@ static bool is_any(UNUSED const struct finding *finding)
 static void report(const struct survey *survey)
 {
 	const struct diagnosis *diagnosis = survey->diagnosis;
-	AUTO(memory) bool *is_named = ports_named_by(diagnosis, is_any);
+	AUTO(memory) struct finding **named_by = findings_at_ports(diagnosis, is_any);
 	const_port_list by_parity[2] = { 0 };
 	AUTO(vector) const_port_list others = { 0 };
 	size_t told[2] = { 0 };
@@ -207,7 +207,7 @@ static void report(const struct survey *survey)
 		FOR_EACH_PORT(port, node) {
 			const struct port *cable = first_plane(diagnosis->boxes, port);
 			bool is_told =
-				is_named[port->index] || is_named[cable->index] || link_is_told_absent(diagnosis, port);
+				named_by[port->index] || named_by[cable->index] || link_is_told_absent(diagnosis, port);
 
 			if (!survey->ports[port->index].darkness ||
 			    (cable != port && survey->ports[cable->index].darkness))

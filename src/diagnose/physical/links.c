@@ -155,6 +155,13 @@ static bool is_strain(const struct finding *finding)
 	return finding_is(finding, "fec-strained");
 }
 
+/* A link that is slow, or whose standard counters are stuck, may be losing traffic too. */
+static bool tells_of_errors(const struct finding *finding)
+{
+	return finding_blames_cable(finding) &&
+	       IS_ONE_OF(finding->rule->name, "link-errors", "link-flapping", "bit-error-rate");
+}
+
 /* Registers let another family's rule run with no earlier sweep. */
 static void note_borrowed(const struct diagnosis *diagnosis, const char *name, size_t judged, size_t ends)
 {
@@ -170,8 +177,9 @@ static void run(const struct diagnosis *diagnosis)
 		return;
 
 	const struct rule *flapping = rule_named("link-flapping", OF_FABRIC);
-	AUTO(memory) bool *is_blamed = ports_named_by(diagnosis, finding_blames_cable);
-	AUTO(memory) bool *is_strained = ports_named_by(diagnosis, is_strain);
+	AUTO(memory) struct finding **blames = findings_at_ports(diagnosis, finding_blames_cable);
+	AUTO(memory) struct finding **errors = findings_at_ports(diagnosis, tells_of_errors);
+	AUTO(memory) struct finding **strains = findings_at_ports(diagnosis, is_strain);
 	AUTO(memory) struct condemned *condemned = allocate(diagnosis->fabric->port_count, sizeof(*condemned));
 	size_t ends = 0, with_module = 0, with_rates = 0, with_falls = 0;
 
@@ -184,9 +192,9 @@ static void run(const struct diagnosis *diagnosis)
 			with_rates += port_bit_errors(end).state == VALUE_READ;
 			with_falls += port_last_down(end).state == VALUE_READ;
 		}
-		if (is_blamed[port->index] || check_falls(diagnosis, flapping, port) ||
+		if (errors[port->index] || check_falls(diagnosis, flapping, port) ||
 		    check_falls(diagnosis, flapping, port->peer) || check_rate(diagnosis, port) ||
-		    check_light(diagnosis, port, condemned) || is_strained[port->index])
+		    blames[port->index] || check_light(diagnosis, port, condemned) || strains[port->index])
 			continue;
 		check_margin(diagnosis, port);
 		check_margin(diagnosis, port->peer);

@@ -49,9 +49,9 @@ bool finding_blames_cable(const struct finding *finding)
 	return finding->is_link && finding->severity >= SEVERITY_WARNING && rule_is_of_cable(finding->rule);
 }
 
-bool *ports_named_by(const struct diagnosis *diagnosis, bool (*passes)(const struct finding *finding))
+struct finding **findings_at_ports(const struct diagnosis *diagnosis, bool (*passes)(const struct finding *finding))
 {
-	bool *is_named = allocate(diagnosis->fabric->port_count, sizeof(*is_named));
+	struct finding **named_by = allocate(diagnosis->fabric->port_count, sizeof(*named_by));
 
 	FOR_EACH(finding, &diagnosis->findings->list) {
 		if (!passes(*finding))
@@ -60,10 +60,10 @@ bool *ports_named_by(const struct diagnosis *diagnosis, bool (*passes)(const str
 			const struct port *port = port_of_finding(diagnosis->fabric, named);
 
 			if (port)
-				is_named[port->index] = true;
+				named_by[port->index] = *finding;
 		}
 	}
-	return is_named;
+	return named_by;
 }
 
 bool share_a_module(const struct module *a, const struct module *b)

@@ -16,8 +16,8 @@ const struct port *port_of_finding(const struct fabric *fabric, const struct fin
 /* Whether a finding of this rule may be the doing of the link's cable or modules. */
 bool rule_is_of_cable(const struct rule *rule);
 
-/* For each port: whether a finding that passes the test names it. The caller frees it. */
-bool *ports_named_by(const struct diagnosis *diagnosis, bool (*passes)(const struct finding *finding));
+/* For each port: a finding that passes the test and names it, or NULL. The caller frees it. */
+struct finding **findings_at_ports(const struct diagnosis *diagnosis, bool (*passes)(const struct finding *finding));
 
 /* Whether it sends someone to the cable already. What the hardware tells is then its evidence, and no new finding. */
 bool finding_blames_cable(const struct finding *finding);

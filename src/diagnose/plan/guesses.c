@@ -22,6 +22,22 @@ static bool *hosts_short_of_plan(const struct comparison *comparison)
 	return is_short;
 }
 
+static bool lacks_planned_trunk(const struct comparison *comparison, const struct node *node)
+{
+	FOR_EACH_PORT(port, node) {
+		const struct plan_link *link = comparison->planned[port->index];
+
+		if (!link || planned_cable(link))
+			continue;
+
+		const struct plan_end *far = &link->ends[planned_port(&link->ends[0]) == port];
+
+		if (far->node_count && node_is_switch(far->nodes[0]))
+			return true;
+	}
+	return false;
+}
+
 static bool is_explained(const struct comparison *comparison, const bool *is_host_short, const struct finding *finding)
 {
 	const struct diagnosis *diagnosis = comparison->diagnosis;
@@ -31,6 +47,8 @@ static bool is_explained(const struct comparison *comparison, const bool *is_hos
 		const struct node *node = fabric_node_of_guid(diagnosis->fabric, port->guid);
 		const struct fabric_host *host = node ? host_of(diagnosis->hosts, node) : NULL;
 
+		if (node && !host && !port->number && finding->ports.count == 1)
+			return lacks_planned_trunk(comparison, node); /* the rule could not tell at which ports */
 		if (!node || (!host && !port->number) || port->number > node->port_count)
 			continue;
 

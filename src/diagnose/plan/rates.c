@@ -51,7 +51,7 @@ static bool check_rate(const struct diagnosis *diagnosis, const struct rule *rul
 
 void plan_check_rates(const struct diagnosis *diagnosis, const struct rule *rule)
 {
-	AUTO(memory) bool *is_slow = ports_named_by(diagnosis, warns_of_rate);
+	AUTO(memory) struct finding **warnings = findings_at_ports(diagnosis, warns_of_rate);
 	size_t unread = 0, unknown = 0;
 
 	FOR_EACH(link, &diagnosis->plan->links) {
@@ -59,7 +59,7 @@ void plan_check_rates(const struct diagnosis *diagnosis, const struct rule *rule
 			link->rate.lanes || link->rate.speed || link->rate.gbps ? planned_cable(link) : NULL;
 
 		unread += link->has_unread_rate;
-		if (port && !is_slow[port->index] && !is_later_plane(diagnosis, link))
+		if (port && !warnings[port->index] && !is_later_plane(diagnosis, link))
 			unknown += !check_rate(diagnosis, rule, link, port);
 	}
 	if (unread)
