@@ -44,6 +44,19 @@ struct history *context_open_history_to_write(struct context *context, struct er
 	return history_open_to_write(path, error);
 }
 
+int parse_start(const char *subject, const char *text, int64_t *start, struct error *error)
+{
+	int64_t now = clock_read(CLOCK_REALTIME);
+	AUTO(out) struct out when = { 0 };
+
+	if (parse_time(subject, text, now, start, error))
+		return -1;
+	if (*start <= now + MINUTE) /* the writer's clock may be ahead of ours */
+		return 0;
+	out_local_time(&when, now);
+	return fail_usage(error, "%s %s is in the future: it is now %s", subject, text, out_string(&when));
+}
+
 struct source *context_history_source(struct context *context, const char *subject, const char *text,
 				      struct error *error)
 {
@@ -59,7 +72,7 @@ struct source *context_history_source(struct context *context, const char *subje
 	if (!image)
 		return NULL;
 	out_local_time(&when, image->start_time);
-	if (time - image->start_time > LONGEST_UNSAID && !has_demo_history(context))
+	if (time - image->start_time > LONGEST_UNSAID && (time > now || !has_demo_history(context)))
 		context_warn(context, "%s has no sweep near %s: this is the fabric at %s", history->name, text,
 			     out_string(&when));
 	return image_source(image, false);

@@ -10,6 +10,10 @@ char *context_history_path(const struct context *context);
 struct history *context_open_history(struct context *context, struct error *error);
 struct history *context_open_history_to_write(struct context *context, struct error *error);
 
+/* The TIME at which a span starts. One in the future, as when last night is given today's date, would show no change.
+ */
+int parse_start(const char *subject, const char *text, int64_t *start, struct error *error);
+
 /* The fabric as it was at a TIME. The subject is the option or the operand, for messages. */
 struct source *context_history_source(struct context *context, const char *subject, const char *text,
 				      struct error *error);

@@ -129,7 +129,7 @@ static size_t count_nodes_without_lid(const gap_list *gaps)
 	return count;
 }
 
-size_t context_warn_gaps(struct context *context, const struct fabric *fabric)
+size_t context_warn_gaps_as(struct context *context, const char *prefix, const struct fabric *fabric)
 {
 	AUTO(vector) gap_list gaps = fabric_gaps(fabric);
 	size_t without_lid = count_nodes_without_lid(&gaps);
@@ -143,12 +143,12 @@ size_t context_warn_gaps(struct context *context, const struct fabric *fabric)
 			continue;
 		}
 		gap_describe(&text, gap);
-		context_warn(context, "%s", out_string(&text));
+		context_warn(context, "%s%s", prefix, out_string(&text));
 	}
 	if (example)
-		context_warn(
-			context,
-			"no counters of %s and %zu more nodes: no subnet manager has given them a LID; is one running?",
-			example, without_lid - 1);
+		context_warn(context,
+			     "%sno counters of %s and %zu more nodes: no subnet manager has given them a LID; is one "
+			     "running?",
+			     prefix, example, without_lid - 1);
 	return gaps.count;
 }

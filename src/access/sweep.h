@@ -23,7 +23,12 @@ struct scope *context_scope(struct context *context, struct fabric *fabric, cons
 void context_warn_of_absent_hosts(struct context *context, const struct scope *scope);
 
 /* Names each gap on stderr, and returns how many there are. */
-size_t context_warn_gaps(struct context *context, const struct fabric *fabric);
+size_t context_warn_gaps_as(struct context *context, const char *prefix, const struct fabric *fabric);
+
+static inline size_t context_warn_gaps(struct context *context, const struct fabric *fabric)
+{
+	return context_warn_gaps_as(context, "", fabric);
+}
 
 /* Replaces the line of progress, on a terminal only. NULL clears it. */
 void context_progress(struct context *context, const char *text);

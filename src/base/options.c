@@ -5,6 +5,7 @@
 
 #include "base/out.h"
 #include "base/parse.h"
+#include "base/spelling.h"
 
 enum { FIRST_LONG_CODE = 256 };
 
@@ -73,6 +74,24 @@ static const struct option_binding *binding_of(const struct option_set *set, int
 	return FIND(binding, set, code && binding->letter == code);
 }
 
+static int refuse_long(const struct option_set *set, const char *word, struct error *error)
+{
+	AUTO(memory) char *name = format_text("%.*s", (int)strcspn(word, "="), word); /* the rest may be a key */
+	struct guess guess = { name + strspn(name, "-") };
+	AUTO(out) struct out fitting = { 0 };
+
+	FOR_EACH(binding, set) {
+		guess_offer(&guess, binding->row->name);
+		if (*guess.typed && strncmp(binding->row->name, guess.typed, strlen(guess.typed)) == 0)
+			out_printf(&fitting, "%s--%s", fitting.used ? " or " : "", binding->row->name);
+	}
+	if (fitting.used)
+		return fail_usage(error, "ambiguous option '%s': it may be %s", name, out_string(&fitting));
+	if (guess.nearest)
+		return fail_usage(error, "unknown option '%s': did you mean '--%s'?", name, guess.nearest);
+	return fail_usage(error, "unknown option '%s'", name);
+}
+
 static int refuse(const struct option_set *set, const char *word, struct error *error)
 {
 	const struct option_binding *binding = binding_of(set, optopt);
@@ -83,8 +102,7 @@ static int refuse(const struct option_set *set, const char *word, struct error *
 		return fail_usage(error, "--%s takes no value", binding->row->name);
 	if (optopt)
 		return fail_usage(error, "unknown option '-%c'", optopt);
-	/* What follows the = may be a key. */
-	return fail_usage(error, "unknown or ambiguous option '%.*s'", (int)strcspn(word, "="), word);
+	return refuse_long(set, word, error);
 }
 
 int option_set_parse(const struct option_set *set, int argc, char **argv, bool stop_at_operand, struct error *error)

@@ -6,6 +6,7 @@
 
 #include "access/fabric.h"
 #include "cli/help.h"
+#include "cli/mistakes.h"
 
 enum { DIAG_FAILURE = 255, DIAG_USAGE = 2 };
 
@@ -41,7 +42,8 @@ static int check_operands(const struct command *command, const struct context *c
 	if (context->operand_count < command->min_operands)
 		return fail_usage(error, "too few arguments: it takes %s", command->operands);
 	if (context->operand_count > command->max_operands)
-		return fail_usage(error, "unexpected argument '%s'", context->operands[command->max_operands]);
+		return fail_usage(error, "unexpected argument '%s': it takes %s, and what has a space needs quotes",
+				  context->operands[command->max_operands], command->operands ?: "only options");
 	if (context->global.demo && context->global.from)
 		return fail_usage(error, "--demo and --from each name a fabric: give one of them");
 	if (context->global.at && context->global.from)
@@ -78,7 +80,7 @@ static int run_command(const struct command *command, struct context *context, i
 	int first = option_set_parse(&set, argc, argv, false, error);
 
 	if (first < 0)
-		return -1;
+		return command_is_native(command) ? -1 : explain_tool_options(command, argv, error);
 	context->operands = argv + first;
 	context->operand_count = argc - first;
 	if (context->global.version)
@@ -101,7 +103,7 @@ static int run_program(const struct command *const *known, const struct command 
 	int first = option_set_parse(&set, argc, argv, true, error);
 
 	if (first < 0)
-		return -1;
+		return explain_program_options(known, argv, error);
 	if (first < argc && strcmp(argv[first], "help") == 0) {
 		context->global.help = true;
 		first++;
@@ -114,7 +116,7 @@ static int run_program(const struct command *const *known, const struct command 
 	}
 	*command = command_named(known, argv[first]);
 	if (!*command)
-		return fail_usage(error, "unknown command '%s'", argv[first]);
+		return refuse_unknown_command(known, argv[first], error);
 	if (!command_is_native(*command))
 		context->name = (*command)->name;
 	return run_command(*command, context, argc - first, argv + first, error);

@@ -1,7 +1,8 @@
-#include "base/escape.h"
 #include <unistd.h>
 
+#include "base/escape.h"
 #include "base/parse.h"
+#include "base/times.h"
 #include "check/fabric.h"
 #include "context/command.h"
 #include "render/findings.h"
@@ -37,6 +38,10 @@ static int take_hosts(struct job_options *job, const char **operand, struct erro
 		return fail_usage(error, "unexpected argument '%s': hosts are one list, parted by commas", *operand);
 	if (is_uint(*operand, 10, &number))
 		return fail_usage(error, "unexpected argument '%s': for a job, give --job %s", *operand, *operand);
+	if (is_time(*operand))
+		return fail_usage(error,
+				  "unexpected argument '%s': a time goes after --since, in quotes if it has a space",
+				  *operand);
 	if (strchr(*operand, '/') || access(*operand, F_OK) == 0)
 		return fail_usage(error, "unexpected argument '%s': give a file with --from, and hosts with --hosts",
 				  *operand);
@@ -51,7 +56,7 @@ static int run_check(struct context *context, const void *given, struct error *e
 	AUTO(fabric_check) struct fabric_check check = { 0 };
 
 	if (options->csv && context->global.json)
-		return fail_usage(error, "--csv and --json each choose the output: give one of them");
+		return fail_usage(error, "--csv and --json each name a format: give one of them");
 	if ((context->operand_count && take_hosts(&chosen.job, (const char **)context->operands, error)) ||
 	    fabric_check_run(&check, context, &chosen, error))
 		return -1;
@@ -76,7 +81,8 @@ static int run_check(struct context *context, const void *given, struct error *e
 
 static void describe_check(struct out *out)
 {
-	out_str(out, "It changes and clears nothing. Exit status: 0 healthy, 1 warnings, 2 errors, 3 could not "
+	out_str(out, "It changes and clears nothing. A HOSTLIST is short for --hosts.\n"
+		     "Exit status: 0 healthy, 1 warnings or not everything was read, 2 errors, 3 could not "
 		     "look.\n\nRules:\n");
 	rules_print_text(out, OF_FABRIC);
 	out_str(out, "\nThresholds:\n");

@@ -4,28 +4,14 @@
 #include "access/history.h"
 #include "access/sweep.h"
 #include "context/command.h"
-#include "fabric/gaps.h"
 
 enum { EXIT_SAME, EXIT_DIFFERENT };
-
-/* Gives whether it is whole. */
-static bool warn_gaps(struct context *context, const char *which, const struct fabric *fabric)
-{
-	AUTO(vector) gap_list gaps = fabric_gaps(fabric);
-
-	FOR_EACH(gap, &gaps) {
-		AUTO(out) struct out text = { 0 };
-
-		gap_describe(&text, gap);
-		context_warn(context, "%s: %s", which, out_string(&text));
-	}
-	return !gaps.count && !fabric->damage_count;
-}
 
 static int compare(struct context *context, const struct fabric *old, const struct fabric *new)
 {
 	AUTO(diff) struct diff diff = diff_of(old, new);
-	bool old_is_whole = warn_gaps(context, "old", old), new_is_whole = warn_gaps(context, "new", new);
+	bool old_is_whole = !context_warn_gaps_as(context, "old: ", old) && !old->damage_count;
+	bool new_is_whole = !context_warn_gaps_as(context, "new: ", new) && !new->damage_count;
 	bool could_compare = !diff.uncompared && !old->damage_count && !new->damage_count;
 
 	if (context->global.json)
@@ -51,7 +37,12 @@ static int run_diff(struct context *context, UNUSED const void *options, struct 
 				  : global->demo ? "--demo"
 						 : "--from");
 
-	AUTO(fabric) struct fabric *old = context_open_fabric(context, context->operands[0], diff_reads(NULL), error);
+	const char *old_name = context->operands[0];
+
+	if (!has_new && names_a_time(old_name) && parse_start("the time", old_name, &(int64_t){ 0 }, error))
+		return -1;
+
+	AUTO(fabric) struct fabric *old = context_open_fabric(context, old_name, diff_reads(NULL), error);
 
 	if (!old)
 		return -1;
@@ -66,8 +57,8 @@ static int run_diff(struct context *context, UNUSED const void *options, struct 
 
 static void describe_diff(struct out *out)
 {
-	out_str(out, "OLD and NEW are snapshots, the output of ibnetdiscover, or times in the history (8h, 03:00).\n"
-		     "Without NEW, it sweeps the fabric.\n"
+	out_str(out, "OLD and NEW are snapshots, the output of ibnetdiscover or iblinkinfo, or times in the history\n"
+		     "(8h, 03:00). Without NEW, it sweeps the fabric.\n"
 		     "Exit status: 0 the same, 1 different, 3 could not tell.\n");
 }
 

@@ -19,11 +19,12 @@ const struct option_row json_options[] = {
 
 const struct option_row source_options[] = {
 	{ "demo", GLOBAL(demo), .help = "Use a made-up cluster instead of this machine's" },
-	{ "from", 0, "FILE", GLOBAL(from), .help = "Use a snapshot or ibnetdiscover output instead of the fabric" },
+	{ "from", 0, "FILE", GLOBAL(from),
+	  .help = "Use a snapshot, or the output of ibnetdiscover or iblinkinfo, as the fabric" },
 	{ "at", 0, "TIME", GLOBAL(at),
 	  .help = "Use the fabric as the history has it: 8h (ago), 03:00, '2027-01-05 03:00'" },
 	{ "history", 0, "FILE", GLOBAL(history), .help = "The history, if it is not /var/lib/rdmascope/history.db" },
-	{ "sysroot", 0, "DIR", GLOBAL(sysroot), .help = "Read /sys, /proc and /dev below DIR" },
+	{ "sysroot", 0, "DIR", GLOBAL(sysroot), .help = "Read the host's /sys, /proc and /dev below DIR" },
 	{ 0 },
 };
 

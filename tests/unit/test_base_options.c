@@ -53,8 +53,9 @@ TEST(a_mistake_is_named)
 {
 	static const char *const cases[][2] = {
 		{ "-x", "unknown option '-x'" },
-		{ "--p", "unknown or ambiguous option '--p'" },
-		{ "--vs-key=0x5ec2e7", "unknown or ambiguous option '--vs-key'" },
+		{ "--p", "ambiguous option '--p': it may be --port or --plan" },
+		{ "--widnow=1", "unknown option '--widnow': did you mean '--window'?" },
+		{ "--vs-key=0x5ec2e7", "unknown option '--vs-key'" },
 		{ "-P", "--port needs a value: PORT" },
 		{ "--all=1", "--all takes no value" },
 		{ "-P255", "--port: '255' is not a number from 0 to 254" },

@@ -1,36 +1,14 @@
 #include "render/selection/columns.h"
 
-#include <ctype.h>
 #include <strings.h>
 
+#include "base/spelling.h"
 #include "render/fields.h"
 #include "render/table.h"
-
-enum { LONGEST_KEY = 64 };
 
 static bool is_spelled(const char *name, const char *typed)
 {
 	return name && strcasecmp(name, typed) == 0;
-}
-
-/* Letters to add, drop or change. */
-static size_t edit_distance(const char *typed, const char *key)
-{
-	size_t length = strnlen(key, LONGEST_KEY), costs[LONGEST_KEY + 1];
-
-	for (size_t at = 0; at <= length; at++)
-		costs[at] = at;
-	for (size_t done = 0; typed[done] && done < LONGEST_KEY; done++) {
-		size_t diagonal = costs[0]++;
-
-		for (size_t at = 1; at <= length; at++) {
-			size_t changed = diagonal + (tolower((unsigned char)typed[done]) != key[at - 1]);
-
-			diagonal = costs[at];
-			costs[at] = MIN(changed, MIN(costs[at], costs[at - 1]) + 1);
-		}
-	}
-	return costs[length];
 }
 
 /* The old tools' label counts as a spelling, and so does a part of the key. NULL if none is near. */
