@@ -17,7 +17,7 @@ struct ibstat_options {
 static const struct option_row option_rows[] = {
 	{ "list_of_cas", 'l', OPTION(list), .help = "List the devices' names" },
 	{ "short", 's', OPTION(is_short), .help = "Leave out the ports" },
-	{ "const_port_list", 'p', OPTION(port_guids), .help = "List the port GUIDs" },
+	{ "port_list", 'p', OPTION(port_guids), .help = "List the port GUIDs" },
 	{ 0 },
 };
 
