@@ -105,7 +105,7 @@ static int end_document(struct parser *parser, struct speaker *speaker, struct e
 {
 	struct error cause;
 	bool is_json;
-	AUTO(host) struct host *host = host_from_json(speaker->document.data, speaker->document.used, &is_json, &cause);
+	AUTO(host) struct host *host = host_from_json(out_string(&speaker->document), &is_json, &cause);
 
 	out_cleanup(&speaker->document);
 	speaker->document = (struct out){ 0 };
