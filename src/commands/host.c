@@ -63,10 +63,14 @@ static int find_faults(struct context *context, const struct host *host, const s
 		return fail(error, "%s", host_why_no_devices(host));
 	if (options->state && host_state_load(&state, options->state, options->quiet_seconds.value, error))
 		return -1;
-	diagnose_host(&(struct host_diagnosis){ host, findings, &expectations, options->state ? &state : NULL,
-						options->quiet_seconds.value });
+
+	const struct host_diagnosis diagnosis = { host, findings, &expectations, options->state ? &state : NULL,
+						  options->quiet_seconds.value };
+
+	diagnose_host(&diagnosis);
 	if (check_accept_on_host(context, &acceptance, host, findings, error))
 		return -1;
+	host_join_by_cause(&diagnosis);
 	return options->state ? host_state_save(&state, options->state, error) : 0;
 }
 

@@ -40,7 +40,9 @@ struct describer {
 	VECTOR(struct fleet_fact) facts;
 };
 
-/* A port's settings are held only against those of its link layer: a wrong layer is one finding, and not one for each.
+/*
+ * A port's settings are held only against those of its link layer, and a bond's rate against those with as many
+ * working members. So a wrong layer or a lost member is one finding.
  */
 static const struct fleet_value *keep_value(struct describer *describer, const struct host_setting *setting,
 					    struct setting_place at, const char *model, const char *text)
@@ -53,6 +55,8 @@ static const struct fleet_value *keep_value(struct describer *describer, const s
 	out_str(key, setting->label);
 	out_char(key, '/');
 	out_str(key, setting->owner > OF_A_PORT ? at.port->link_layer.text ?: "" : "");
+	if (setting == &host_settings[SETTING_RATE])
+		out_uint(key, at.port->roce.working_members.number);
 	out_char(key, '/');
 	out_bytes(key, model, strlen(model) + 1);
 	out_str(key, text);

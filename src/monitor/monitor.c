@@ -207,9 +207,12 @@ int monitor_require_anything(const struct monitor *monitor, struct error *error)
 
 void monitor_check_host(const struct monitor *monitor, struct findings *findings)
 {
-	diagnose_host(&(struct host_diagnosis){ monitor->host, findings, &monitor->expectations,
-						.quiet_seconds = DEFAULT_QUIET_SECONDS });
+	const struct host_diagnosis diagnosis = { monitor->host, findings, &monitor->expectations,
+						  .quiet_seconds = DEFAULT_QUIET_SECONDS };
+
+	diagnose_host(&diagnosis);
 	acceptance_apply(&monitor->acceptance, OF_HOST, findings);
+	host_join_by_cause(&diagnosis);
 }
 
 void monitor_check_fabric(const struct monitor *monitor, struct findings *findings)

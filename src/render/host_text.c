@@ -73,6 +73,8 @@ static void add_address(struct table *table, const struct host_port *port)
 
 	if (gid)
 		table_add_cellf(table, "GID %u %s", gid->index, gid_address(gid->bytes, text));
+	else if (host_port_is_ethernet(port) && port->gids_state == VALUE_UNSUPPORTED)
+		table_add_cell(table, "no GID table");
 	else if (host_port_is_ethernet(port))
 		table_add_cell(table, port->gids_state == VALUE_READ ? "no routable GID" : "?");
 	else if (value_is(port->lid, 0) || value_is(port->lid, UINT16_MAX))

@@ -27,7 +27,7 @@ class Rails(Node):
         self.add_rails(8)
 
     def test_a_script_that_passed_over_several(self):
-        for odd in ((2, 5), (6, 7), (0, 1, 2)):
+        for odd in ((2, 5), (6, 7), (0, 1, 2), (0, 1, 2, 3), (4, 5, 6, 7)):
             self.set_mtu(9000, *(f"rail{rail}" for rail in range(8)))
             self.set_mtu(1500, *(f"rail{rail}" for rail in odd))
             self.assert_finds([" ".join(["warning settings-differ", *(f"mlx5_{rail}" for rail in odd)])])
@@ -85,8 +85,11 @@ class Rails(Node):
         self.add_bond(0, {"a0": True, "a1": True})
         for name, state in ("n1", "up"), ("n2", "up"), ("n3", "down"):
             self.tree.write(NET, {"a1/operstate": state})
+            if state == "down":
+                self.tree.write("mlx5_bond_0/ports/1", {"rate": G200})
             (saved / name).write_text(self.host("--json").ok().stdout)
-        self.assertIn("n3: working bond members 1, where 2 have 2", harness.ours("compare", saved).ok(1).stdout)
+        (finding,) = harness.ours("compare", "--json", saved).ok(1).json()["findings"]
+        self.assertIn("n3: working bond members 1, where 2 have 2", finding["message"])
 
     def test_a_rail_that_has_only_a_tunnels_address(self):
         self.tree.write("mlx5_2/ports/1/gid_attrs/ndevs", {2: "flannel.1", 3: "flannel.1"})
@@ -108,6 +111,41 @@ class Rails(Node):
         self.assert_finds(["error expectation-unmet mlx5_1 mlx5_2 mlx5_3"], "--expect-like", good)
         others = ["warning firmware-mixed mlx5_2", "warning settings-differ mlx5_1"]
         self.assert_finds(["error expectation-unmet mlx5_3", *others], "--expect", "8x400")
+
+
+class Halves(Node):
+    """As many ports have jumbo frames as have not."""
+
+    def build(self, jumbo, plain):
+        """Each is an interface and its address."""
+        for number, port in enumerate([*jumbo, *plain]):
+            self.add(f"mlx5_{number}", *port.split(), mtu=9000 if port in jumbo else 1500)
+
+    def test_eight_rails_with_the_kernels_names(self):
+        ports = [f"ens{rail}np0 10.1.{rail}.7" for rail in range(8)]
+        self.build(ports[:4], ports[4:])
+        message = self.assert_finds(["warning settings-differ mlx5_4 mlx5_5 mlx5_6 mlx5_7"])
+        self.assertIn("expected 9000, found 1500", message)
+
+    def test_four_rails_and_four_ports_far_from_them(self):
+        self.build([f"ens{n}np0 10.1.{n}.7" for n in range(4)], [f"ens1{n}np0 172.16.{n}.7" for n in range(4)])
+        self.assert_finds([])
+
+    def test_only_the_ports_with_jumbo_frames_have_a_name(self):
+        self.build([f"store{n} 10.1.{n}.7" for n in range(4)], [f"ens{n}np0 10.1.{n}.7" for n in range(4, 8)])
+        self.assert_finds([])
+
+    def test_two_and_two_may_be_two_networks(self):
+        self.build(["ens0np0 10.1.0.7", "ens1np0 10.1.1.7"], ["ens2np0 10.1.2.7", "ens3np0 10.1.3.7"])
+        self.assert_finds(["info settings-differ mlx5_2 mlx5_3"])
+
+    def test_two_and_two_that_are_named_alike(self):
+        self.build(["rail0 10.1.0.7", "rail1 10.1.1.7"], ["rail2 10.1.2.7", "rail3 10.1.3.7"])
+        self.assert_finds(["warning settings-differ mlx5_2 mlx5_3"])
+
+    def test_one_and_one(self):
+        self.build(["ens0np0 10.1.0.7"], ["ens1np0 10.1.1.7"])
+        self.assert_finds([])
 
 
 class InfiniBandNode(Node):

@@ -11,6 +11,7 @@ struct build {
 	const struct member *members;
 	size_t count;
 	const char *usual_name; /* one that is like the names of most of them, or NULL */
+	bool is_scattered;
 };
 
 static int compare_addresses(const void *left, const void *right)
@@ -63,6 +64,16 @@ static const char *usual_name_of(const struct member *members, size_t count)
 	return alike > 1 && alike * 2 > count ? middle : NULL;
 }
 
+/* Hosts that were bought together have names in a row, and faults strike here and there. */
+static bool are_scattered(const struct member *members, size_t count)
+{
+	size_t in_a_row = 0;
+
+	for (size_t at = 1; at < count; at++)
+		in_a_row += members[at].host == members[at - 1].host + 1;
+	return in_a_row * 2 < count;
+}
+
 static int largest_first(const void *left, const void *right)
 {
 	const struct build *a = left, *b = right;
@@ -87,7 +98,8 @@ static size_t count_shared(const name_list *a, const name_list *b)
 /*
  * A build is near another if they share half of the larger one's adapters. It then is a damaged form of it if it has
  * at most half as many hosts. Among hosts with like names, a very rare build is one too, unless it has only other
- * models. A host that is named otherwise, such as login1 among gpu001 to gpu500, is of another kind.
+ * models; and so is a scattered one that only lacks adapters. A host that is named otherwise, such as login1 among
+ * gpu001 to gpu500, is of another kind.
  */
 static bool belongs_to(const struct member *member, const struct build *own, const struct build *usual)
 {
@@ -95,11 +107,14 @@ static bool belongs_to(const struct member *member, const struct build *own, con
 	const name_list *models = &member->models, *usual_models = &usual->members->models;
 	size_t shared = count_shared(models, usual_models);
 	bool is_near = shared * 2 >= MAX(models->count, usual_models->count);
+	bool is_minor = own->count * 2 <= usual->count;
 
 	if (usual->usual_name && !are_named_alike(member->host->name, usual->usual_name))
 		return false;
 	if (is_near)
-		return own->count == 1 || own->count * 2 <= usual->count;
+		return own->count == 1 || is_minor;
+	if (usual->usual_name && is_minor && shared == models->count && own->is_scattered)
+		return true;
 	return (!models->count || (usual->usual_name && shared)) && own->count <= MAX(usual->count / VERY_RARE, 1);
 }
 
@@ -136,7 +151,8 @@ host_kinds fleet_kinds(const struct fleet *fleet)
 			PUSH(&members, (struct member){ host, models_of(host) });
 	SORT(&members, compare_members);
 	FOR_EACH_RUN(first, end, &members, compare_models(&first->models, &end->models) == 0)
-		PUSH(&builds, (struct build){ first, end - first, usual_name_of(first, end - first) });
+		PUSH(&builds, (struct build){ first, end - first, usual_name_of(first, end - first),
+					      are_scattered(first, end - first) });
 	SORT(&builds, largest_first);
 	FOR_EACH(build, &builds)
 		place_build(&kinds, leaders, build);

@@ -35,6 +35,10 @@ static void report(const struct host_diagnosis *diagnosis, const char *address, 
 			   : card->has_netdev ? " It has a network interface, so RDMA may be switched off."
 					      : "";
 
+	/* A card's other functions went with it. */
+	if (ANY(earlier, &diagnosis->findings->list,
+		(*earlier)->rule == rules && pci_same_slot((*earlier)->ports.items->name, address)))
+		return;
 	finding_add_port(diagnosis->findings,
 			 findings_add(diagnosis->findings, rules,
 				      "Look for its address in the kernel's log, and at lspci.",
@@ -70,16 +74,13 @@ static void check_against_state(const struct host_diagnosis *diagnosis)
 static void run(const struct host_diagnosis *diagnosis)
 {
 	const struct host *host = diagnosis->host;
-	const char *reported = NULL;
 
 	FOR_EACH(card, &host->platform.cards) {
 		const struct pci_card *like = lacks_device(host, card) ? working_like(host, card) : NULL;
 
-		if (!like || pci_same_slot(reported, card->address))
-			continue;
-		report(diagnosis, card->address,
-		       findings_text(diagnosis->findings, "its like at %s has one", like->address));
-		reported = card->address;
+		if (like)
+			report(diagnosis, card->address,
+			       findings_text(diagnosis->findings, "its like at %s has one", like->address));
 	}
 	if (diagnosis->state)
 		check_against_state(diagnosis);

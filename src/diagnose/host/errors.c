@@ -27,7 +27,7 @@ static void check_port(const struct host_diagnosis *diagnosis, const struct host
 			out_printf(&risen, "%s%" PRIu64 " %s", risen.used ? ", " : "", rise.count, limit->noun);
 		seconds_left = MAX(seconds_left, rise.seconds_left);
 	}
-	if (!risen.used || host_port_has_finding(diagnosis, device, port, "port-flapping"))
+	if (!risen.used)
 		return;
 	at_host_port(diagnosis, device, port,
 		     findings_add(diagnosis->findings, rules, "Clean, reseat or replace the cable.",

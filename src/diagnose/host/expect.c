@@ -33,14 +33,14 @@ static void describe(struct out *text, const struct expectation *expectation)
 
 struct tally {
 	uint64_t active, fulfilled, not_known;
-	bool blames_a_cable, blames_a_setting;
+	uint64_t down_or_slow, set_up_otherwise;
 };
 
 static const char *advice_for(const struct tally *tally)
 {
-	if (tally->blames_a_cable)
+	if (tally->down_or_slow)
 		return "Look at the cables of these ports.";
-	if (tally->blames_a_setting)
+	if (tally->set_up_otherwise)
 		return "Set these ports up as expected.";
 	return "A device is missing: look at lspci and the kernel's log.";
 }
@@ -80,6 +80,15 @@ static bool spares_management(const struct host *host, const struct expectation 
 	return false;
 }
 
+/* They follow the ports, so that it is enough to accept those. */
+static void name_missing_cards(struct findings *findings, struct finding *unmet)
+{
+	unmet->subjects = unmet->ports.count;
+	FOR_EACH(missing, &findings->list)
+		if (finding_is(*missing, "device-missing"))
+			PUSH(&unmet->ports, *(*missing)->ports.items);
+}
+
 static bool is_met(const struct host_diagnosis *diagnosis, const struct expectation *expectation)
 {
 	AUTO(out) struct out subject = { 0 }, details = { 0 }, why = { 0 };
@@ -102,7 +111,10 @@ static bool is_met(const struct host_diagnosis *diagnosis, const struct expectat
 		tally.not_known += fulfilment == NOT_KNOWN;
 		if (fulfilment == FULFILLED)
 			continue;
-		*(falls_short(expectation, SETTING_RATE, at) ? &tally.blames_a_cable : &tally.blames_a_setting) = true;
+		if (falls_short(expectation, SETTING_RATE, at))
+			tally.down_or_slow++;
+		else
+			tally.set_up_otherwise++;
 		out_printf(&details, "; %s port %u %s", device->name, port->number, out_string(&why));
 		at_host_port(diagnosis, device, port, &short_ports);
 	}
@@ -120,6 +132,8 @@ static bool is_met(const struct host_diagnosis *diagnosis, const struct expectat
 					       wanted, tally.fulfilled, out_string(&details));
 
 	finding->ports = short_ports.ports;
+	if (tally.fulfilled + tally.set_up_otherwise < wanted)
+		name_missing_cards(diagnosis->findings, finding);
 	if (tally.fulfilled + tally.not_known >= wanted) {
 		finding->severity = SEVERITY_WARNING;
 		finding->advice =

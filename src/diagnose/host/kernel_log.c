@@ -68,6 +68,8 @@ static void report(const struct host_diagnosis *diagnosis, const struct kernel_m
 	FOR_EACH(device, &diagnosis->host->devices)
 		if (pci_same_slot(device->pci_address.text, message->address))
 			at_host_port(diagnosis, device, NULL, finding);
+	if (!finding->ports.count && *message->address)
+		finding_add_port(findings, finding, 0, message->address, 0);
 }
 
 static void run(const struct host_diagnosis *diagnosis)

@@ -173,8 +173,9 @@ static void check_inactive(const struct subject *at)
 
 	if (port->state.number > PORT_DOWN || value_is(port->physical_state, PHYSICAL_LINK_UP) ||
 	    value_is(port->physical_state, PHYSICAL_RECOVERING))
-		REPORT(at, PORT_NOT_ACTIVE, advice_for_inactive(port), "State: expected ACTIVE, found %s (%s).", state,
-		       physical);
+		at_ports_alike(at->diagnosis, at->device, port,
+			       findings_add(at->findings, &rules[PORT_NOT_ACTIVE], advice_for_inactive(port),
+					    "State: expected ACTIVE, found %s (%s).", state, physical));
 	else
 		check_down(at, state, physical);
 }
@@ -185,7 +186,10 @@ static void check_gids(const struct subject *at)
 
 	if (value_known(port->gid_index))
 		return;
-	if (port->gids_state != VALUE_READ)
+	if (port->gids_state == VALUE_UNSUPPORTED)
+		REPORT(at, VALUE_UNREAD, "A saved tree may have left it out.",
+		       "Could not read the GID table: sysfs lacks it, or a part of it.");
+	else if (port->gids_state != VALUE_READ)
 		host_value_unread(at->diagnosis, at->device, port, "the GID table");
 	else if (port->has_master)
 		REPORT(at, GID_UNROUTABLE, "That is normal for a bond's standby, and below a bridge.",
@@ -275,12 +279,14 @@ static void check_device(struct subject at)
 	if (state_is_gap(device->firmware.state))
 		report_unread(&at, "the firmware version");
 	if (device->unusable_because.text && !is_planes) {
-		struct finding *finding = REPORT(&at, DEVICE_UNUSABLE, "Programs here cannot use it.",
-						 "It cannot be opened: %s.", device->unusable_because.text);
+		struct finding *finding =
+			findings_add(at.findings, &rules[DEVICE_UNUSABLE], "Programs here cannot use it.",
+				     "It cannot be opened: %s.", device->unusable_because.text);
 
 		/* A job is often given only some of a node's devices. */
 		if (at.some_device_is_usable)
 			finding->severity = SEVERITY_INFO;
+		at_ports_alike(at.diagnosis, device, NULL, finding);
 	}
 	FOR_EACH(port, &device->ports) {
 		at.port = port;

@@ -80,12 +80,33 @@ static bool is_spare(const struct host *host, const struct host_device *device)
 	return false;
 }
 
+static struct finding *weighed(const struct host *host, const struct host_device *device, const struct host_port *port,
+			       struct finding *finding)
+{
+	if (is_spare(host, device) || (port && host_port_is_management(host, port)))
+		finding->severity = SEVERITY_INFO;
+	return finding;
+}
+
 struct finding *at_port_of_jobs(const struct host_diagnosis *diagnosis, const struct host_device *device,
 				const struct host_port *port, struct finding *finding)
 {
-	if (is_spare(diagnosis->host, device) || (port && host_port_is_management(diagnosis->host, port)))
-		finding->severity = SEVERITY_INFO;
-	return at_host_port(diagnosis, device, port, finding);
+	return at_host_port(diagnosis, device, port, weighed(diagnosis->host, device, port, finding));
+}
+
+struct finding *at_ports_alike(const struct host_diagnosis *diagnosis, const struct host_device *device,
+			       const struct host_port *port, struct finding *latest)
+{
+	struct findings *findings = diagnosis->findings;
+
+	weighed(diagnosis->host, device, port, latest);
+
+	struct finding *first = *FIND(earlier, &findings->list,
+				      (*earlier)->rule == latest->rule && (*earlier)->severity == latest->severity &&
+					      strcmp((*earlier)->message, latest->message) == 0);
+
+	findings->list.count -= first != latest;
+	return at_host_port(diagnosis, device, port, first);
 }
 
 static unsigned shared_bits(uint32_t a, uint32_t b)
@@ -148,13 +169,22 @@ bool host_port_serves_another_network(const struct host_port *port, const host_p
 	return host_port_is_ethernet(port) && (is_named_otherwise || has_far_address(port, rails));
 }
 
-/* Rails come in fours, eights and sixteens. */
-bool host_port_may_be_no_rail(const struct host_port *port, const host_port_list *rails)
+static bool is_among(const struct host_port *port, const host_port_list *rails)
 {
 	struct address_range range = range_of(rails);
 	uint32_t own = port->roce.address.ipv4;
-	bool is_among_them =
-		(own > range.lowest && own < range.highest) || (stem_length(port) && count_named_like(port, rails));
 
-	return rails->count >= FEWEST_RAILS && powerof2(rails->count) && !is_among_them;
+	return (own > range.lowest && own < range.highest) || (stem_length(port) && count_named_like(port, rails));
+}
+
+/* Rails come in fours, eights and sixteens. */
+bool host_port_may_be_no_rail(const struct host_port *port, const host_port_list *rails)
+{
+	return rails->count >= FEWEST_RAILS && powerof2(rails->count) && !is_among(port, rails);
+}
+
+/* Two rails and two ports for storage are common. Four of each, with one model and one range of addresses, are not. */
+bool host_ports_are_halves_of_rails(const host_port_list *a, const host_port_list *b)
+{
+	return a->count >= FEWEST_RAILS || ANY(port, a, is_among(*port, b)) || ANY(port, b, is_among(*port, a));
 }

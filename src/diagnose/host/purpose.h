@@ -18,8 +18,15 @@ bool host_is_cut_off(const struct host *host);
 struct finding *at_port_of_jobs(const struct host_diagnosis *diagnosis, const struct host_device *device,
 				const struct host_port *port, struct finding *finding);
 
+/* The same for the latest finding, which is taken back if an earlier one says the same: that then gets the port. */
+struct finding *at_ports_alike(const struct host_diagnosis *diagnosis, const struct host_device *device,
+			       const struct host_port *port, struct finding *latest);
+
 /* Whether its address or its name sets a RoCE port apart from these, as that of a storage port does from the rails. */
 bool host_port_serves_another_network(const struct host_port *port, const host_port_list *rails);
 
 /* Whether these are a full set of rails without it, and nothing places it among them. */
 bool host_port_may_be_no_rail(const struct host_port *port, const host_port_list *rails);
+
+/* Whether two lists of one length, which nothing sets apart, are rather one set of rails than two networks. */
+bool host_ports_are_halves_of_rails(const host_port_list *a, const host_port_list *b);

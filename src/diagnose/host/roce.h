@@ -14,9 +14,5 @@ static inline bool roce_is_in_use(const struct host_port *port)
 	return port->roce.links.count && value_is(port->state, PORT_ACTIVE) && value_known(port->gid_index);
 }
 
-/* As at_port_of_jobs(), for the last finding. The devices of a bond across two cards share what is said of it. */
-struct finding *at_roce_port(const struct host_diagnosis *diagnosis, const struct host_device *device,
-			     const struct host_port *port, struct finding *finding);
-
 /* Whether PFC is on, and fails this link's traffic. */
 bool pfc_is_faulty(const struct roce_port *roce, const struct ethernet_settings *settings);

@@ -30,10 +30,10 @@ struct subject {
 static void report(const struct subject *at, const struct rule *rule, const char *advice, const char *what,
 		   const char *where, struct recent_rise rise)
 {
-	at_roce_port(at->diagnosis, at->device, at->port,
-		     findings_add(at->diagnosis->findings, rule, advice,
-				  "%s of %s: %" PRIu64 " of late. This clears after %" PRIu64 " s more of quiet.", what,
-				  where, rise.count, rise.seconds_left));
+	at_ports_alike(at->diagnosis, at->device, at->port,
+		       findings_add(at->diagnosis->findings, rule, advice,
+				    "%s of %s: %" PRIu64 " of late. This clears after %" PRIu64 " s more of quiet.",
+				    what, where, rise.count, rise.seconds_left));
 }
 
 static struct recent_rise rise_of(const struct subject *at, const struct ethernet_link *link,

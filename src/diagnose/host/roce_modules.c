@@ -44,9 +44,9 @@ static void run(const struct host_diagnosis *diagnosis)
 				host_value_unread(diagnosis, device, port,
 						  findings_text(diagnosis->findings, "the module of %s", link->name));
 			if ((found = find_weak_light(diagnosis->findings, link)))
-				at_roce_port(diagnosis, device, port, found);
+				at_ports_alike(diagnosis, device, port, found);
 			if ((found = find_heat(diagnosis->findings, link)))
-				at_roce_port(diagnosis, device, port, found);
+				at_ports_alike(diagnosis, device, port, found);
 		}
 	}
 	for (size_t at = 0; is_denied && at < COUNT_OF(rules); at++)

@@ -26,23 +26,8 @@ struct subject {
 };
 
 #define REPORT(at, rule, ...) \
-	at_roce_port((at)->diagnosis, (at)->device, (at)->port, \
-		     findings_add((at)->diagnosis->findings, &rules[rule], __VA_ARGS__))
-
-struct finding *at_roce_port(const struct host_diagnosis *diagnosis, const struct host_device *device,
-			     const struct host_port *port, struct finding *finding)
-{
-	struct findings *findings = diagnosis->findings;
-
-	FOR_EACH(earlier, &findings->list) {
-		if ((*earlier)->rule != finding->rule || strcmp((*earlier)->message, finding->message) != 0)
-			continue;
-		findings->list.count -= *earlier != finding;
-		finding = *earlier;
-		break;
-	}
-	return at_port_of_jobs(diagnosis, device, port, finding);
-}
+	at_ports_alike((at)->diagnosis, (at)->device, (at)->port, \
+		       findings_add((at)->diagnosis->findings, &rules[rule], __VA_ARGS__))
 
 static void check_members(const struct subject *at)
 {

@@ -24,7 +24,7 @@ struct member {
 	const char *likeness;
 	const char *settings[SETTING_COUNT]; /* NULL where it is not known */
 
-	const char *differences; /* from most of its like, or NULL */
+	const char *differences; /* from the usual ones of its like, or NULL */
 	const struct member *example;
 	enum severity severity;
 };
@@ -70,30 +70,49 @@ static bool agree(const struct member *a, const struct member *b, enum setting s
 	return a->settings[setting] && b->settings[setting] && strcmp(a->settings[setting], b->settings[setting]) == 0;
 }
 
-/* The first of this member's like that has the setting as more than half of them do, or NULL. */
+static void list_agreeing(const struct member *own, const member_list *all, enum setting setting,
+			  host_port_list *agreeing)
+{
+	agreeing->count = 0;
+	FOR_EACH(other, all)
+		if (agree(own, other, setting) && are_alike(own, other))
+			PUSH(agreeing, other->port);
+}
+
+/* A port that a script passed over has a small MTU, and lacks the rest. */
+static bool is_set_up_further(const struct host_port *a, const struct host_port *b)
+{
+	const struct roce_port *left = &a->roce, *right = &b->roce;
+
+	return (COMPARE(a->netdev_mtu.number, b->netdev_mtu.number) ?: COMPARE(left->settings.pfc.number, right->settings.pfc.number) ?: COMPARE(left->settings.trust.number, right->settings.trust.number) ?: COMPARE(left->tos.number, right->tos.number)) > 0;
+}
+
+/* The first of this member's like with their most common setting, if two or more have it; or NULL. */
 static const struct member *find_usual(const struct member *own, const member_list *all, enum setting setting,
 				       host_port_list *agreeing)
 {
-	FOR_EACH(usual, all) {
-		size_t like_count = 0;
+	const struct member *usual = NULL;
+	size_t most = 1;
 
-		if (!are_alike(own, usual))
+	FOR_EACH(member, all) {
+		if (!member->settings[setting] || !are_alike(own, member) ||
+		    member != FIND(first, all, agree(first, member, setting) && are_alike(first, member)))
 			continue;
-		agreeing->count = 0;
-		FOR_EACH(other, all) {
-			like_count += are_alike(own, other);
-			if (are_alike(own, other) && agree(usual, other, setting))
-				PUSH(agreeing, other->port);
+		list_agreeing(member, all, setting, agreeing);
+		if (agreeing->count > most ||
+		    (usual && agreeing->count == most && is_set_up_further(member->port, usual->port))) {
+			most = agreeing->count;
+			usual = member;
 		}
-		if (2 * agreeing->count > like_count)
-			return usual;
 	}
-	return NULL;
+	if (usual)
+		list_agreeing(usual, all, setting, agreeing);
+	return usual;
 }
 
 static void find_differences(const struct host_diagnosis *diagnosis, struct member *odd, const member_list *all)
 {
-	AUTO(vector) host_port_list rails = { 0 };
+	AUTO(vector) host_port_list rails = { 0 }, as_odd = { 0 };
 	AUTO(out) struct out text = { 0 };
 
 	/* Where PFC misses the traffic, the finding that says so names the cause already. */
@@ -106,12 +125,21 @@ static void find_differences(const struct host_diagnosis *diagnosis, struct memb
 		if (!usual || agree(odd, usual, setting) || host_port_serves_another_network(odd->port, &rails) ||
 		    host_port_is_short_of(diagnosis, odd->device, odd->port, labels[setting].term))
 			continue;
+		list_agreeing(odd, all, setting, &as_odd);
 
+		/* Of two halves either may be the rails. */
+		bool is_half = as_odd.count == rails.count;
+
+		if (is_half && host_port_serves_another_network(usual->port, &as_odd))
+			continue;
+
+		bool is_rail = is_half ? host_ports_are_halves_of_rails(&rails, &as_odd)
+				       : !host_port_may_be_no_rail(odd->port, &rails);
 		bool does_harm = setting != MTU || usual->port->roce.rdma_mtu.number != odd->port->roce.rdma_mtu.number;
 
 		out_printf(&text, "%s: expected %s, found %s. ", labels[setting].name, usual->settings[setting],
 			   odd->settings[setting]);
-		if (does_harm && !host_port_may_be_no_rail(odd->port, &rails))
+		if (does_harm && is_rail)
 			odd->severity = SEVERITY_WARNING;
 		odd->example = usual;
 	}
@@ -138,7 +166,7 @@ static void report_differences(const struct host_diagnosis *diagnosis, struct me
 		member->example = NULL;
 	}
 	finding->message =
-		findings_text(diagnosis->findings, "%sSo %s %s unlike most ports of that model and rate, such as %s.",
+		findings_text(diagnosis->findings, "%sSo %s %s unlike other ports of that model and rate, such as %s.",
 			      odd.differences, out_string(&names), finding->ports.count > 1 ? "are" : "is",
 			      odd.example->port->netdev.text);
 }
@@ -162,11 +190,11 @@ static bool check_bond(const struct host_diagnosis *diagnosis, const struct memb
 			if (!settings[setting] || !bond->settings[setting] ||
 			    strcmp(settings[setting], bond->settings[setting]) == 0)
 				continue;
-			at_roce_port(diagnosis, bond->device, bond->port,
-				     findings_add(diagnosis->findings, rules, "Set the members up alike.",
-						  "%s: %s has %s, and %s has %s. Both are members of %s.",
-						  labels[setting].name, first, bond->settings[setting], link->name,
-						  settings[setting], bond->port->netdev.text));
+			at_ports_alike(diagnosis, bond->device, bond->port,
+				       findings_add(diagnosis->findings, rules, "Set the members up alike.",
+						    "%s: %s has %s, and %s has %s. Both are members of %s.",
+						    labels[setting].name, first, bond->settings[setting], link->name,
+						    settings[setting], bond->port->netdev.text));
 			return true;
 		}
 	}

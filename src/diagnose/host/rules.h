@@ -24,6 +24,9 @@ unsigned host_parts_to_check(bool has_state);
 /* Runs every family of the host and sorts what they found. */
 void diagnose_host(const struct host_diagnosis *diagnosis);
 
+/* Makes one finding of those that have one cause. Call it after what is skipped or accepted is gone. */
+void host_join_by_cause(const struct host_diagnosis *diagnosis);
+
 /* Adds to a finding's ports, and gives the finding back. A NULL port stands for the whole device. */
 struct finding *at_host_port(const struct host_diagnosis *diagnosis, const struct host_device *device,
 			     const struct host_port *port, struct finding *finding);

@@ -111,7 +111,7 @@ static void check_group_firmware(const struct member *group, size_t count, const
 			"Firmware: expected %s, found %s; %td of the %zu devices of model %s run the former.",
 			usual->device->firmware.text, member->device->firmware.text, most, count, member->likeness);
 
-		at_host_port(diagnosis, member->device, NULL, finding);
+		at_ports_alike(diagnosis, member->device, NULL, finding);
 	}
 }
 
