@@ -29,13 +29,15 @@ static const struct option_row events_options[] = {
 };
 
 struct question {
-	int64_t since, until;
+	struct event_choice choice;
 	struct job job;
 	struct selection selection;
+	struct past_scope scope;
 };
 
 static void question_cleanup(struct question *question)
 {
+	past_scope_cleanup(&question->scope);
 	job_cleanup(&question->job);
 	selection_cleanup(&question->selection);
 }
@@ -51,10 +53,10 @@ static int read_question(struct question *question, const struct context *contex
 			"events come from a history: name it with --history, and a span with --since and --until");
 	if (options->csv && context->global.json)
 		return fail_usage(error, "--csv and --json each name a format: give one of them");
-	if ((options->since && parse_time("--since", options->since, now, &question->since, error)) ||
-	    (options->until && parse_time("--until", options->until, now, &question->until, error)))
+	if ((options->since && parse_time("--since", options->since, now, &question->choice.since, error)) ||
+	    (options->until && parse_time("--until", options->until, now, &question->choice.until, error)))
 		return -1;
-	if (question->since > question->until)
+	if (question->choice.since > question->choice.until)
 		return fail_usage(error, "--since %s is later than --until %s", options->since, options->until);
 	if (job_read(&question->job, &options->job, error))
 		return -1;
@@ -79,44 +81,25 @@ static void say_what_is_covered(struct context *context, struct history *history
 		     out_string(&text));
 }
 
-static void print_events(struct context *context, struct history *history, const struct events *events,
-			 const struct events_options *options)
-{
-	AUTO(vector) trouble_list troubles = options->rank ? events_rank_links(events) : (trouble_list){ 0 };
-
-	if (context->global.json) {
-		struct json json = json_begin_document(context->out);
-
-		coverage_put_json(&json, history_first(history), history_last(history));
-		if (options->rank)
-			troubles_put_json(&json, &troubles);
-		else
-			events_put_json(&json, events);
-		json_end_document(&json);
-		return;
-	}
-	if (options->rank)
-		troubles_print(context->out, &troubles, options->csv);
-	else
-		(options->csv ? events_print_csv : events_print_text)(context->out, events);
-	say_what_is_covered(context, history, !events->list.count);
-}
-
-static int read_events(struct events *events, struct context *context, struct history *history,
-		       struct question *question, const struct events_options *options, struct error *error)
+static int narrow_to_job(struct question *question, struct context *context, struct history *history,
+			 const struct events_options *options, struct error *error)
 {
 	const struct job *job = &question->job;
-	const struct name_map *names = job_is_given(job) ? context_name_map(context, error) : NULL;
-	AUTO(vector) struct host_set absent = { 0 };
+	const struct name_map *names = context_name_map(context, error);
+	AUTO(vector) name_list absent = { 0 };
 	AUTO(out) struct out list = { 0 };
 
 	if (job->start && !options->since)
-		question->since = job->start;
+		question->choice.since = job->start;
 	if (job->end && !options->until)
-		question->until = history_time_after(history, job->end);
-	if ((job_is_given(job) && !names) || events_read(events, history, question->since, question->until, error) ||
-	    events_keep_in_scope(events, history, &job->hosts, question->until, names, &absent, error))
+		question->choice.until = history_time_after(history, job->end);
+	if (!names || past_scope_open(&question->scope, &question->choice, history, &job->hosts, names, error))
 		return -1;
+	if (!question->scope.scope)
+		return 0;
+	FOR_EACH(host, &question->scope.scope->hosts)
+		if (!host->found)
+			PUSH(&absent, host->name);
 	if (absent.count) {
 		hostlist_print(&list, absent.items, absent.count);
 		context_warn(context, "at the end of that time, no adapter was named after %s", out_string(&list));
@@ -124,24 +107,114 @@ static int read_events(struct events *events, struct context *context, struct hi
 	return 0;
 }
 
+/* The answer is printed as it is read. AUTO(answer) frees a local one. */
+struct answer {
+	const struct events_options *options;
+	struct out *out;
+	struct json json; /* zeroed unless it is wanted */
+	struct arena names;
+	struct event_list list;
+	struct events batch;
+	struct ranking ranking;
+	size_t count;
+};
+
+static void answer_cleanup(struct answer *answer)
+{
+	ranking_cleanup(&answer->ranking);
+	events_cleanup(&answer->batch);
+	event_list_cleanup(&answer->list);
+	arena_cleanup(&answer->names);
+}
+
+static void begin_answer(struct answer *answer, struct history *history, bool as_json)
+{
+	if (as_json) {
+		answer->json = json_begin_document(answer->out);
+		coverage_put_json(&answer->json, history_first(history), history_last(history));
+	}
+	if (as_json && !answer->options->rank)
+		json_begin_array(&answer->json, "events");
+	else if (answer->options->csv && !answer->options->rank)
+		events_print_csv(answer->out, &(struct events){ 0 }, false);
+}
+
+static void add_batch(struct answer *answer, const struct selection *selection)
+{
+	struct events *events = &answer->batch;
+
+	if (answer->options->serial)
+		events_keep_of_module(events, answer->options->serial);
+	events_filter(events, selection);
+	answer->count += events->list.count;
+	if (answer->options->rank)
+		ranking_add(&answer->ranking, events);
+	else if (answer->json.out)
+		events_put_json(&answer->json, events);
+	else if (answer->options->csv)
+		events_print_csv(answer->out, events, true);
+	else
+		events_print_text(answer->out, events);
+}
+
+static void end_answer(struct answer *answer)
+{
+	AUTO(vector) trouble_list troubles = ranking_list(&answer->ranking);
+
+	if (!answer->json.out) {
+		if (answer->options->rank)
+			troubles_print(answer->out, &troubles, answer->options->csv);
+		return;
+	}
+	if (answer->options->rank)
+		troubles_put_json(&answer->json, &troubles);
+	else
+		json_end_array(&answer->json);
+	json_end_document(&answer->json);
+}
+
+/* No transaction is open while it prints: a pager that is left open would make the writer's log grow for ever. */
+static int print_answer(struct context *context, struct history *history, const struct question *question,
+			const struct events_options *options, struct error *error)
+{
+	AUTO(answer) struct answer answer = { options, context->out };
+
+	database_begin(history->database, false);
+	history_require_sweep(history);
+	event_list_open(&answer.list, history, question->choice, &answer.names);
+
+	bool has_batch = event_list_next(&answer.list, &answer.batch);
+
+	if (database_end(history->database, error))
+		return -1;
+	begin_answer(&answer, history, context->global.json);
+	while (has_batch && !context->out->write_errno) {
+		add_batch(&answer, &question->selection);
+		database_begin(history->database, false);
+		has_batch = event_list_next(&answer.list, &answer.batch);
+		if (database_end(history->database, error))
+			return -1;
+	}
+	end_answer(&answer);
+	if (!context->global.json)
+		say_what_is_covered(context, history, !answer.count);
+	return 0;
+}
+
 static int run_events(struct context *context, const void *given, struct error *error)
 {
 	const struct events_options *options = given;
-	AUTO(question) struct question question = { .until = STILL_OPEN, .selection.columns = event_columns };
-	AUTO(events) struct events events = { 0 };
+	AUTO(question)
+	struct question question = { { .until = STILL_OPEN, .joins_runs = true }, .selection.columns = event_columns };
 
 	if (read_question(&question, context, options, error))
 		return -1;
 
 	AUTO(history) struct history *history = context_open_history(context, error);
 
-	if (!history || read_events(&events, context, history, &question, options, error))
+	if (!history || (job_is_given(&question.job) && narrow_to_job(&question, context, history, options, error)))
 		return -1;
-	if (options->serial)
-		events_keep_of_module(&events, options->serial);
-	events_filter(&events, &question.selection);
-	print_events(context, history, &events, options);
-	return 0;
+	return print_answer(context, history, &question, options, error);
 }
 
 static void describe_events(struct out *out)

@@ -9,6 +9,9 @@
 #include "history/span.h"
 #include "render/findings.h"
 
+/* The newest are kept, so that a bad night still fits in a mail. */
+enum { MOST_EVENTS = 5000 };
+
 static const struct file_kind report_file = { "a report", "^<!DOCTYPE html>.*<title>rdmascope report</title>" };
 
 static void announce(struct context *context, const struct findings *findings, size_t size)
@@ -28,9 +31,23 @@ static void announce(struct context *context, const struct findings *findings, s
 	}
 }
 
-/* Those of the span that the check looked back through. The demo's check takes none unasked, and its page a day. */
-static bool read_events(struct report_history *past, struct context *context, const struct span *span)
+static bool is_port_in_scope(const struct event_port *named, const void *fabric)
 {
+	const struct port *port = fabric_port_of_event(fabric, named);
+
+	return port && !port->is_left_out;
+}
+
+/* One with no ports is of the whole fabric. */
+static bool is_in_scope(const struct event *event, const void *fabric)
+{
+	return !event_ends(event)->count || event_has_port(event, is_port_in_scope, fabric);
+}
+
+/* Those of the span that the check looked back through. The demo's check takes none unasked, and its page a day. */
+static bool read_events(struct report_history *past, struct context *context, const struct fabric_check *check)
+{
+	const struct span *span = check->span;
 	struct error error;
 
 	if (!span->baseline && !context->global.demo)
@@ -43,28 +60,14 @@ static bool read_events(struct report_history *past, struct context *context, co
 		past->last = span->baseline ? span->last : history_last(history);
 		past->since = span->baseline ? span->first.time : past->last.time - DEFAULT_SPAN;
 	}
-	if (history && !events_read(&past->events, history, past->since, past->last.time, &error))
+
+	struct event_choice choice = { past->since, past->last.time,
+				       .concerns = check->findings.job ? is_in_scope : NULL, .owner = check->fabric };
+
+	if (history && !events_read(&past->events, history, choice, MOST_EVENTS, &error))
 		return true;
 	context_warn(context, "the report has no events: %s", error.message);
 	return false;
-}
-
-static bool has_port_in_scope(const event_ports *ports, const struct fabric *fabric)
-{
-	FOR_EACH(named, ports) {
-		const struct port *port = fabric_port_of_event(fabric, named);
-
-		if (port && !port->is_left_out)
-			return true;
-	}
-	return false;
-}
-
-/* One with no ports is of the whole fabric. */
-static bool is_in_scope(const struct event *event, const void *fabric)
-{
-	return !event_ends(event)->count || has_port_in_scope(&event->ports, fabric) ||
-	       has_port_in_scope(&event->old_ports, fabric) || has_port_in_scope(&event->links, fabric);
 }
 
 static int run_report(struct context *context, const void *given, struct error *error)
@@ -79,10 +82,8 @@ static int run_report(struct context *context, const void *given, struct error *
 	AUTO(memory) char *title = context_fabric_title(context, check.fabric);
 	AUTO(out) struct out page = { 0 };
 	struct report_history past = { 0 };
-	bool has_past = read_events(&past, context, check.span);
+	bool has_past = read_events(&past, context, &check);
 
-	if (check.findings.job)
-		events_keep(&past.events, is_in_scope, check.fabric);
 	report_print_html(&page, &(struct report){ title, check.fabric, &check.findings, check.routes, options->all,
 						   has_past ? &past : NULL });
 	events_cleanup(&past.events);

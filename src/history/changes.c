@@ -124,33 +124,37 @@ static void tell_of_manager(struct telling *telling, const struct port *end)
 		SQL_NUMBER(comparison->now.id), SQL_NUMBER(activity.number));
 }
 
+static struct fabric *fabric_of_state(const struct comparison *comparison, const bool *only, struct error *error)
+{
+	struct image_choice choice = { comparison->state->moment.time, .bridges_gaps = true, .only = only };
+
+	return image_fabric(state_image(comparison->state, choice), READ_EVERYTHING | diff_reads(NULL),
+			    comparison->names, error);
+}
+
 /* As they were when they left, so that what a node brings back, such as new firmware, is a change. */
-static int recall_returned(const struct comparison *comparison, struct image_choice choice, struct fabric **returned,
-			   struct error *error)
+static int recall_returned(const struct comparison *comparison, struct fabric **returned, struct error *error)
 {
 	AUTO(memory) bool *only = allocate(comparison->state->nodes.count, sizeof(*only));
+	bool has_any = false;
 
 	FOR_EACH_NODE(node, comparison->update->fabric) {
 		const struct known_node *known = comparison->update->known[node->index];
 
-		if (known && !known->is_present) {
-			only[known->index] = true;
-			choice.only = only;
-		}
+		if (known && !known->is_present)
+			has_any = only[known->index] = true;
 	}
-	*returned = choice.only ? state_fabric(comparison->state, choice, comparison->names, error) : NULL;
-	return choice.only && !*returned ? -1 : 0;
+	*returned = has_any ? fabric_of_state(comparison, only, error) : NULL;
+	return has_any && !*returned ? -1 : 0;
 }
 
 static int compare_fabrics(struct telling *telling, struct error *error)
 {
 	const struct comparison *comparison = telling->comparison;
-	struct image_choice choice = { comparison->state->moment.time, .bridges_gaps = true,
-				       .reads = diff_reads(NULL) };
-	AUTO(fabric) struct fabric *old = state_fabric(comparison->state, choice, comparison->names, error);
+	AUTO(fabric) struct fabric *old = fabric_of_state(comparison, NULL, error);
 	AUTO(fabric) struct fabric *returned = NULL;
 
-	if (!old || recall_returned(comparison, choice, &returned, error))
+	if (!old || recall_returned(comparison, &returned, error))
 		return fail_within(error, "%s", comparison->history->name);
 
 	AUTO(diff) struct diff diff = diff_of(old, telling->fabric);

@@ -4,6 +4,7 @@
 
 #include "history/allowance.h"
 #include "history/hardware.h"
+#include "history/load.h"
 #include "history/pasts.h"
 
 /* A finding of the whole fabric may name every port. */

@@ -24,6 +24,9 @@ struct event_port {
 
 typedef VECTOR(struct event_port) event_ports;
 
+/* As it is stored: which of an event's lists a port is in. */
+enum port_role { ROLE_OF_PORTS, ROLE_OF_OLD_PORTS, ROLE_OF_LINKS };
+
 struct event_gain {
 	unsigned end; /* which of event_ends() counted it */
 	const char *counter;
@@ -56,6 +59,7 @@ struct event {
 struct events {
 	struct arena arena;
 	VECTOR(struct event *) list;
+	size_t left_out; /* older ones, for which there was no room */
 };
 
 /* All text that is given to an event must outlive it, as that in their arena does. */
@@ -105,9 +109,3 @@ void event_store(struct history *history, struct event *event);
 /* Of one that is stored. Both add its gains. The first moves its end; the second adds the links that it lacks. */
 void event_store_more_gains(struct history *history, const struct event *event);
 void event_store_more_links(struct history *history, const struct event *event);
-
-/* Those that touch the span, in the order in which they were recorded. The name may be NULL for all. */
-void events_load(struct events *events, struct history *history, const char *name, int64_t since, int64_t until);
-
-/* Makes one event of each unbroken run of errors. */
-void events_join_runs(struct events *events);

@@ -11,6 +11,7 @@ struct imaging {
 		const uint8_t *bits;
 	})
 	masks;
+	struct reading_pool pool;
 };
 
 /* The image may outlive the state. */
@@ -42,7 +43,7 @@ static void copy_port(struct imaging *imaging, struct image_port *made, const st
 		}
 		reading.time = imaging->choice.time;
 		reading.held = fact->mask ? copy_of_mask(imaging, fact->mask) : NULL;
-		readings_store(&made->readings, &imaging->image->arena, &reading);
+		readings_share(&made->readings, &imaging->image->arena, &imaging->pool, &reading);
 	}
 }
 
@@ -82,13 +83,12 @@ struct image *state_image(const struct state *state, struct image_choice choice)
 	return image;
 }
 
-struct fabric *state_fabric(const struct state *state, struct image_choice choice, const struct name_map *names,
-			    struct error *error)
+struct fabric *image_fabric(struct image *image, unsigned reads, const struct name_map *names, struct error *error)
 {
-	AUTO(source) struct source *source = image_source(state_image(state, choice), false);
+	AUTO(source) struct source *source = image_source(image, false);
 	AUTO(engine) struct engine *engine = engine_new(source, &(struct engine_settings){ 0 });
-	struct fabric *fabric = fabric_discover(
-		engine, &(struct sweep_options){ .reads = READ_EVERYTHING | choice.reads, .names = names }, error);
+	struct fabric *fabric =
+		fabric_discover(engine, &(struct sweep_options){ .reads = reads, .names = names }, error);
 
 	if (fabric)
 		fabric_detach(fabric);
@@ -121,7 +121,7 @@ struct image *history_image_at(struct history *history, int64_t time, struct err
 	int result = history_find_moment(history, time, &moment, error);
 
 	if (!result)
-		state_load(&state, history, moment);
+		state_load(&state, history, moment, ALL_PARTS);
 	if (database_end(history->database, error) || result)
 		return NULL;
 	return state_image(&state, (struct image_choice){ .time = moment.time });

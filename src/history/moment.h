@@ -8,16 +8,14 @@
 struct image_choice {
 	int64_t time;	   /* of the image and all its readings */
 	bool bridges_gaps; /* an attribute that the last sweep missed has the answer from before */
-	unsigned reads;	   /* what a sweep of it reads besides READ_EVERYTHING */
 	const bool *only;  /* for each node: these alone, with no cables. NULL for all that are present */
 };
 
 /* At least one node must be chosen. */
 struct image *state_image(const struct state *state, struct image_choice choice);
 
-/* The same, swept. */
-struct fabric *state_fabric(const struct state *state, struct image_choice choice, const struct name_map *names,
-			    struct error *error);
+/* Sweeps it for these parts (enum sweep_reads), and frees it. */
+struct fabric *image_fabric(struct image *image, unsigned reads, const struct name_map *names, struct error *error);
 
 /* As the last sweep up to that time saw it; the error says when the history starts. */
 struct image *history_image_at(struct history *history, int64_t time, struct error *error);

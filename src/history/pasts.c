@@ -1,5 +1,7 @@
 #include "history/pasts.h"
 
+#include "history/load.h"
+
 #define SETTLING (10 * MINUTE)
 #define REROUTING (10 * SECOND)
 

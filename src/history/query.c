@@ -1,15 +1,24 @@
 #include "history/query.h"
 
-#include "history/moment.h"
 #include <strings.h>
 
-int events_read(struct events *events, struct history *history, int64_t since, int64_t until, struct error *error)
+#include "history/moment.h"
+
+void history_require_sweep(struct history *history)
 {
+	struct error error;
+
+	if (history_find_moment(history, STILL_OPEN, &(struct moment){ 0 }, &error))
+		database_fail(history->database, &error);
+}
+
+int events_read(struct events *events, struct history *history, struct event_choice choice, size_t most,
+		struct error *error)
+{
+	choice.joins_runs = true;
 	database_begin(history->database, false);
-	events_load(events, history, NULL, since, until);
-	events_join_runs(events);
-	if (history_find_moment(history, STILL_OPEN, &(struct moment){ 0 }, error))
-		database_fail(history->database, error);
+	history_require_sweep(history);
+	events_load_newest(events, history, choice, most);
 	return database_end(history->database, error);
 }
 
@@ -77,13 +86,6 @@ static int compare_links(const struct trouble *a, const struct trouble *b)
 		       ?: compare_ports(lesser_end(a, false), lesser_end(b, false));
 }
 
-static int compare_links_and_times(const void *left, const void *right)
-{
-	const struct trouble *a = left, *b = right;
-
-	return compare_links(a, b) ?: COMPARE(a->last, b->last);
-}
-
 static int compare_troubles(const void *left, const void *right)
 {
 	const struct trouble *a = left, *b = right;
@@ -91,41 +93,61 @@ static int compare_troubles(const void *left, const void *right)
 	return COMPARE(b->link_downs, a->link_downs) ?: COMPARE(b->errors, a->errors) ?: COMPARE(b->events, a->events) ?: compare_links(a, b);
 }
 
-static struct trouble trouble_in(const struct event *event)
-{
-	struct trouble trouble = { { event->ports.items[0] }, .events = 1 };
+struct ranked_link {
+	uint64_t key[4]; /* the GUID and the port of each end, the lesser first */
+	struct trouble trouble;
+	UT_hash_handle hh;
+};
 
-	if (event->is_link)
-		trouble.ends[1] = event->ports.items[1];
-	trouble.last = event->until == STILL_OPEN ? event->time : event->until;
-	trouble.link_downs = event_link_downs(event);
-	trouble.errors = event_link_errors(event);
-	return trouble;
+static struct trouble *trouble_like(struct ranking *ranking, const struct trouble *trouble)
+{
+	const struct event_port *lesser = lesser_end(trouble, true), *greater = lesser_end(trouble, false);
+	struct ranked_link wanted = { { lesser->guid, lesser->number, greater->guid, greater->number } }, *link;
+
+	HASH_FIND(hh, ranking->links, wanted.key, sizeof(wanted.key), link);
+	if (!link) {
+		link = memcpy(arena_allocate(&ranking->arena, sizeof(*link)), &wanted, sizeof(*link));
+		HASH_ADD(hh, ranking->links, key, sizeof(link->key), link);
+	}
+	return &link->trouble;
 }
 
-trouble_list events_rank_links(const struct events *events)
+static void add_trouble(struct ranking *ranking, const struct event *event)
 {
-	trouble_list troubles = { 0 };
-	size_t kept = 0;
+	struct trouble own = { { event->ports.items[0],
+				 event->is_link ? event->ports.items[1] : (struct event_port){ 0 } },
+			       .last = event->until == STILL_OPEN ? event->time : event->until };
+	struct trouble *sum = trouble_like(ranking, &own);
 
+	if (own.last >= sum->last) {
+		memcpy(sum->ends, own.ends, sizeof(own.ends));
+		sum->last = own.last;
+	}
+	sum->link_downs += event_link_downs(event);
+	sum->errors += event_link_errors(event);
+	sum->events++;
+}
+
+void ranking_add(struct ranking *ranking, const struct events *events)
+{
 	FOR_EACH(event, &events->list)
 		if ((*event)->is_link || ((*event)->ports.count == 1 && (*event)->ports.items[0].number))
-			PUSH(&troubles, trouble_in(*event));
-	SORT(&troubles, compare_links_and_times);
-	FOR_EACH(trouble, &troubles) {
-		struct trouble sum = *trouble;
+			add_trouble(ranking, *event);
+}
 
-		if (kept && compare_links(&troubles.items[kept - 1], trouble) == 0) {
-			sum.link_downs += troubles.items[--kept].link_downs;
-			sum.errors += troubles.items[kept].errors;
-			sum.events += troubles.items[kept].events;
-		}
-		troubles.items[kept++] = sum;
-	}
-	troubles.count = kept;
+trouble_list ranking_list(const struct ranking *ranking)
+{
+	trouble_list troubles = { 0 };
+
+	for (const struct ranked_link *link = ranking->links; link; link = link->hh.next)
+		if (link->trouble.link_downs || link->trouble.errors)
+			PUSH(&troubles, link->trouble);
 	SORT(&troubles, compare_troubles);
-	while (troubles.count && !troubles.items[troubles.count - 1].link_downs &&
-	       !troubles.items[troubles.count - 1].errors)
-		troubles.count--;
 	return troubles;
+}
+
+void ranking_cleanup(struct ranking *ranking)
+{
+	HASH_CLEAR(hh, ranking->links);
+	arena_cleanup(&ranking->arena);
 }

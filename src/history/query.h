@@ -1,12 +1,15 @@
 /* Questions to a list of events: which concern this module, and which links gave most trouble. */
 #pragma once
 
-#include "history/event.h"
+#include "history/load.h"
 
-/* In a transaction of its own, with each run of errors as one event. */
-int events_read(struct events *events, struct history *history, int64_t since, int64_t until, struct error *error);
+/* Within a transaction, which fails if nothing has been recorded. */
+void history_require_sweep(struct history *history);
 
-typedef bool event_test(const struct event *event, const void *owner);
+/* As events_load_newest(), in a transaction of its own, with each run of errors as one event. */
+int events_read(struct events *events, struct history *history, struct event_choice choice, size_t most,
+		struct error *error);
+
 void events_keep(struct events *events, event_test *passes, const void *owner);
 
 typedef bool port_test(const struct event_port *port, const void *owner);
@@ -26,5 +29,12 @@ struct trouble {
 
 typedef VECTOR(struct trouble) trouble_list;
 
-/* The worst first. The caller frees the items. */
-trouble_list events_rank_links(const struct events *events);
+/* Zeroed, it is empty. AUTO(ranking) frees a local one. The names of its ports are those that the events had. */
+struct ranking {
+	struct ranked_link *links;
+	struct arena arena;
+};
+
+void ranking_add(struct ranking *ranking, const struct events *events);
+trouble_list ranking_list(const struct ranking *ranking); /* the worst first. The caller frees the items */
+void ranking_cleanup(struct ranking *ranking);

@@ -122,7 +122,7 @@ static void catch_up(struct recorder *recorder, struct moment last)
 {
 	if (recorder->is_in_step && recorder->state.moment.id == last.id)
 		return;
-	state_load(&recorder->state, recorder->history, last);
+	state_load(&recorder->state, recorder->history, last, ALL_PARTS);
 	episodes_load(&recorder->episodes, recorder->history, last);
 	recorder->is_in_step = true;
 }

@@ -1,9 +1,12 @@
 #include "history/span.h"
 
+#include "diagnose/registry.h"
 #include "fabric/counters.h"
 #include "history/clocks.h"
 #include "history/hardware.h"
+#include "history/load.h"
 #include "history/moment.h"
+#include "history/rule_places.h"
 
 typedef VECTOR(struct known_node *) known_nodes;
 
@@ -92,6 +95,49 @@ static void carry_gains(struct span *span, const struct event *event)
 	}
 }
 
+static void carry_all_gains(struct span *span, struct history *history, struct event_choice choice)
+{
+	AUTO(arena) struct arena names = { 0 };
+	AUTO(event_list) struct event_list list;
+	AUTO(events) struct events events = { 0 };
+
+	event_list_open(&list, history, choice, &names);
+	while (event_list_next(&list, &events))
+		FOR_EACH(event, &events.list)
+			carry_gains(span, *event);
+}
+
+struct finding_search {
+	struct moment last;
+	struct rule_places *seen;
+};
+
+/* It is asked newest first. */
+static bool is_last_or_holds(const struct event *event, const void *owner)
+{
+	const struct finding_search *search = owner;
+	const struct rule *rule = event->rule ? rule_named(event->rule, OF_FABRIC) : NULL;
+	struct event_port first = event->ports.count ? event->ports.items[0] : (struct event_port){ 0 };
+
+	if (!rule || event->sweep > search->last.id)
+		return false;
+	return rule_places_add(search->seen, rule, first.guid, first.number) || event->until > search->last.time;
+}
+
+static void read_events(struct span *span, struct history *history, const struct span_request *request)
+{
+	int64_t since = MIN(span->first.time, request->since);
+	int64_t until = request->until == STILL_OPEN ? STILL_OPEN : span->last.time;
+	AUTO(rule_places) struct rule_places seen = { 0 };
+	struct finding_search search = { span->last, &seen };
+
+	carry_all_gains(span, history, (struct event_choice){ since, until, .has_gains = true });
+	events_load_newest(
+		&span->findings, history,
+		(struct event_choice){ since, until, EVENT_FINDING, .concerns = is_last_or_holds, .owner = &search },
+		SIZE_MAX);
+}
+
 /* Gives when the last sweep was, by the clock of the request. */
 static int64_t time_of_last(const struct span *span, struct history *history, const struct span_request *request)
 {
@@ -122,7 +168,7 @@ static bool reaches_too_far(const struct span *span, int64_t since, int64_t last
 	return span->first.id < span->last.id && length - asked > MAX(asked, 2 * HOUR);
 }
 
-static int read_span(struct span *span, int64_t *start, struct history *history, const struct span_request *request,
+static int read_span(struct span *span, struct history *history, const struct span_request *request,
 		     struct error *error)
 {
 	if (history_find_moment(history, request->until, &span->last, error))
@@ -136,49 +182,50 @@ static int read_span(struct span *span, int64_t *start, struct history *history,
 	span->cabled = span->first;
 	if (reaches_too_far(span, request->since, last_time))
 		span->first = history_moment_after(history, span->first.id);
-	*start = last_time - (span->last.id - span->first.id) * MILLISECOND;
-	span->unwatched = span->first.id != span->cabled.id ? *start - request->since : 0;
+
+	int64_t start = last_time - (span->last.id - span->first.id) * MILLISECOND;
+
+	span->unwatched = span->first.id != span->cabled.id ? start - request->since : 0;
 	span->idle = request->until == STILL_OPEN && request->now ? request->now - last_time : 0;
-	state_load(&span->state, history, span->last);
+	state_load(&span->state, history, span->last, READ_EVERYTHING | (request->wants_last ? HARDWARE_READS : 0));
 	if (database_check(history->database, error))
 		return -1;
 	if (request->wants_last) {
-		span->at_last = state_fabric(&span->state, (struct image_choice){ last_time, .reads = HARDWARE_READS },
-					     request->names, error);
+		span->at_last = image_fabric(state_image(&span->state, (struct image_choice){ last_time }),
+					     READ_EVERYTHING | HARDWARE_READS, request->names, error);
 		if (!span->at_last)
 			return fail_within(error, "%s", history->name);
 	}
 	bring_back_what_was_lost(span, history);
+	if (database_check(history->database, error))
+		return -1;
+
+	struct image *image = state_image(&span->state, (struct image_choice){ start, .bridges_gaps = true });
+
+	state_forget_facts(&span->state);
+	span->baseline = image_fabric(image, READ_EVERYTHING, request->names, error);
+	if (!span->baseline)
+		return fail_within(error, "%s", history->name);
 	if (!request->cabling_only)
-		events_load(&span->events, history, NULL, MIN(span->first.time, request->since),
-			    request->until == STILL_OPEN ? STILL_OPEN : span->last.time);
+		read_events(span, history, request);
 	return 0;
 }
 
 int span_load(struct span *span, struct history *history, const struct span_request *request, struct error *error)
 {
-	struct image_choice choice = { .bridges_gaps = true };
-
 	span_cleanup(span);
 	span->name = copy_text(history->name);
 	database_begin(history->database, false);
-	if (read_span(span, &choice.time, history, request, error))
+	if (read_span(span, history, request, error))
 		database_fail(history->database, error);
-	if (database_end(history->database, error))
-		return -1;
-	span->baseline = state_fabric(&span->state, choice, request->names, error);
-	if (!span->baseline)
-		return fail_within(error, "%s", history->name);
-	FOR_EACH(event, &span->events.list)
-		carry_gains(span, *event);
-	return 0;
+	return database_end(history->database, error);
 }
 
 void span_cleanup(struct span *span)
 {
 	fabric_cleanup(&span->baseline);
 	fabric_cleanup(&span->at_last);
-	events_cleanup(&span->events);
+	events_cleanup(&span->findings);
 	state_cleanup(&span->state);
 	free(span->name);
 	*span = (struct span){ 0 };

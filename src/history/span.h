@@ -13,8 +13,8 @@ struct span {
 	struct moment first, last; /* its sweeps. The first is the last one before its start, if there is one */
 	struct moment cabled;	   /* that one too, where the first had to be a later one */
 	int64_t unwatched, idle;   /* the time that it then lacks at its start; and the time since its last sweep */
-	struct state state;
-	struct events events; /* those that touch it */
+	struct state state;	   /* only its nodes, by which a fabric is known */
+	struct events findings;	   /* those that hold at its end, and the last of each rule at each port */
 
 	/*
 	 * Each link that was there at any time in the span, where it last was. Its counters are those of the last

@@ -87,14 +87,32 @@ const struct mask *state_add_mask(struct state *state, int64_t id, const uint8_t
 
 struct fact *state_add_fact(struct state *state, struct known_port *port, struct attribute *attribute, uint32_t item)
 {
-	struct fact *fact = arena_allocate(&state->arena, sizeof(*fact) + attribute->record->size);
+	struct fact *fact = arena_allocate(&state->fact_arena, sizeof(*fact));
 
-	fact->stored.reading =
-		(struct reading){ .record = attribute->record, .bytes = (uint8_t *)(fact + 1), .modifier = item };
+	fact->stored.reading = (struct reading){ .record = attribute->record, .modifier = item };
 	fact->stored.next = port->facts;
 	fact->attribute = attribute;
 	port->facts = &fact->stored;
 	return fact;
+}
+
+/* Most ports of a switch are alike, so a new fact shares the bytes of the one before it until either changes. */
+void state_set_bytes(struct state *state, struct fact *fact, const uint8_t *bytes)
+{
+	struct reading *own = &fact->stored.reading;
+	struct reading *like = fact->attribute->latest ? &fact->attribute->latest->stored.reading : NULL;
+	size_t size = own->record->size;
+
+	if (!own->bytes)
+		fact->attribute->latest = fact;
+	if (!own->bytes && like && memcmp(like->bytes, bytes, size) == 0) {
+		own->bytes = like->bytes;
+		like->owns_bytes = false;
+		return;
+	}
+	own->bytes =
+		memcpy(own->owns_bytes ? (void *)own->bytes : arena_allocate(&state->fact_arena, size), bytes, size);
+	own->owns_bytes = true;
 }
 
 static struct known_port *port_with_id(const struct state *state, int64_t node_id, int64_t number)
@@ -162,13 +180,29 @@ static const struct record *record_named(const char *key)
 	return strcmp(key, cable_record.key) == 0 ? &cable_record : record_with_key(key);
 }
 
-static void load_layouts(struct state *state, struct database *database)
+/* Gives a bit for the id of each attribute that is passed over, so far as there are bits. */
+static uint64_t load_attributes(struct state *state, struct database *database, unsigned parts)
 {
 	struct rows rows = QUERY(database, "SELECT id, key FROM attributes ORDER BY id");
+	uint64_t unwanted = 0;
 
-	while (rows_next(&rows))
-		state_add_attribute(state, row_number(&rows, 0), record_named(row_text(&rows, 1) ?: ""));
-	for (rows = QUERY(database, "SELECT id, bits FROM masks ORDER BY id"); rows_next(&rows);) {
+	while (rows_next(&rows)) {
+		const struct record *record = record_named(row_text(&rows, 1) ?: "");
+		bool is_wanted = record && (!record->when || record->when & parts);
+		int64_t id = row_number(&rows, 0);
+
+		state_add_attribute(state, id, is_wanted ? record : NULL);
+		if (!is_wanted && id >= 0 && id < 63)
+			unwanted |= BIT(id);
+	}
+	return unwanted;
+}
+
+static void load_masks(struct state *state, struct database *database)
+{
+	struct rows rows = QUERY(database, "SELECT id, bits FROM masks ORDER BY id");
+
+	while (rows_next(&rows)) {
 		uint8_t bits[LARGEST_RECORD] = { 0 };
 		size_t size;
 		const uint8_t *packed = row_bytes(&rows, 1, &size);
@@ -200,6 +234,7 @@ static void take_version(struct state *state, struct known_port *port, struct fa
 {
 	struct reading *reading = &fact->stored.reading;
 	const char *failure = row_text(rows, 3);
+	uint8_t bytes[LARGEST_RECORD];
 	size_t size;
 	const uint8_t *packed = row_bytes(rows, 2, &size);
 
@@ -215,7 +250,8 @@ static void take_version(struct state *state, struct known_port *port, struct fa
 	reading->state = fact->mask ? VALUE_READ : fact->state;
 	reading->status = fact->mask ? 0 : fact->status;
 	reading->held = fact->mask ? fact->mask->bits : NULL;
-	unpack_zeros(memset(fact + 1, 0, reading->record->size), reading->record->size, packed, size);
+	unpack_zeros(memset(bytes, 0, reading->record->size), reading->record->size, packed, size);
+	state_set_bytes(state, fact, bytes);
 	state_interpret(state, port, fact);
 }
 
@@ -242,19 +278,23 @@ static void load_facts(struct state *state, struct rows rows)
 #define VERSION_COLUMNS "sweep, mask, bytes, failure, status"
 #define FACT_COLUMNS "id, node, port, attribute, item"
 
-void state_load(struct state *state, struct history *history, struct moment moment)
+void state_load(struct state *state, struct history *history, struct moment moment, unsigned parts)
 {
 	struct database *database = history->database;
 
 	state_cleanup(state);
 	state->moment = moment;
-	load_layouts(state, database);
+
+	uint64_t unwanted = load_attributes(state, database, parts);
+
+	load_masks(state, database);
 	load_nodes(state, database);
 	load_facts(state,
 		   QUERY(database,
 			 "SELECT " VERSION_COLUMNS ", " FACT_COLUMNS " FROM facts CROSS JOIN versions"
-			 " ON fact = id AND sweep = (SELECT max(sweep) FROM versions WHERE fact = id AND sweep <= ?)",
-			 SQL_NUMBER(moment.id)));
+			 " ON fact = id AND sweep = (SELECT max(sweep) FROM versions WHERE fact = id AND sweep <= ?)"
+			 " WHERE NOT ? >> attribute & 1",
+			 SQL_NUMBER(moment.id), SQL_NUMBER(unwanted)));
 	load_facts(state, QUERY(database,
 				"SELECT " VERSION_COLUMNS ", " FACT_COLUMNS
 				" FROM drafts CROSS JOIN facts ON fact = id WHERE sweep <= ?",
@@ -281,6 +321,16 @@ void state_roll_back(struct state *state, struct history *history, struct known_
 		take_version(state, port, fact, &rows);
 }
 
+void state_forget_facts(struct state *state)
+{
+	FOR_EACH(node, &state->nodes)
+		for (unsigned number = 0; number <= (*node)->key.port_count; number++)
+			(*node)->ports[number].facts = NULL;
+	FOR_EACH(attribute, &state->attributes)
+		(*attribute)->latest = NULL;
+	arena_cleanup(&state->fact_arena);
+}
+
 void state_cleanup(struct state *state)
 {
 	HASH_CLEAR(hh, state->by_key);
@@ -289,5 +339,6 @@ void state_cleanup(struct state *state)
 	free(state->attributes.items);
 	free(state->masks.items);
 	arena_cleanup(&state->arena);
+	arena_cleanup(&state->fact_arena);
 	*state = (struct state){ 0 };
 }

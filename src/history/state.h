@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include <limits.h>
+
 #include "fabric/fabric.h"
 #include "history/layout.h"
 #include "history/store.h"
@@ -18,8 +20,9 @@ struct mask {
 
 struct attribute {
 	int64_t id;
-	const struct record *record; /* NULL if only a later release knows it */
+	const struct record *record; /* NULL if only a later release knows it, or it was not loaded */
 	struct layout layout;
+	struct fact *latest; /* that was given its first bytes */
 };
 
 struct fact {
@@ -55,7 +58,7 @@ struct known_node {
 
 /* Zeroed, it is empty. AUTO(state) frees a local one. */
 struct state {
-	struct arena arena;
+	struct arena arena, fact_arena;
 	struct moment moment;
 	struct known_port *origin;
 	VECTOR(struct known_node *) nodes; /* in the order of their ids, as the next two */
@@ -67,8 +70,14 @@ struct state {
 #define FOR_EACH_FACT(fact_, port) \
 	for (struct fact *fact_ = (struct fact *)(port)->facts; fact_; fact_ = (struct fact *)fact_->stored.next)
 
-/* Within a transaction, as all that follows. A failure is the database's. */
-void state_load(struct state *state, struct history *history, struct moment moment);
+#define ALL_PARTS UINT_MAX
+
+/*
+ * Within a transaction, as all that follows. A failure is the database's. Of what a sweep reads only if it is told to,
+ * it loads these parts (enum sweep_reads); a writer needs all.
+ */
+void state_load(struct state *state, struct history *history, struct moment moment, unsigned parts);
+void state_forget_facts(struct state *state); /* they are nearly all of its memory */
 void state_cleanup(struct state *state);
 
 /* Takes one fact back to an earlier sweep, if it was known then. */
@@ -89,6 +98,7 @@ bool state_is_of(const struct state *state, const struct fabric *fabric);
 struct known_node *state_add_node(struct state *state, int64_t id, struct known_key key);
 struct attribute *state_add_attribute(struct state *state, int64_t id, const struct record *record);
 struct fact *state_add_fact(struct state *state, struct known_port *port, struct attribute *attribute, uint32_t item);
+void state_set_bytes(struct state *state, struct fact *fact, const uint8_t *bytes);
 const struct mask *state_add_mask(struct state *state, int64_t id, const uint8_t *bits);
 void state_interpret(const struct state *state, struct known_port *port,
 		     const struct fact *fact); /* if it is our own */

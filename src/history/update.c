@@ -126,6 +126,7 @@ static const struct mask *mask_of(const struct writer *writer, const struct fact
 static void take_reading(const struct writer *writer, struct fact *fact, const struct reading *reading)
 {
 	struct reading *last_answer = &fact->stored.reading;
+	uint8_t bytes[LARGEST_RECORD] = { 0 };
 
 	fact->sweep = writer->sweep;
 	fact->state = reading->state;
@@ -138,7 +139,8 @@ static void take_reading(const struct writer *writer, struct fact *fact, const s
 	last_answer->held = fact->mask ? fact->mask->bits : NULL;
 	/* Also the bits that a dump does not hold: a sweep of it needs what stands in for them. */
 	if (fact->mask)
-		keep_bits((uint8_t *)(fact + 1), reading->bytes, fact->attribute->layout.kept, reading->record->size);
+		keep_bits(bytes, reading->bytes, fact->attribute->layout.kept, reading->record->size);
+	state_set_bytes(writer->state, fact, bytes);
 }
 
 static void store_version(const struct writer *writer, const struct fact *fact, bool is_draft)

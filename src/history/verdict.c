@@ -4,40 +4,13 @@
 #include "diagnose/physical/evidence.h"
 #include "diagnose/registry.h"
 #include "diagnose/rules.h"
+#include "history/rule_places.h"
 
-struct place {
-	struct place_key {
-		uint64_t rule, guid, number;
-	} key;
-	UT_hash_handle hh;
-};
-
-struct places {
-	struct arena arena;
-	struct place *table;
-};
-
-/* Gives whether it is new. */
-static bool add_place(struct places *places, const struct rule *rule, uint64_t guid, unsigned number)
+static void add_places_of(struct rule_places *places, const struct finding *finding)
 {
-	struct place_key key;
-	struct place *place;
-
-	memcpy(&key, (uint64_t[]){ (uintptr_t)rule, guid, number }, sizeof(key)); /* uthash reads it as bytes */
-	HASH_FIND(hh, places->table, &key, sizeof(key), place);
-	if (place)
-		return false;
-	place = arena_allocate(&places->arena, sizeof(*place));
-	place->key = key;
-	HASH_ADD(hh, places->table, key, sizeof(key), place);
-	return true;
-}
-
-static void add_places_of(struct places *places, const struct finding *finding)
-{
-	add_place(places, finding->rule, 0, 0);
+	rule_places_add(places, finding->rule, 0, 0);
 	for (size_t at = 0; at < MIN(finding->ports.count, 2); at++)
-		add_place(places, finding->rule, finding->ports.items[at].guid, finding->ports.items[at].number);
+		rule_places_add(places, finding->rule, finding->ports.items[at].guid, finding->ports.items[at].number);
 }
 
 /* These were found over another span than the one that is asked about. */
@@ -72,24 +45,22 @@ static struct finding *add_finding(struct findings *findings, const struct rule 
 
 void span_add_recorded_findings(const struct span *span, int64_t since, struct findings *findings)
 {
-	struct places places = { 0 };
+	AUTO(rule_places) struct rule_places places = { 0 };
 
 	FOR_EACH(finding, &findings->list)
 		add_places_of(&places, *finding);
-	for (size_t at = span->events.list.count; at--;) {
-		const struct event *event = span->events.list.items[at];
-		const struct rule *rule = event->rule ? rule_named(event->rule, OF_FABRIC) : NULL;
+	for (size_t at = span->findings.list.count; at--;) {
+		const struct event *event = span->findings.list.items[at];
+		const struct rule *rule = rule_named(event->rule, OF_FABRIC);
 		struct event_port first = event->ports.count ? event->ports.items[0] : (struct event_port){ 0 };
-		bool is_in_span = event->sweep <= span->last.id && event->until > MIN(since, span->last.time);
+		bool is_in_span = event->until > MIN(since, span->last.time);
 
-		if (!rule || !is_in_span || looks_back(rule) || !add_place(&places, rule, first.guid, first.number))
+		if (!is_in_span || looks_back(rule) || !rule_places_add(&places, rule, first.guid, first.number))
 			continue;
 		add_places_of(&places, add_finding(findings, rule, event, span->last.time));
 		findings_take_back_not_run(findings, rule);
 	}
 	findings_sort(findings);
-	HASH_CLEAR(hh, places.table);
-	arena_cleanup(&places.arena);
 }
 
 /* Counters bridge a time with no sweeps, but do not tell on which of its days a link fell. */

@@ -1,6 +1,7 @@
 #include "render/events.h"
 
 #include "base/times.h"
+#include "render/findings.h"
 
 /* Both kinds of row start with their ports, so that they share those columns. */
 struct event_row {
@@ -143,7 +144,7 @@ void events_filter(struct events *events, const struct selection *selection)
 		events_keep(events, passes_filters, selection);
 }
 
-void events_print_csv(struct out *out, const struct events *events)
+void events_print_csv(struct out *out, const struct events *events, bool hide_headers)
 {
 	AUTO(selection) struct selection selection = { event_columns };
 	AUTO(memory) struct event_row *rows = allocate(events->list.count, sizeof(*rows));
@@ -155,20 +156,14 @@ void events_print_csv(struct out *out, const struct events *events)
 		rows[at] = row_of(events->list.items[at], &scratch);
 		PUSH(&selection.rows, &rows[at]);
 	}
-	selection_print_csv(out, &selection, false);
+	selection_print_csv(out, &selection, hide_headers);
 }
 
 static void put_port(struct json *json, const char *key, const struct event_port *port)
 {
-	json_begin_object(json, key);
-	json_put_guid(json, "guid", port->guid);
-	json_put_uint(json, "port", port->number);
-	json_put_string(json, "name", port->name);
-	if (port->label)
-		json_put_string(json, "label", port->label);
-	if (port->module_serial)
-		json_put_string(json, "module_serial", port->module_serial);
-	json_end_object(json);
+	json_put_finding_port(json, key,
+			      &(struct finding_port){ port->guid, port->name, port->number, .label = port->label,
+						      .module_serial = port->module_serial });
 }
 
 static void put_ports(struct json *json, const char *key, const struct event_port *ports, size_t count)
@@ -242,20 +237,16 @@ void events_put_json(struct json *json, const struct events *events)
 {
 	AUTO(out) struct out scratch = { 0 };
 
-	json_begin_array(json, "events");
 	FOR_EACH(event, &events->list)
 		put_event(json, *event, &scratch);
-	json_end_array(json);
 }
 
-void events_put_newest_json(struct json *json, const struct events *events, size_t most)
+void events_put_newest_json(struct json *json, const struct events *events)
 {
-	size_t left_out = events->list.count - MIN(events->list.count, most);
-	struct events newest = { .list = { left_out ? events->list.items + left_out : events->list.items,
-					   events->list.count - left_out } };
-
-	json_put_uint(json, "left_out", left_out);
-	events_put_json(json, &newest);
+	json_put_uint(json, "left_out", events->left_out);
+	json_begin_array(json, "events");
+	events_put_json(json, events);
+	json_end_array(json);
 }
 
 void coverage_put_json(struct json *json, struct moment first, struct moment last)

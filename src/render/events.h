@@ -11,11 +11,9 @@ extern const struct properties event_columns;
 void events_filter(struct events *events, const struct selection *selection);
 
 void events_print_text(struct out *out, const struct events *events);
-void events_print_csv(struct out *out, const struct events *events);
-void events_put_json(struct json *json, const struct events *events); /* the member "events" */
-
-/* The same of at most so many, and "left_out" for the older ones. */
-void events_put_newest_json(struct json *json, const struct events *events, size_t most);
+void events_print_csv(struct out *out, const struct events *events, bool hide_headers);
+void events_put_json(struct json *json, const struct events *events);	     /* into the open array */
+void events_put_newest_json(struct json *json, const struct events *events); /* the members "left_out" and "events" */
 
 /* The members that say what a history covers. */
 void coverage_put_json(struct json *json, struct moment first, struct moment last);

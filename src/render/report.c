@@ -12,9 +12,6 @@
 
 /* What is written here is described in report/model.js. */
 
-/* The newest are kept, so that a bad night still fits in a mail. */
-enum { MOST_EVENTS = 5000 };
-
 static void put_subjects(struct json *json, const struct findings *findings)
 {
 	json_begin_array(json, "subjects");
@@ -68,7 +65,7 @@ static void put_history(struct json *json, const struct report_history *history)
 	json_begin_object(json, "history");
 	json_put_time(json, "since", history->since);
 	coverage_put_json(json, history->first, history->last);
-	events_put_newest_json(json, &history->events, MOST_EVENTS);
+	events_put_newest_json(json, &history->events);
 	json_end_object(json);
 }
 

@@ -125,7 +125,9 @@ static inline struct out events_of(struct recorded *recorded)
 	AUTO(events) struct events events = { 0 };
 	struct out text = { 0 };
 
-	assert_int_equal(events_read(&events, recorded->recorder.history, 0, STILL_OPEN, &recorded->error), 0);
+	assert_int_equal(events_read(&events, recorded->recorder.history, (struct event_choice){ 0, STILL_OPEN },
+				     SIZE_MAX, &recorded->error),
+			 0);
 	FOR_EACH(event, &events.list) {
 		out_printf(&text, "%s ", (*event)->rule ?: (*event)->name);
 		event_describe_place(&text, *event);

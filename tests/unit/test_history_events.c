@@ -245,7 +245,7 @@ TEST(a_module_is_followed_from_port_to_port_and_a_fall_has_its_reason)
 		      "reason: cable unplugged\n"
 		      "module-changed leaf3 port 5 <-> spine0 port 4: OLD -> WANDERER\n"
 		      "errors-rose spine0 port 4 <-> leaf3 port 5: 1 link-down at spine0; 1 link-down at leaf3\n");
-	events_read(&events, night.recorder.history, 0, STILL_OPEN, &night.error);
+	events_read(&events, night.recorder.history, (struct event_choice){ 0, STILL_OPEN }, SIZE_MAX, &night.error);
 	events_keep_of_module(&events, "wanderer");
 	assert_int_equal(events.list.count, 3);
 }

@@ -62,7 +62,7 @@ static int move_span(struct keeper *keeper, struct error *error)
 		return 0;
 	span_cleanup(&keeper->span);
 	state_cleanup(&span.state);
-	events_cleanup(&span.events);
+	events_cleanup(&span.findings);
 	keeper->span = span;
 	monitor->since = span.baseline;
 	span = (struct span){ 0 };

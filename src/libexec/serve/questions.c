@@ -177,17 +177,18 @@ static int answer_events(struct archive *archive, struct history *history, struc
 			 struct error *error)
 {
 	AUTO(events) struct events events = { 0 };
-	AUTO(vector) struct host_set absent = { 0 };
+	AUTO(past_scope) struct past_scope scope = { 0 };
+	struct event_choice choice = { question->since, question->until };
 	const struct name_map *names = context_name_map(&archive->context, error);
 
-	if (!names || events_read(&events, history, question->since, question->until, error) ||
-	    events_keep_in_scope(&events, history, &question->job.hosts, question->until, names, &absent, error))
+	if (!names || past_scope_open(&scope, &choice, history, &question->job.hosts, names, error) ||
+	    events_read(&events, history, choice, MOST_EVENTS, error))
 		return -1;
 
 	struct json json = begin_answer(question);
 
 	coverage_put_json(&json, history_first(history), history_last(history));
-	events_put_newest_json(&json, &events, MOST_EVENTS);
+	events_put_newest_json(&json, &events);
 	json_end_document(&json);
 	return 0;
 }

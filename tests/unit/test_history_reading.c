@@ -1,0 +1,142 @@
+/* A long span is read a few events at a time, and gives what it would if it were read at once. */
+#include "support/recorded.h"
+
+#define FIRST_GUID UINT64_C(0x1000)
+
+static void store(struct recorded *night, struct event event, unsigned port, size_t ports)
+{
+	AUTO(event) struct event stored = event;
+
+	stored.sweep = history_last(night->recorder.history).id;
+	stored.until = stored.until ?: stored.time;
+	while (stored.ports.count < ports)
+		PUSH(&stored.ports, (struct event_port){ FIRST_GUID, port, "spine0" });
+	if (event_is(&stored, EVENT_ERRORS))
+		event_add_gain(&stored, (struct event_gain){ 0, "symbol_errors", 10 });
+	event_store(night->recorder.history, &stored);
+}
+
+/* Event 1 starts a run of errors at port 1, which goes on after each of so many changes at port 2, a second apart. */
+static void store_run_among_changes(struct recorded *night, unsigned changes, size_t ports)
+{
+	for (unsigned at = 1; at <= changes; at++) {
+		store(night, (struct event){ .time = at * SECOND, .name = EVENT_ERRORS, .continues = at > 1 }, 1, 1);
+		store(night, (struct event){ .time = at * SECOND, .name = "lid-changed" }, 2, ports);
+	}
+}
+
+TEST(a_run_of_errors_is_one_event_whatever_the_batches)
+{
+	enum { CHANGES = 100 };
+	AUTO(recorded) struct recorded night = start_recording(rail_image(FIRST_GUID));
+	AUTO(arena) struct arena names = { 0 };
+	AUTO(event_list) struct event_list list;
+	AUTO(events) struct events batch = { 0 };
+	AUTO(ranking) struct ranking ranking = { 0 };
+	size_t total = 0, largest = 0;
+
+	store_run_among_changes(&night, CHANGES, 200);
+	event_list_open(&list, night.recorder.history, (struct event_choice){ 0, STILL_OPEN, .joins_runs = true },
+			&names);
+	while (event_list_next(&list, &batch)) {
+		total += batch.list.count;
+		largest = MAX(largest, batch.list.count);
+		ranking_add(&ranking, &batch);
+	}
+	assert_int_equal(total, 1 + CHANGES);
+	assert_in_range(largest, 1, CHANGES / 2);
+
+	AUTO(vector) trouble_list troubles = ranking_list(&ranking);
+
+	assert_int_equal(troubles.count, 1);
+	assert_int_equal(troubles.items[0].errors, 10 * CHANGES);
+	assert_int_equal(troubles.items[0].events, 1);
+	assert_int_equal(troubles.items[0].last, CHANGES * SECOND);
+}
+
+static struct events newest(struct recorded *night, struct event_choice choice, size_t most)
+{
+	struct events events = { 0 };
+
+	assert_int_equal(events_read(&events, night->recorder.history, choice, most, &night->error), 0);
+	return events;
+}
+
+TEST(a_run_that_began_before_the_span_stands_where_it_enters_it)
+{
+	AUTO(recorded) struct recorded night = start_recording(rail_image(FIRST_GUID));
+
+	store(&night, (struct event){ .time = SECOND, .name = EVENT_ERRORS }, 1, 1);
+	store(&night, (struct event){ .time = 2 * SECOND, .name = "lid-changed" }, 2, 1);
+	store(&night, (struct event){ .time = 3 * SECOND, .name = EVENT_ERRORS, .continues = 1 }, 1, 1);
+	store(&night, (struct event){ .time = 4 * SECOND, .name = EVENT_ERRORS, .continues = 1 }, 1, 1);
+
+	AUTO(events) struct events events = newest(&night, (struct event_choice){ 2 * SECOND, STILL_OPEN }, 10);
+
+	assert_int_equal(events.list.count, 2);
+	assert_int_equal(events.list.items[1]->time, 3 * SECOND);
+	assert_int_equal(event_link_errors(events.list.items[1]), 20);
+}
+
+static bool is_at_port_2(const struct event *event, UNUSED const void *owner)
+{
+	return event->ports.items[0].number == 2;
+}
+
+TEST(the_newest_are_kept_and_the_others_of_concern_are_counted)
+{
+	AUTO(recorded) struct recorded night = start_recording(rail_image(FIRST_GUID));
+
+	store_run_among_changes(&night, 10, 1);
+
+	AUTO(events) struct events all = newest(&night, (struct event_choice){ 0, STILL_OPEN }, 3);
+	AUTO(events)
+	struct events some = newest(&night, (struct event_choice){ 0, STILL_OPEN, .concerns = is_at_port_2 }, 3);
+
+	assert_int_equal(all.list.count, 3);
+	assert_int_equal(all.list.items[0]->time, 8 * SECOND);
+	assert_int_equal(all.list.items[2]->time, 10 * SECOND);
+	assert_int_equal(all.left_out, 8);
+	assert_int_equal(some.left_out, 7);
+}
+
+TEST(events_of_many_ports_take_the_room_of_several)
+{
+	AUTO(recorded) struct recorded night = start_recording(rail_image(FIRST_GUID));
+
+	store_run_among_changes(&night, 10, 100);
+
+	AUTO(events) struct events events = newest(&night, (struct event_choice){ 0, STILL_OPEN }, 10);
+
+	assert_int_equal(events.list.count, 2);
+	assert_int_equal(events.left_out, 9);
+}
+
+TEST(a_span_holds_a_finding_that_came_again_and_again_once)
+{
+	AUTO(recorded) struct recorded night = start_recording(rail_image(FIRST_GUID));
+	AUTO(span) struct span span = { 0 };
+	int64_t now = night.clocks.time;
+
+	for (unsigned minutes = 9; minutes; minutes--)
+		store(&night,
+		      (struct event){ .time = now - minutes * MINUTE, .name = EVENT_FINDING, .rule = "congestion" },
+		      1 + minutes % 2, 1);
+	assert_int_equal(
+		span_load(&span, night.recorder.history, &(struct span_request){ 0, STILL_OPEN }, &night.error), 0);
+	assert_int_equal(span.findings.list.count, 2);
+	assert_int_equal(span.findings.list.items[0]->time, now - 2 * MINUTE);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_run_of_errors_is_one_event_whatever_the_batches),
+		cmocka_unit_test(a_run_that_began_before_the_span_stands_where_it_enters_it),
+		cmocka_unit_test(the_newest_are_kept_and_the_others_of_concern_are_counted),
+		cmocka_unit_test(events_of_many_ports_take_the_room_of_several),
+		cmocka_unit_test(a_span_holds_a_finding_that_came_again_and_again_once),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
