@@ -207,6 +207,7 @@ ON_FILES = [
     Job("--from dump snapshot /dev/null", has_json=False),
     Job("--from linkinfo.txt links"),
     Job("diff now now"),
+    Job("diff now later"),
     *(Job(f"--history history.db {command}") for command in ("events", "--at 0s nodes", "--at 0s check")),
 ]
 
@@ -216,6 +217,7 @@ FOR_HOSTS = [Job(f"--from now {command} --hosts gpu[0001-1024]") for command in 
 # The files that jobs name, each with the command that writes it or prints it.
 INPUTS = {
     "now": "snapshot now",
+    "later": "snapshot later",
     "physical": "snapshot --physical physical",
     "history.db": "record --window 0 --history history.db",
     "dump": "ibnetdiscover",
@@ -227,6 +229,7 @@ INPUTS = {
 def save_inputs(place: Place, job: Job) -> None:
     """So that a job also runs alone."""
     for name in filter(lambda word: word in INPUTS and not (place.folder / word).exists(), job.ours.split()):
-        printed = place.run([str(PROGRAM), *INPUTS[name].split()], timed=False).stdout
+        then = place.a_day_later() if name == "later" else place
+        printed = then.run([str(PROGRAM), *INPUTS[name].split()], timed=False).stdout
         if not (place.folder / name).exists():
             (place.folder / name).write_text(printed)

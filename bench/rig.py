@@ -63,6 +63,11 @@ class Place:
         preloads = self.env["VENDOR"].partition("=")[2]
         return Place(self.folder, self.env, preloads, preloads.partition(":")[2])  # the meter comes first
 
+    def a_day_later(self) -> "Place":
+        """An image then has more traffic and a few faults. ibsim stays as it is."""
+        later = {"IMAGE_SCENARIO": f"{self.env.get('IMAGE_SCENARIO')}_later", "IMAGE_DAYS": "10"}
+        return Place(self.folder, {**self.env, **later}, self.timed_preload, self.plain_preload)
+
     def console(self, commands: Sequence[str]) -> None:
         log = Path(self.env["FABRIC_DIR"], "ibsim.log")
         mark = f"# done {time.monotonic_ns()}"
@@ -96,4 +101,4 @@ def image(folder: Path, scenario: str) -> Place:
     """One of our own images, behind libibumad. It answers at once, so only our own work takes time."""
     preload = str(RIG_BUILD / "tests/rigs/image-umad.so")
     env = {**os.environ, "IMAGE_DIR": str(folder), "IMAGE_SCENARIO": scenario, "IMAGE_PORTS": "mlx5_0:active"}
-    return Place(folder, {**env, "IMAGE_NO_LOG": "1"}, preload, preload)
+    return Place(folder, {**env, "IMAGE_NO_LOG": "1", "IMAGE_DAYS": "9"}, preload, preload)

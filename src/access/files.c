@@ -11,10 +11,22 @@
 
 enum { MOST_DAMAGE_SHOWN = 20 };
 
-static struct source *source_of_text(struct context *context, struct file *file, unsigned reads, struct error *error)
+/* A snapshot's reader takes it piece by piece, unless it must first be converted from UTF-16. */
+static int read_unless_snapshot(struct stream *stream, struct error *error)
 {
-	struct image *image =
-		file_is_snapshot(file) ? image_of_snapshot(file, reads, error) : image_of_dump(file, error);
+	if (file_is_snapshot(&stream->file))
+		return 0;
+	if (stream_read_rest(stream, error))
+		return -1;
+	return file_is_cache(&stream->file) ? 0 : file_decode_text(&stream->file, error);
+}
+
+static struct source *source_of(struct context *context, struct stream *stream, unsigned reads, struct error *error)
+{
+	struct file *file = &stream->file;
+	struct image *image = file_is_cache(file)      ? image_of_cache(file, error)
+			      : file_is_snapshot(file) ? image_of_snapshot(stream, reads, error)
+						       : image_of_dump(file, error);
 
 	if (!image)
 		return NULL;
@@ -30,16 +42,11 @@ static struct source *source_of_text(struct context *context, struct file *file,
 
 static struct source *source_for(struct context *context, const char *path, unsigned reads, struct error *error)
 {
-	AUTO(file) struct file file;
+	AUTO(stream) struct stream stream;
 
-	if (file_read(&file, path, error))
+	if (stream_open(&stream, path, error) || read_unless_snapshot(&stream, error))
 		return NULL;
-	if (!file_is_cache(&file))
-		return file_unpack_text(&file, error) ? NULL : source_of_text(context, &file, reads, error);
-
-	struct image *image = image_of_cache(&file, error);
-
-	return image ? image_source(image, false) : NULL;
+	return source_of(context, &stream, reads, error);
 }
 
 struct source *context_file_source(struct context *context, const char *path, struct error *error)
@@ -90,26 +97,27 @@ static bool is_workbook(const struct file *file)
 
 int context_read_plan(struct context *context, struct plan *plan, const char *path, struct error *error)
 {
-	AUTO(file) struct file file;
+	AUTO(stream) struct stream stream;
+	struct file *file = &stream.file;
 
-	if (file_read(&file, path, error))
+	if (stream_open(&stream, path, error))
 		return -1;
-	if (is_workbook(&file))
+	if (is_workbook(file))
 		return fail(error, "%s is a workbook: save its sheet as CSV, and give that", path);
-	if (file_unpack_text(&file, error))
+	if (read_unless_snapshot(&stream, error))
 		return -1;
 
-	bool is_snapshot = file_is_snapshot(&file);
-	int result = is_snapshot ? 1 : plan_add_topo(plan, &file, error);
+	bool is_sweep = file_is_snapshot(file) || file_is_cache(file);
+	int result = is_sweep ? 1 : plan_add_topo(plan, file, error);
 
-	if (result > 0 && !is_snapshot)
-		result = plan_add_csv(plan, &file, error);
+	if (result > 0 && !is_sweep)
+		result = plan_add_csv(plan, file, error);
 	if (result <= 0)
 		return result;
 
-	struct source *source = source_of_text(context, &file, 0, error);
+	struct source *source = source_of(context, &stream, 0, error);
 
-	if (!source && !is_snapshot)
+	if (!source && !is_sweep)
 		return fail(error,
 			    "%s is no plan: a CSV needs the header node,port,peer,peer_port, or another that names a "
 			    "node and a port for each end; "

@@ -4,14 +4,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
 #include "base/out.h"
 
-enum { READ_SIZE = 64 * 1024, RELEASE_STEP = 2 << 20 };
+enum { READ_SIZE = 64 * 1024 };
 enum { MOST_RETURNS = 8 }; /* before one LF: each terminal on the way to a log may add one */
 
 static int read_all(int fd, struct out *bytes, size_t limit)
@@ -33,14 +32,21 @@ static int read_all(int fd, struct out *bytes, size_t limit)
 	}
 }
 
-static int read_within(struct file *file, const char *path, size_t limit, struct error *error)
+int file_open(const char *path, struct error *error)
 {
 	int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+
+	return fd < 0 ? fail(error, "cannot open %s: %s", path, strerror(errno)) : fd;
+}
+
+static int read_within(struct file *file, const char *path, size_t limit, struct error *error)
+{
+	int fd = file_open(path, error);
 	struct out bytes = { 0 };
 
 	*file = (struct file){ .path = path };
 	if (fd < 0)
-		return fail(error, "cannot open %s: %s", path, strerror(errno));
+		return -1;
 
 	int cause = read_all(fd, &bytes, limit);
 
@@ -81,12 +87,17 @@ static bool starts_with(const struct file *file, const char *mark)
 	return strncmp(file->data, mark, strlen(mark)) == 0;
 }
 
+void file_skip_byte_order_mark(struct file *file)
+{
+	if (starts_with(file, "\xef\xbb\xbf"))
+		file->read_to = 3;
+}
+
 int file_decode_text(struct file *file, struct error *error)
 {
 	if ((starts_with(file, "\xff\xfe") || starts_with(file, "\xfe\xff")) && convert_utf16(file, error))
 		return -1;
-	if (starts_with(file, "\xef\xbb\xbf"))
-		file->read_to = 3;
+	file_skip_byte_order_mark(file);
 
 	unsigned line = 1, line_ends = 0; /* a lone CR ends a line too */
 
@@ -132,17 +143,6 @@ char *file_next_line(struct file *file)
 	file->line++;
 	*end = '\0';
 	return line;
-}
-
-void file_release_past_lines(struct file *file)
-{
-	/* Whole steps of the address space, which are whole pages too. */
-	size_t start = file->released + -(uintptr_t)(file->data + file->released) % RELEASE_STEP;
-
-	if (start + RELEASE_STEP > MIN(file->read_to, file->size))
-		return;
-	madvise(file->data + start, RELEASE_STEP, MADV_DONTNEED);
-	file->released = start + RELEASE_STEP;
 }
 
 void file_cleanup(struct file *file)

@@ -11,13 +11,16 @@ struct file {
 	const char *path;
 	char *data; /* followed by a NUL */
 	size_t size;
-	size_t read_to;	 /* where the next line starts */
-	size_t released; /* see file_release_past_lines() */
-	unsigned line;	 /* the number of the line last given out */
+	size_t read_to; /* where the next line starts */
+	unsigned line;	/* the number of the line last given out */
 };
 
-/* The path "-" is standard input. */
+/* The path "-" is standard input. The first gives a descriptor, or -1. */
+int file_open(const char *path, struct error *error);
 int file_read(struct file *file, const char *path, struct error *error);
+
+/* That of UTF-8. */
+void file_skip_byte_order_mark(struct file *file);
 
 /* Turns the bytes into UTF-8 as their byte order mark says. Refuses binary data and lines that are too long or too
  * many. */
@@ -31,9 +34,6 @@ int file_read_text_within(struct file *file, const char *path, size_t limit, str
 
 /* The next line, cut in place at its LF, CRLF or CR; NULL at the end. */
 char *file_next_line(struct file *file);
-
-/* Gives the memory of the lines that were given out back to the system, a few MiB at a time. Their text is lost. */
-void file_release_past_lines(struct file *file);
 
 void file_cleanup(struct file *file);
 

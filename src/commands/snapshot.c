@@ -71,11 +71,13 @@ static int run_snapshot(struct context *context, const void *given, struct error
 		return -1;
 	if ((options->routes || is_copy) && snapshot_collect_routes(&survey, fabric, engine, error))
 		return -1;
-	if (snapshot_write(&packed, fabric, survey ? survey->lanes.levels : NULL) > FILE_SIZE_LIMIT)
+	if (snapshot_write(&packed, fabric, survey ? survey->lanes.levels : NULL) > FILE_SIZE_LIMIT ||
+	    packed.used > PACKED_SIZE_LIMIT)
 		return fail(error,
-			    "the snapshot would be beyond the limit of %d MiB, and could not be read again: "
+			    "the snapshot would be beyond the limit of %d MiB, or %d MiB packed, and could not be read "
+			    "again: "
 			    "leave out --routes or --physical",
-			    FILE_SIZE_LIMIT >> 20);
+			    FILE_SIZE_LIMIT >> 20, PACKED_SIZE_LIMIT >> 20);
 	if (file_replace(path, &snapshot_file, packed.data, packed.used, error))
 		return -1;
 	report(context, fabric, options->physical, packed.used);

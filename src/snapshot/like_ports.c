@@ -60,7 +60,7 @@ static int64_t microseconds_later(struct common_end end)
 void like_ports_store(struct like_ports *like, struct image *image, struct image_port *port,
 		      const struct stored_reading *readings)
 {
-	struct common_end end = common_end_of(readings, port->number ? like->before : NULL);
+	struct common_end end = common_end_of(readings, port->number && !like->keeps_times ? like->before : NULL);
 	int64_t later = microseconds_later(end);
 	struct stored_reading **last = &port->readings;
 

@@ -10,6 +10,7 @@
 struct like_ports {
 	struct reading_pool pool;
 	struct stored_reading *before; /* the list of the last physical port */
+	bool keeps_times;	       /* of every reading: then only bytes are shared */
 };
 
 /* Gives the port readings that equal these, in the image's arena. */

@@ -1,4 +1,4 @@
-/* Reads a snapshot: a line of JSON for the header, for each node, for each of its ports, and for the end. */
+/* Reads a snapshot: a JSON object for the header, for each node, for each of its ports, and for the end. */
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
@@ -13,7 +13,7 @@
 #include "source/file/load.h"
 
 enum { LONGEST_KEY_SHOWN = 64 };
-enum { NESTING_LIMIT = 32, READINGS_LIMIT = 1024, DECODED_LIMIT = 896 << 20 };
+enum { READINGS_LIMIT = 1024, VALUES_LIMIT = 1 << 25, DECODED_LIMIT = 896 << 20 };
 
 #define LATEST_MICROSECOND (INT64_MAX / MICROSECOND / 2)
 
@@ -25,23 +25,30 @@ struct cable {
 
 struct attribute {
 	const struct record *record;
+	size_t key_length;
 	const uint8_t *held;   /* NULL if the record has no key */
 	const uint8_t *errors; /* a mask of its error counters, if only those are wanted of it */
+};
+
+/* A reading on its way into the image. */
+struct decoded_reading {
+	struct stored_reading stored;
+	uint8_t bytes[MAD_SIZE];
 };
 
 struct reader {
 	struct file *file;
 	struct image *image;
-	struct json_tokener *tokener;
 	struct error *error;
 	unsigned reads;
 	struct image_node *node;
 	int last_port;
-	size_t port_total, decoded; /* the second in bytes of readings and tables */
+	size_t port_total, value_total, decoded; /* the last in bytes of readings and tables */
 	struct cable origin;
 	VECTOR(struct cable) cables;
-	VECTOR(struct attribute) masks;
-	struct port_line port_line; /* the one that is being read */
+	VECTOR(struct attribute) attributes;
+	struct scanner scanner;
+	struct decoded_reading *readings; /* of the port that is being read */
 	struct like_ports like_ports;
 	bool has_ended;
 };
@@ -54,23 +61,23 @@ static int damaged(struct reader *reader, const char *what)
 /* Zeros at the end of a value are left out of the file, so a small one can stand for gigabytes. */
 static int count_decoded(struct reader *reader, size_t bytes)
 {
-	const struct file *file = reader->file;
-	size_t unread = file->size - MIN(file->read_to, file->size);
-
 	reader->decoded += bytes;
-	if (reader->decoded + unread <= DECODED_LIMIT)
+	if (reader->decoded <= DECODED_LIMIT)
 		return 0;
-	return fail(reader->error, "%s takes more than the limit of %d MiB to decode", file->path, DECODED_LIMIT >> 20);
+	return fail(reader->error, "%s takes more than the limit of %d MiB to decode", reader->file->path,
+		    DECODED_LIMIT >> 20);
 }
 
-static bool decode_failure(struct failure failure, struct reading *reading)
+static bool decode_failure(const struct token *failure, struct reading *reading)
 {
-	if (failure.status < 0 || failure.status > UINT16_MAX)
+	const char *word = text_of(member(failure, "state"));
+	int64_t status;
+
+	if (!is_within(member(failure, "status"), 0, UINT16_MAX, &status))
 		return false;
-	reading->status = failure.status;
+	reading->status = status;
 	for (reading->state = 0; reading->state <= VALUE_FAILED; reading->state++)
-		if (snapshot_state_word(reading->state) &&
-		    strcmp(snapshot_state_word(reading->state), failure.state) == 0)
+		if (snapshot_state_word(reading->state) && strcmp(snapshot_state_word(reading->state), word) == 0)
 			return true;
 	return false;
 }
@@ -100,26 +107,34 @@ static const uint8_t *mask_of_errors(struct image *image, const struct record *r
 
 		if (!field)
 			continue;
-		mask = mask ?: arena_allocate(&image->arena, record->size);
+		mask = mask ?: arena_allocate(&image->arena, MAD_SIZE);
 		field_put(field, mask, UINT64_MAX);
 	}
 	return mask;
 }
 
+static void apply_mask(uint8_t *restrict bytes, const uint8_t *restrict mask)
+{
+	for (size_t at = 0; at < MAD_SIZE; at++)
+		bytes[at] &= mask[at];
+}
+
 static const struct attribute *attribute_named(struct reader *reader, const char *key)
 {
-	FOR_EACH(mask, &reader->masks)
-		if (strcmp(mask->record->key, key) == 0)
-			return mask;
+	size_t length = strlen(key);
+
+	FOR_EACH(attribute, &reader->attributes)
+		if (attribute->key_length == length && memcmp(attribute->record->key, key, length) == 0)
+			return attribute;
 
 	const struct record *record = record_with_key(key);
 
 	if (!record)
 		return NULL;
-	PUSH(&reader->masks,
-	     (struct attribute){ record, mask_without_keys(reader->image, record),
+	PUSH(&reader->attributes,
+	     (struct attribute){ record, length, mask_without_keys(reader->image, record),
 				 reader->reads & READ_TRAFFIC ? NULL : mask_of_errors(reader->image, record) });
-	return &reader->masks.items[reader->masks.count - 1];
+	return &reader->attributes.items[reader->attributes.count - 1];
 }
 
 /* A later version may save more, and a fleet may run both. */
@@ -130,78 +145,79 @@ static int pass_over(struct reader *reader, const char *key)
 	if (!*key)
 		return damaged(reader, "attribute");
 	image->passed_over = image->passed_over ?: arena_text(&image->arena, key, strnlen(key, LONGEST_KEY_SHOWN));
-	return 0;
+	return count_decoded(reader, sizeof(struct decoded_reading));
 }
 
-static int read_reading(struct reader *reader, const struct reading_entry *entry, struct stored_reading **list,
-			struct arena *arena)
+/* [attribute, index, time, bytes or failure, mask] */
+static int read_reading(struct reader *reader, const struct token *entry, const struct attribute *attribute,
+			struct decoded_reading *decoded)
 {
-	struct image *image = reader->image;
-	const struct attribute *attribute = attribute_named(reader, entry->key);
-	int64_t index = entry->index, time = entry->time;
+	const struct token *content = item(entry, 3), *mask = item(entry, 4);
+	struct reading *reading = &decoded->stored.reading;
+	size_t size = attribute->record->size;
+	int64_t index, time;
 
-	if (!attribute)
-		return pass_over(reader, entry->key);
-	if (index < 0 || index > UINT32_MAX || time < -LATEST_MICROSECOND || time > LATEST_MICROSECOND)
+	if (!is_within(item(entry, 1), 0, UINT32_MAX, &index) ||
+	    !is_within(item(entry, 2), -LATEST_MICROSECOND, LATEST_MICROSECOND, &time))
 		return damaged(reader, "index or time");
-
-	struct reading reading = { .record = attribute->record,
-				   .held = attribute->held,
-				   .time = image->start_time + time * MICROSECOND,
-				   .modifier = index,
-				   .state = VALUE_READ };
-	size_t size = reading.record->size;
-
-	if (count_decoded(reader, sizeof(struct stored_reading) + (entry->mask ? 2 * size : size)))
+	if (count_decoded(reader, sizeof(struct stored_reading) + (mask ? 2 * size : size)))
 		return -1;
-	if (entry->failure.state && !decode_failure(entry->failure, &reading))
+	*reading = (struct reading){ attribute->record, decoded->bytes,
+				     attribute->held,	.time = reader->image->start_time + time * MICROSECOND,
+				     .modifier = index, .state = VALUE_READ };
+	if (token_is(content, TOKEN_OBJECT) && !decode_failure(content, reading))
 		return damaged(reader, "state");
-	if (entry->mask) {
-		uint8_t *held = arena_allocate(&image->arena, size);
+	if (mask) {
+		uint8_t *held = arena_allocate(&reader->image->arena, size);
 
-		if (!decode_hex(entry->mask, held, size))
+		if (!decode_hex(mask, held, size))
 			return damaged(reader, "mask");
-		reading.held = held;
+		reading->held = held;
 	}
-
-	uint8_t bytes[MAD_SIZE] = { 0 };
-
-	if (reading_ok(&reading) && !decode_hex_text(entry->hex, entry->hex_length, bytes, size))
+	memset(decoded->bytes, 0, size);
+	if (reading_ok(reading) && !decode_hex(content, decoded->bytes, size))
 		return damaged(reader, "bytes");
-	reading.bytes = bytes;
-	if (attribute->errors && !reading.held) {
-		reading.held = attribute->errors;
-		for (size_t at = 0; at < size; at++)
-			bytes[at] &= attribute->errors[at];
+	if (attribute->errors && !reading->held) {
+		reading->held = attribute->errors;
+		apply_mask(decoded->bytes, attribute->errors);
 	}
-	readings_store(list, arena, &reading);
 	return 0;
 }
 
-static int read_readings(struct reader *reader, const struct port_line *line, struct stored_reading **list,
-			 struct arena *arena)
+static int read_readings(struct reader *reader, const struct token *entries, struct image_port *port)
 {
-	FOR_EACH(entry, &line->readings)
-		if (read_reading(reader, entry, list, arena))
+	struct decoded_reading *decoded = reader->readings;
+	struct stored_reading *readings = NULL, **last = &readings;
+
+	if (!token_is(entries, TOKEN_LIST) || entries->number > READINGS_LIMIT)
+		return damaged(reader, "list of readings");
+	FOR_EACH_PART(entry, entries, TOKEN_LIST)
+	{
+		const char *key = text_of(item(entry, 0));
+		const struct attribute *attribute = attribute_named(reader, key);
+
+		if (attribute ? read_reading(reader, entry, attribute, decoded) : pass_over(reader, key))
 			return -1;
+		if (attribute) {
+			*last = &decoded++->stored;
+			last = &(*last)->next;
+		}
+	}
+	*last = NULL;
+	like_ports_store(&reader->like_ports, reader->image, port, readings);
 	return 0;
 }
 
-static bool is_within_limits(const struct cable *cable)
+static bool decode_place(struct reader *reader, const struct token *pair, struct cable *cable)
 {
-	return cable->node >= 0 && cable->node <= FILE_PORT_LIMIT && cable->number >= 0 && cable->number < ALL_PORTS;
+	cable->line = reader->file->line;
+	return is_within(item(pair, 0), 0, FILE_PORT_LIMIT, &cable->node) &&
+	       is_within(item(pair, 1), 0, ALL_PORTS - 1, &cable->number);
 }
 
-static bool decode_place(struct reader *reader, struct json_object *pair, struct cable *cable)
+static bool decode_levels(struct image *image, struct image_port *port, const struct token *levels)
 {
-	*cable = (struct cable){ NULL, whole_number_of(item(pair, 0)), whole_number_of(item(pair, 1)),
-				 reader->file->line };
-	return is_within_limits(cable);
-}
-
-static bool decode_levels(struct image *image, struct image_port *port, struct json_object *levels)
-{
-	port->level_count = MIN(json_object_get_string_len(levels) / 2, LID_UNICAST_TOP + 1);
+	port->level_count = token_is(levels, TOKEN_STRING) ? MIN(levels->number / 2, LID_UNICAST_TOP + 1) : 0;
 
 	uint8_t *bytes = arena_allocate(&image->arena, port->level_count);
 
@@ -209,61 +225,49 @@ static bool decode_levels(struct image *image, struct image_port *port, struct j
 	return decode_hex(levels, bytes, port->level_count);
 }
 
-static struct image_port *next_port(struct reader *reader, int64_t number)
+static int read_port(struct reader *reader, const struct token *line)
 {
-	if (!reader->node || number != reader->last_port + 1 || number > reader->node->port_count)
-		return NULL;
-	return &reader->node->ports[++reader->last_port];
-}
+	const struct token *guid = member(line, "guid"), *peer = member(line, "peer"), *levels = member(line, "levels");
+	int64_t number;
 
-static int read_port(struct reader *reader, const struct port_line *line)
-{
-	struct image_port *port = next_port(reader, line->number);
-	struct cable cable = { port, line->peer_node, line->peer_port, reader->file->line };
-
-	if (!port)
+	if (!reader->node || !is_within(member(line, "port"), 0, reader->node->port_count, &number) ||
+	    number != ++reader->last_port)
 		return damaged(reader, "port number");
-	if (line->guid && !is_uint(line->guid, 16, &port->guid))
+
+	struct image_port *port = &reader->node->ports[number];
+	struct cable cable = { port };
+
+	if (guid && !is_uint(text_of(guid), 16, &port->guid))
 		return damaged(reader, "GUID");
-	if (line->has_peer && (!port->number || !is_within_limits(&cable)))
+	if (peer && (!number || !decode_place(reader, peer, &cable)))
 		return damaged(reader, "peer");
-	if (line->has_peer)
+	if (peer)
 		PUSH(&reader->cables, cable);
-	if (line->levels && !decode_levels(reader->image, port, line->levels))
+	if (levels && !decode_levels(reader->image, port, levels))
 		return damaged(reader, "list of service levels");
-	if (!line->has_readings || line->readings.count > READINGS_LIMIT)
-		return damaged(reader, "list of readings");
-	if (reader->reads & READ_TRAFFIC)
-		return read_readings(reader, line, &port->readings, &reader->image->arena);
-
-	AUTO(arena) struct arena scratch = { 0 };
-	struct stored_reading *readings = NULL;
-
-	if (read_readings(reader, line, &readings, &scratch))
-		return -1;
-	like_ports_store(&reader->like_ports, reader->image, port, readings);
-	return 0;
+	return read_readings(reader, member(line, "readings"), port);
 }
 
-static int read_forwarding(struct reader *reader, struct json_object *blocks)
+static int read_forwarding(struct reader *reader, const struct token *blocks)
 {
-	size_t count = length_of(blocks);
+	size_t count = token_is(blocks, TOKEN_LIST) ? blocks->number : 0, at = 0;
 
 	if (!count || count > (LID_UNICAST_TOP + 1) / LIDS_IN_BLOCK)
 		return damaged(reader, "forwarding table");
-	if (count_decoded(reader, 2 * count * LIDS_IN_BLOCK)) /* what a real table takes as text */
+	if (count_decoded(reader, 2 * count * LIDS_IN_BLOCK)) /* a sweep will copy it */
 		return -1;
 
 	struct forwarding *table = forwarding_new(&reader->image->arena, count * LIDS_IN_BLOCK - 1);
 
-	for (size_t at = 0; at < count; at++) {
+	FOR_EACH_PART(content, blocks, TOKEN_LIST)
+	{
 		struct reading block = { .state = VALUE_NOT_IN_FILE };
 
-		if (decode_hex(item(blocks, at), table->ports + at * LIDS_IN_BLOCK, LIDS_IN_BLOCK))
+		if (decode_hex(content, table->ports + at * LIDS_IN_BLOCK, LIDS_IN_BLOCK))
 			block.state = VALUE_READ;
-		else if (item(blocks, at) && !decode_failure(failure_of(item(blocks, at)), &block))
+		else if (content->kind != TOKEN_NULL && !decode_failure(content, &block))
 			return damaged(reader, "forwarding table");
-		table->states[at] = block.state;
+		table->states[at++] = block.state;
 	}
 	reader->node->forwarding = table;
 	return 0;
@@ -284,7 +288,7 @@ static int finish_node(struct reader *reader)
 	return 0;
 }
 
-static int read_node(struct reader *reader, struct json_object *line)
+static int read_node(struct reader *reader, const struct token *line)
 {
 	const char *kind = text_of(member(line, "kind"));
 	enum node_type type = strcmp(kind, "router") == 0 ? NODE_TYPE_ROUTER : NODE_TYPE_ADAPTER;
@@ -338,10 +342,10 @@ static int read_end(struct reader *reader)
 	return 0;
 }
 
-static int read_header(struct reader *reader, struct json_object *line)
+static int read_header(struct reader *reader, const struct token *line)
 {
 	struct image *image = reader->image;
-	struct json_object *damage = member(line, "damage");
+	const struct token *damage = member(line, "damage");
 	int64_t format, started;
 
 	if (strcmp(text_of(member(line, "kind")), SNAPSHOT_KIND) != 0)
@@ -358,85 +362,97 @@ static int read_header(struct reader *reader, struct json_object *line)
 	    !decode_place(reader, member(line, "origin"), &reader->origin))
 		return damaged(reader, "time or origin");
 	image->start_time = started * MICROSECOND;
-	for (size_t at = 0; at < length_of(damage); at++) {
-		const char *text = text_of(item(damage, at));
-
-		PUSH(&image->damage, arena_copy(&image->arena, text));
-	}
+	FOR_EACH_PART(text, damage, TOKEN_LIST)
+	PUSH(&image->damage, arena_copy(&image->arena, text_of(text)));
 	return 0;
 }
 
-static int read_object(struct reader *reader, struct json_object *line)
+static int read_object(struct reader *reader, const struct token *line)
 {
 	if (!reader->origin.line)
 		return read_header(reader, line);
 	if (reader->has_ended)
 		return damaged(reader, "line after the end");
-	if (member(line, "port")) {
-		port_line_of_json(&reader->port_line, line);
-		return read_port(reader, &reader->port_line);
-	}
+	if (member(line, "port"))
+		return read_port(reader, line);
 	if (member(line, "node"))
 		return read_node(reader, line);
 	return member(line, "end") ? read_end(reader) : damaged(reader, "kind of line");
 }
 
-/* json-c 0.18, when strict, refuses all that is not ASCII. When lenient, it stops at the end of the first value. */
-static struct json_object *parse_line(struct json_tokener *tokener, const char *text)
+static bool is_at_line_end(const struct reader *reader)
 {
-	int length = 0;
-	bool is_ascii = true;
+	const char *at = reader->scanner.at;
 
-	for (; text[length]; length++)
-		is_ascii &= !(text[length] & 0x80);
-	json_tokener_reset(tokener);
-	json_tokener_set_flags(tokener, is_ascii ? JSON_TOKENER_STRICT : 0);
-
-	struct json_object *line = json_tokener_parse_ex(tokener, text, length);
-
-	if (tokener->char_offset == length)
-		return line;
-	json_object_put(line);
-	return NULL;
+	at += *at == '\n' ? 0 : strspn(at, " \t");
+	return *at == '\n' || *at == '\r' || at == reader->file->data + reader->file->size;
 }
 
-static int read_line(struct reader *reader, char *text)
+/* An object has a line of its own, or several if jq has laid it out. */
+static int read_next(struct reader *reader)
 {
-	if (reader->origin.line && !reader->has_ended && port_line_of_plain_text(&reader->port_line, text))
-		return read_port(reader, &reader->port_line);
+	struct scanner *scanner = &reader->scanner;
+	struct file *file = reader->file;
+	const char *start = scanner->at;
+	const struct token *object = scan_value(scanner);
 
-	struct json_object *line = parse_line(reader->tokener, text);
-	enum json_tokener_error cause = json_tokener_get_error(reader->tokener);
-	int result;
-
-	if (cause == json_tokener_error_depth)
-		result = fail_at_line(reader->error, reader->file, "nested deeper than the limit of %d", NESTING_LIMIT);
-	else if (!line && !reader->origin.line)
-		result = fail_at_line(reader->error, reader->file, "this is no snapshot, or its header is damaged");
-	else if (!line)
-		result = fail_at_line(reader->error, reader->file, "the snapshot is cut or damaged: this is not JSON");
-	else
-		result = read_object(reader, line);
-	json_object_put(line);
-	return result;
+	reader->value_total += scanner->tokens.count - 1;
+	if (scanner->at - start > LINE_LENGTH_LIMIT)
+		return fail(reader->error, "%s line %u is longer than the limit of %d MiB", file->path, file->line,
+			    LINE_LENGTH_LIMIT >> 20);
+	if (reader->value_total > VALUES_LIMIT)
+		return fail(reader->error, "%s has more than the limit of %d values", file->path, VALUES_LIMIT);
+	if (object && is_at_line_end(reader))
+		return read_object(reader, object);
+	file->line = scanner->line;
+	if (scanner->is_too_deep)
+		return fail_at_line(reader->error, file, "nested deeper than the limit of %d", NESTING_LIMIT);
+	if (!reader->origin.line)
+		return fail_at_line(reader->error, file, "this is no snapshot, or its header is damaged");
+	return fail_at_line(reader->error, file, "the snapshot is cut or damaged: this is not JSON");
 }
 
-struct image *image_of_snapshot(struct file *file, unsigned reads, struct error *error)
+static int read_all(struct reader *reader, struct stream *stream)
 {
-	struct reader reader = { file, image_new(), json_tokener_new_ex(NESTING_LIMIT), error, reads };
-	int result = 0;
+	struct scanner *scanner = &reader->scanner;
+	struct file *file = reader->file;
+
+	while (file->read_to < file->size) {
+		char *start = scanner->at = file->data + file->read_to;
+
+		scan_space(scanner);
+		if (scanner->at == start) {
+			file->line = scanner->line;
+			if (read_next(reader))
+				return -1;
+		}
+		file->read_to = scanner->at - file->data;
+		if (stream_look_ahead(stream, reader->error))
+			return -1;
+	}
+	return reader->has_ended ? 0
+				 : fail_at_line(reader->error, file, "the snapshot is cut short here: copy it again");
+}
+
+struct image *image_of_snapshot(struct stream *stream, unsigned reads, struct error *error)
+{
+	struct reader reader = { &stream->file,
+				 image_new(),
+				 error,
+				 reads,
+				 .scanner.line = 1,
+				 .readings = allocate(READINGS_LIMIT, sizeof(*reader.readings)),
+				 .like_ports.keeps_times = reads & READ_TRAFFIC };
 
 	reader.image->is_file = true;
-	for (char *line; !result && (line = file_next_line(file));) {
-		result = *trim(line) ? read_line(&reader, line) : 0;
-		file_release_past_lines(file);
-	}
-	if (!result && !reader.has_ended)
-		result = fail_at_line(error, file, "the snapshot is cut short here: copy it again");
-	json_tokener_free(reader.tokener);
+	file_skip_byte_order_mark(reader.file);
+
+	int result = read_all(&reader, stream);
+
 	free(reader.cables.items);
-	free(reader.masks.items);
-	free(reader.port_line.readings.items);
+	free(reader.attributes.items);
+	free(reader.scanner.tokens.items);
+	free(reader.readings);
 	if (!result)
 		return reader.image;
 	image_free(reader.image);
@@ -445,7 +461,11 @@ struct image *image_of_snapshot(struct file *file, unsigned reads, struct error 
 
 bool file_is_snapshot(const struct file *file)
 {
-	const char *text = file->data + file->read_to;
+	struct file start = *file;
+
+	file_skip_byte_order_mark(&start);
+
+	const char *text = start.data + start.read_to;
 
 	/* Not a tracker's {code} above a dump. */
 	text += strspn(text, " \t\r\n");

@@ -1,9 +1,9 @@
 /* Snapshots: what is read for one, and how it is written and read back. docs/files.md describes the format. */
 #pragma once
 
-#include "base/file.h"
 #include "base/out.h"
 #include "routes/survey.h"
+#include "source/file/stream.h"
 #include "source/image/image.h"
 
 /* Reads what a sweep can do without, and the replaced tools ask for. */
@@ -21,9 +21,8 @@ size_t snapshot_write(struct out *packed, const struct fabric *fabric, uint8_t *
 
 #define ANY_READS UINT32_MAX
 
-/*
- * These take the unpacked text, and the second uses it up. Without READ_TRAFFIC, it keeps only the counters of errors,
- * and the image must not be changed.
- */
+/* It needs only the start, which must not be UTF-16. */
 bool file_is_snapshot(const struct file *file);
-struct image *image_of_snapshot(struct file *file, unsigned reads, struct error *error);
+
+/* The image must not be changed. Without READ_TRAFFIC, it has only the counters of errors. */
+struct image *image_of_snapshot(struct stream *stream, unsigned reads, struct error *error);

@@ -1,169 +1,234 @@
 #include "snapshot/values.h"
 
-#include <string.h>
+#include "base/digits.h"
 
-enum { MOST_DIGITS = 18 };
+enum { MOST_DIGITS = 18, IS_DIGIT = 0x10, HIGH_HALF = 0xd800, LOW_HALF = 0xdc00, HALF_BITS = 10 };
 
-static int hex_digit(char digit)
+bool decode_hex(const struct token *token, uint8_t *bytes, size_t size)
 {
-	if (digit >= '0' && digit <= '9')
-		return digit - '0';
-	return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10 : -1;
-}
-
-bool decode_hex_text(const char *text, size_t length, uint8_t *bytes, size_t size)
-{
-	if (!text || length % 2 || length > 2 * size)
-		return false;
-	for (size_t at = 0; at < length; at += 2) {
-		int high = hex_digit(text[at]), low = hex_digit(text[at + 1]);
-
-		if (high < 0 || low < 0)
-			return false;
-		bytes[at / 2] = high << 4 | low;
-	}
-	return true;
-}
-
-static const char *string_or_null(struct json_object *value)
-{
-	return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : NULL;
-}
-
-bool decode_hex(struct json_object *value, uint8_t *bytes, size_t size)
-{
-	return decode_hex_text(string_or_null(value), json_object_get_string_len(value), bytes, size);
-}
-
-struct failure failure_of(struct json_object *object)
-{
-	return (struct failure){ text_of(member(object, "state")), whole_number_of(member(object, "status")) };
-}
-
-static struct reading_entry reading_entry_of(struct json_object *list)
-{
-	struct json_object *content = item(list, 3);
-
-	return (struct reading_entry){
-		.key = text_of(item(list, 0)),
-		.index = whole_number_of(item(list, 1)),
-		.time = whole_number_of(item(list, 2)),
-		.hex = string_or_null(content),
-		.hex_length = json_object_get_string_len(content),
-		.failure = json_object_is_type(content, json_type_object) ? failure_of(content) : (struct failure){ 0 },
-		.mask = item(list, 4),
+	/* clang-format off */
+	static const uint8_t digits[UINT8_MAX + 1] = {
+		['0'] = 0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17, 0x18, 0x19,
+		['a'] = 0x1a, 0x1b, 0x1c, 0x1d, 0x1e, 0x1f,
 	};
-}
+	/* clang-format on */
 
-static void clear_line(struct port_line *line)
-{
-	*line = (struct port_line){ .readings = line->readings };
-	line->readings.count = 0;
-}
-
-void port_line_of_json(struct port_line *line, struct json_object *object)
-{
-	struct json_object *guid = member(object, "guid"), *peer = member(object, "peer");
-	struct json_object *readings = member(object, "readings");
-
-	clear_line(line);
-	line->number = whole_number_of(member(object, "port"));
-	line->guid = guid ? text_of(guid) : NULL;
-	line->has_peer = peer;
-	line->peer_node = whole_number_of(item(peer, 0));
-	line->peer_port = whole_number_of(item(peer, 1));
-	line->levels = member(object, "levels");
-	line->has_readings = json_object_is_type(readings, json_type_array);
-	for (size_t at = 0; at < length_of(readings); at++)
-		PUSH(&line->readings, reading_entry_of(item(readings, at)));
-}
-
-static bool take(const char **at, const char *wanted)
-{
-	size_t length = 0;
-
-	while (wanted[length] && (*at)[length] == wanted[length])
-		length++;
-	if (wanted[length])
+	if (!token_is(token, TOKEN_STRING) || token->number % 2 || (size_t)token->number > 2 * size)
 		return false;
-	*at += length;
+
+	const uint8_t *text = (const uint8_t *)token->text, *end = text + token->number;
+	unsigned all = IS_DIGIT;
+
+	for (; text < end; text += 2) {
+		unsigned high = digits[text[0]], low = digits[text[1]];
+
+		all &= high & low;
+		*bytes++ = high << 4 | (low & 0xf);
+	}
+	return all;
+}
+
+static inline char *after_space(struct scanner *scanner, char *at)
+{
+	for (; *at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t'); at++)
+		scanner->line += *at == '\n';
+	return at;
+}
+
+void scan_space(struct scanner *scanner)
+{
+	scanner->at = after_space(scanner, scanner->at);
+}
+
+static inline bool take(struct scanner *scanner, char mark)
+{
+	char *at = after_space(scanner, scanner->at);
+	bool is_there = *at == mark;
+
+	scanner->at = at + is_there;
+	return is_there;
+}
+
+/* The \u and four digits of an escape; -1 if the text has none. */
+static int32_t code_unit_at(const char *text)
+{
+	int32_t unit = 0;
+
+	if (text[0] != '\\' || text[1] != 'u')
+		return -1;
+	for (const char *at = text + 2; at < text + 6; at++) {
+		const char *digit = *at >= '0' ? strchr(LOWER_HEX, *at | 0x20) : NULL;
+
+		if (!digit)
+			return -1;
+		unit = unit << 4 | (int32_t)(digit - LOWER_HEX);
+	}
+	return unit;
+}
+
+static char *write_utf8(char *text, uint32_t point)
+{
+	unsigned more = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
+
+	*text++ = (char)((more ? 0xff80 >> more : 0) | point >> 6 * more);
+	while (more--)
+		*text++ = (char)(0x80 | (point >> 6 * more & 0x3f));
+	return text;
+}
+
+/* From a backslash. What it stands for is never longer. */
+static bool unescape(char **from, char **to)
+{
+	static const char meanings[UINT8_MAX + 1] = { ['"'] = '"',  ['\\'] = '\\', ['/'] = '/',	 ['b'] = '\b',
+						      ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t' };
+	char meaning = meanings[(uint8_t)(*from)[1]];
+
+	if (meaning) {
+		*(*to)++ = meaning;
+		*from += 2;
+		return true;
+	}
+
+	int32_t point = code_unit_at(*from);
+
+	if (point < 0)
+		return false;
+	*from += strlen("\\uNNNN");
+
+	int32_t low = point >> HALF_BITS == HIGH_HALF >> HALF_BITS ? code_unit_at(*from) : -1;
+
+	if (low >= LOW_HALF && low < LOW_HALF + (1 << HALF_BITS)) {
+		point = 0x10000 + ((point - HIGH_HALF) << HALF_BITS) + low - LOW_HALF;
+		*from += strlen("\\uNNNN");
+	}
+	*to = write_utf8(*to, point);
 	return true;
 }
 
-/* A string that needs no unescaping. It ends at its quote, until end_word(). */
-static bool take_word(const char **at, const char **word)
+/* After its quote. Gives its length, or -1. */
+static inline int64_t scan_string(struct scanner *scanner)
 {
-	if (!take(at, "\""))
-		return false;
-	for (*word = *at; (uint8_t) * *at > '"' && (uint8_t) * *at <= '~' && **at != '\\';)
-		++*at;
-	return take(at, "\"");
+	char *start = scanner->at, *from = start + strcspn(start, "\"\\\n"), *to = from;
+
+	while (*from && *from != '"' && *from != '\n') {
+		if (*from != '\\')
+			*to++ = *from++;
+		else if (!unescape(&from, &to))
+			break;
+	}
+	scanner->at = from;
+	if (*from != '"')
+		return -1;
+	scanner->at++;
+	*to = '\0';
+	return to - start;
 }
 
-static void end_word(const char *word)
+static inline bool is_digit(char character)
 {
-	if (word)
-		*strchr(word, '"') = '\0';
+	return character >= '0' && character <= '9';
 }
 
-static bool take_number(const char **at, int64_t *number)
+static inline bool skip_digits(char **at)
 {
 	const char *first = *at;
 
-	for (*number = 0; **at >= '0' && **at <= '9' && *at - first < MOST_DIGITS; ++*at)
-		*number = *number * 10 + (**at - '0');
-	return *at > first && (*first != '0' || *at == first + 1);
+	while (is_digit(**at))
+		++*at;
+	return *at > first;
 }
 
-static bool take_pair(const char **at, int64_t *first, int64_t *second)
+/* No key has a use for one with a fraction or an exponent, or for one that is too large. */
+static inline bool scan_number(struct scanner *scanner, struct token *token)
 {
-	return take_number(at, first) && take(at, ",") && take_number(at, second);
-}
+	bool is_negative = *scanner->at == '-';
+	char *first = scanner->at + is_negative, *at = first;
+	int64_t number = 0;
 
-static bool take_content(const char **at, struct reading_entry *entry)
-{
-	if (take(at, "{\"state\":"))
-		return take_word(at, &entry->failure.state) && take(at, ",\"status\":") &&
-		       take_number(at, &entry->failure.status) && take(at, "}");
-	if (!take_word(at, &entry->hex))
+	for (; is_digit(*at) && at < first + MOST_DIGITS; at++)
+		number = number * 10 + (*at - '0');
+	if (at == first || (*first == '0' && at > first + 1))
 		return false;
-	entry->hex_length = *at - 1 - entry->hex;
-	return true;
-}
 
-static bool take_readings(const char **at, struct port_line *line)
-{
-	do {
-		struct reading_entry entry = { 0 };
-		bool has_head = take(at, "[") && take_word(at, &entry.key) && take(at, ",") &&
-				take_pair(at, &entry.index, &entry.time) && take(at, ",");
+	const char *end_of_whole = at;
+	bool is_valid = true;
 
-		if (!has_head || !take_content(at, &entry) || !take(at, "]"))
-			return false;
-		PUSH(&line->readings, entry);
-	} while (take(at, ","));
-	return true;
-}
-
-bool port_line_of_plain_text(struct port_line *line, char *text)
-{
-	const char *at = text;
-
-	clear_line(line);
-	if (!take(&at, "{\"port\":") || !take_number(&at, &line->number))
-		return false;
-	if (take(&at, ",\"guid\":") && !take_word(&at, &line->guid))
-		return false;
-	line->has_peer = take(&at, ",\"peer\":[");
-	if (line->has_peer && !(take_pair(&at, &line->peer_node, &line->peer_port) && take(&at, "]")))
-		return false;
-	line->has_readings = take(&at, ",\"readings\":[");
-	if (!line->has_readings || !take_readings(&at, line) || strcmp(at, "]}") != 0)
-		return false;
-	end_word(line->guid);
-	FOR_EACH(entry, &line->readings) {
-		end_word(entry->key);
-		end_word(entry->failure.state);
+	skip_digits(&at);
+	if (*at == '.') {
+		at++;
+		is_valid = skip_digits(&at);
 	}
+	if (*at == 'e' || *at == 'E') {
+		at += at[1] == '+' || at[1] == '-' ? 2 : 1;
+		is_valid &= skip_digits(&at);
+	}
+	token->kind = at == end_of_whole ? TOKEN_WHOLE_NUMBER : TOKEN_OTHER;
+	token->number = is_negative ? -number : number;
+	scanner->at = at;
+	return is_valid;
+}
+
+static bool take_word(struct scanner *scanner, const char *word)
+{
+	bool is_there = strncmp(scanner->at, word, strlen(word)) == 0;
+
+	scanner->at += is_there ? strlen(word) : 0;
+	return is_there;
+}
+
+static bool scan_parts(struct scanner *scanner, bool has_keys, unsigned depth);
+
+/* NOLINTNEXTLINE(misc-no-recursion): up to NESTING_LIMIT */
+static inline bool scan_token(struct scanner *scanner, const char *key, unsigned depth)
+{
+	PUSH(&scanner->tokens, (struct token){ key, .span = 1 });
+
+	struct token *token = &scanner->tokens.items[scanner->tokens.count - 1];
+
+	if (take(scanner, '"')) {
+		token->kind = TOKEN_STRING;
+		token->text = scanner->at;
+		token->number = scan_string(scanner);
+		return token->number >= 0;
+	}
+	if (is_digit(*scanner->at) || *scanner->at == '-')
+		return scan_number(scanner, token);
+	if (*scanner->at == '[' || *scanner->at == '{')
+		return scan_parts(scanner, *scanner->at++ == '{', depth + 1);
+	token->kind = *scanner->at == 'n' ? TOKEN_NULL : TOKEN_OTHER;
+	return take_word(scanner, "null") || take_word(scanner, "true") || take_word(scanner, "false");
+}
+
+/* Those of the last token, after its bracket. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static bool scan_parts(struct scanner *scanner, bool has_keys, unsigned depth)
+{
+	size_t first = scanner->tokens.count - 1;
+	int64_t count = 0;
+
+	scanner->is_too_deep = depth > NESTING_LIMIT;
+	if (scanner->is_too_deep)
+		return false;
+	for (; !take(scanner, has_keys ? '}' : ']'); count++) {
+		if ((count && !take(scanner, ',')) || (has_keys && !take(scanner, '"')))
+			return false;
+
+		const char *key = has_keys ? scanner->at : NULL;
+
+		if ((has_keys && (scan_string(scanner) < 0 || !take(scanner, ':'))) || !scan_token(scanner, key, depth))
+			return false;
+	}
+
+	struct token *whole = &scanner->tokens.items[first];
+
+	whole->kind = has_keys ? TOKEN_OBJECT : TOKEN_LIST;
+	whole->number = count;
+	whole->span = scanner->tokens.count - first;
 	return true;
+}
+
+const struct token *scan_value(struct scanner *scanner)
+{
+	scanner->tokens.count = 0;
+	return scan_token(scanner, NULL, 0) ? scanner->tokens.items : NULL;
 }

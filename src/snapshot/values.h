@@ -1,79 +1,73 @@
-/* The values in a line of a snapshot, for its reader. Any of them may be missing, or of another type. */
+/*
+ * The JSON values in one object of a snapshot. A large one has ten million, and json-c would allocate each. Here they
+ * stand in a row, each before its parts, and point into the text.
+ */
 #pragma once
 
-#include <json-c/json.h>
+#include <string.h>
 
 #include "base/memory.h"
 
-static inline struct json_object *member(struct json_object *object, const char *key)
-{
-	struct json_object *found = NULL;
+enum { NESTING_LIMIT = 32 };
 
-	json_object_object_get_ex(object, key, &found);
-	return found;
+enum token_kind { TOKEN_NULL, TOKEN_OTHER, TOKEN_WHOLE_NUMBER, TOKEN_STRING, TOKEN_LIST, TOKEN_OBJECT };
+
+struct token {
+	const char *key, *text;
+	int64_t number; /* or the length of a string or a list */
+	uint32_t span;	/* the next value after its parts is so many tokens on */
+	enum token_kind kind;
+};
+
+struct scanner {
+	char *at;
+	unsigned line;
+	VECTOR(struct token) tokens;
+	bool is_too_deep;
+};
+
+void scan_space(struct scanner *scanner);
+
+/* Moves past one value, and changes its text. It lasts until the next scan. NULL if it is no JSON, or too deep. */
+const struct token *scan_value(struct scanner *scanner);
+
+/* The rest take any value, and NULL for one that is missing. */
+static inline bool token_is(const struct token *token, enum token_kind kind)
+{
+	return token && token->kind == kind;
 }
 
-static inline size_t length_of(struct json_object *array)
+#define FOR_EACH_PART(part_, whole, kind) \
+	for (const struct token *part_ = token_is(whole, kind) ? (whole) + 1 : NULL; \
+	     part_ && part_ < (whole) + (whole)->span; part_ += part_->span)
+
+/* These two give NULL for null too. */
+static inline const struct token *member(const struct token *object, const char *key)
 {
-	return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
+	FOR_EACH_PART(part, object, TOKEN_OBJECT)
+	if (*part->key == *key && strcmp(part->key, key) == 0)
+		return part->kind == TOKEN_NULL ? NULL : part;
+	return NULL;
 }
 
-static inline struct json_object *item(struct json_object *array, size_t index)
+static inline const struct token *item(const struct token *list, size_t index)
 {
-	return index < length_of(array) ? json_object_array_get_idx(array, index) : NULL;
+	FOR_EACH_PART(part, list, TOKEN_LIST)
+	if (!index--)
+		return part->kind == TOKEN_NULL ? NULL : part;
+	return NULL;
 }
 
-static inline const char *text_of(struct json_object *value)
+static inline const char *text_of(const struct token *token)
 {
-	return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : "";
+	return token_is(token, TOKEN_STRING) ? token->text : "";
 }
 
-static inline bool is_within(struct json_object *value, int64_t minimum, int64_t maximum, int64_t *number)
+static inline bool is_within(const struct token *token, int64_t minimum, int64_t maximum, int64_t *number)
 {
-	*number = json_object_get_int64(value);
-	return json_object_is_type(value, json_type_int) && *number >= minimum && *number <= maximum;
-}
-
-/* INT64_MIN for what is no whole number. */
-static inline int64_t whole_number_of(struct json_object *value)
-{
-	return json_object_is_type(value, json_type_int) ? json_object_get_int64(value) : INT64_MIN;
+	*number = token ? token->number : 0;
+	return token_is(token, TOKEN_WHOLE_NUMBER) && *number >= minimum && *number <= maximum;
 }
 
 /* Into zeroed bytes: the zeros at the end are not written out. */
-bool decode_hex(struct json_object *value, uint8_t *bytes, size_t size);
-bool decode_hex_text(const char *text, size_t length, uint8_t *bytes, size_t size);
-
-struct failure {
-	const char *state;
-	int64_t status;
-};
-
-struct failure failure_of(struct json_object *object);
-
-/* [attribute, index, time, bytes or failure, mask] */
-struct reading_entry {
-	const char *key;
-	int64_t index, time;
-	const char *hex; /* NULL for what is no string */
-	size_t hex_length;
-	struct failure failure; /* its state is NULL for what is no object */
-	struct json_object *mask;
-};
-
-/* It points into what it was made of. Its list of readings is used again for the next line. */
-struct port_line {
-	int64_t number, peer_node, peer_port;
-	const char *guid;
-	struct json_object *levels;
-	bool has_peer, has_readings;
-	VECTOR(struct reading_entry) readings;
-};
-
-void port_line_of_json(struct port_line *line, struct json_object *object);
-
-/*
- * Nearly all of a snapshot is lines of ports, and json-c would allocate each value in them. So this takes a line that
- * has no masks or levels, and is spelled just as the writer does. It gives false for any other, and leaves that alone.
- */
-bool port_line_of_plain_text(struct port_line *line, char *text);
+bool decode_hex(const struct token *token, uint8_t *bytes, size_t size);

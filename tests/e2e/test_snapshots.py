@@ -52,12 +52,16 @@ class Files(harness.TestCase):
         text = gzip.decompress(path.read_bytes()).decode()
         spaced = "".join(json.dumps(json.loads(line)) + "\n" for line in text.splitlines())
         self.assertNotIn(',"readings":[', spaced)
-        self.assertEqual(copy_of(text), copy_of(spaced))
-        for bad in "4294967296", "18446744073709551615", "-1", "0.5":
+        laid_out = "".join(json.dumps(json.loads(line), indent=8, sort_keys=True) + "\n" for line in text.splitlines())
+        self.assertGreater(len(laid_out), 5 << 20, "more than is read at once")
+        from_windows = "\ufeff" + laid_out.replace("\n", "\r\n")
+        clean = copy_of(text)
+        for content in spaced, laid_out, from_windows.encode(), from_windows.encode("utf-16-le"):
+            self.assertEqual(copy_of(content), clean)
+        line = laid_out[: laid_out.rindex('"port_info"')].count("\n") + 1
+        self.assert_fails(self.on("'port_info'".join(laid_out.rsplit('"port_info"', 1))), f"line {line}: ", status=3)
+        for bad in "4294967296", "18446744073709551615", "99999999999999999999", "-1", "0.5":
             self.assert_fails(self.on(text.replace('"node_info",0,', f'"node_info",{bad},', 1)), "bad index", status=3)
-        too_large = self.on(text.replace('"node_info",0,', '"node_info",99999999999999999999,', 1))
-        self.assertRegex(too_large.stderr, "line 3: .*(bad index|not JSON)")  # json-c 0.18 refuses it itself
-        self.assertEqual(too_large.status, 3)
 
     def test_a_line_need_not_be_ascii_but_must_end(self):
         path = self.folder() / "snapshot"

@@ -46,7 +46,7 @@ static void read_plan(struct day *day, const char *path)
 {
 	struct file file;
 
-	require(!file_read(&file, path, &day->error) && !file_unpack_text(&file, &day->error), day);
+	require(!file_read_text_within(&file, path, FILE_SIZE_LIMIT, &day->error), day);
 
 	struct image *dump = image_of_dump(&file, &day->error);
 

@@ -4,9 +4,8 @@
 #include "fabric/gaps.h"
 #include "fabric/physical/physical.h"
 #include "fabric/physical/read.h"
-#include "snapshot/snapshot.h"
-#include "source/file/load.h"
 #include "source/image/hardware.h"
+#include "support/saved.h"
 
 #define LEAF "leaf01"
 
@@ -191,15 +190,7 @@ static void renumber_backwards(struct image_node *node)
 
 static struct swept saved_and_loaded(const struct swept *swept)
 {
-	struct out packed = { 0 };
-	struct error error;
-
-	snapshot_write(&packed, swept->fabric, NULL);
-
-	AUTO(file) struct file file = { "saved", (char *)out_string(&packed), packed.used };
-
-	assert_int_equal(file_unpack_text(&file, &error), 0);
-	return sweep_image(image_of_snapshot(&file, READ_EVERYTHING_PHYSICAL, &error), READ_EVERYTHING_PHYSICAL);
+	return sweep_image(saved_image(swept->fabric, READ_EVERYTHING_PHYSICAL), READ_EVERYTHING_PHYSICAL);
 }
 
 TEST(each_port_gets_its_own_module_whatever_its_local_number)

@@ -1,8 +1,7 @@
 #include "support/swept.h"
 
-#include "snapshot/snapshot.h"
-#include "source/file/load.h"
 #include "support/random.h"
+#include "support/saved.h"
 
 #include "fabric/counters.h"
 #include "fabric/forwarding.h"
@@ -57,31 +56,6 @@ static struct swept sweep_all(struct image *image)
 	return swept;
 }
 
-static struct file saved(const struct fabric *fabric)
-{
-	struct out packed = { 0 };
-	struct error error;
-
-	snapshot_write(&packed, fabric, NULL);
-
-	struct file file = { "saved", (char *)out_string(&packed), packed.used };
-
-	assert_int_equal(file_unpack_text(&file, &error), 0);
-	return file;
-}
-
-static struct swept loaded(struct file *file)
-{
-	struct error error;
-	struct image *image = image_of_snapshot(file, ANY_READS, &error);
-
-	if (!image) {
-		fail_msg("%s\n", error.message);
-		abort();
-	}
-	return sweep_all(image);
-}
-
 static void assert_same_readings(const struct port *port, const struct port *copy)
 {
 	for (const struct stored_reading *stored = port->readings; stored; stored = stored->next) {
@@ -127,8 +101,7 @@ TEST(spoilt_fabrics_load_as_they_were_swept)
 			spoil(image, &seed);
 
 		AUTO(swept) struct swept live = sweep_all(image);
-		AUTO(file) struct file file = saved(live.fabric);
-		AUTO(swept) struct swept copy = loaded(&file);
+		AUTO(swept) struct swept copy = sweep_all(saved_image(live.fabric, ANY_READS));
 
 		assert_int_equal(copy.fabric->nodes.count, live.fabric->nodes.count);
 		FOR_EACH_NODE(node, live.fabric)
@@ -144,13 +117,14 @@ TEST(keys_are_not_saved_and_do_not_load_as_zero)
 	image_put(image, image->local, &sm_info.sm_key, SECRET);
 
 	AUTO(swept) struct swept live = sweep_all(image);
-	AUTO(file) struct file file = saved(live.fabric);
+	AUTO(stream) struct stream stream;
 
+	open_saved(&stream, live.fabric);
 	assert_int_equal(port_value(live.fabric->origin, &port_info.m_key).number, SECRET);
 	assert_int_equal(port_value(live.fabric->origin, &sm_info.sm_key).number, SECRET);
-	assert_null(strstr(file.data, "5ec2e7"));
+	assert_null(strstr(stream.file.data, "5ec2e7"));
 
-	AUTO(swept) struct swept copy = loaded(&file);
+	AUTO(swept) struct swept copy = sweep_all(saved_image(live.fabric, ANY_READS));
 
 	assert_int_equal(port_value(copy.fabric->origin, &port_info.m_key).state, VALUE_NOT_IN_FILE);
 	assert_int_equal(port_value(copy.fabric->origin, &sm_info.sm_key).state, VALUE_NOT_IN_FILE);
@@ -160,15 +134,13 @@ TEST(a_snapshot_read_for_its_errors_has_each_of_them_and_no_traffic)
 {
 	FOR_EACH_COUNTER_IN(counter, counters_with(ROLES_OF_ERRORS)) {
 		struct image *image = image_fat_tree(6, 2, 1, SPEED_NDR);
-		struct error error;
 
 		image_count(image, image->local, counter_field(counter)->key, 5, 0);
 		image_count(image, image->local->peer, "xmit_data", 7, 0);
 
 		AUTO(swept) struct swept live = sweep_all(image);
-		AUTO(file) struct file file = saved(live.fabric);
 		unsigned reads = READ_ERRORS | READ_FEC;
-		AUTO(swept) struct swept copy = sweep_image(image_of_snapshot(&file, reads, &error), reads);
+		AUTO(swept) struct swept copy = sweep_image(saved_image(live.fabric, reads), reads);
 		const struct port *origin = copy.fabric->origin;
 
 		assert_true(value_is(port_counter(origin, counter), 5));
@@ -181,15 +153,13 @@ TEST(like_ports_keep_their_own_errors_and_the_times_of_their_counters)
 {
 	struct image *image = image_fat_tree(6, 2, 1, SPEED_NDR);
 	unsigned reads = READ_ERRORS | READ_FEC;
-	struct error error;
 
 	image->network.service = 200 * MICROSECOND;
 	image_count(image, image->local->peer + 2, "symbol_errors", 5, 0);
 	image_count(image, image->local->peer + 3, "fec_uncorrectable_blocks", 9, 0);
 
 	AUTO(swept) struct swept live = sweep_all(image);
-	AUTO(file) struct file file = saved(live.fabric);
-	AUTO(swept) struct swept copy = sweep_image(image_of_snapshot(&file, reads, &error), reads);
+	AUTO(swept) struct swept copy = sweep_image(saved_image(live.fabric, reads), reads);
 
 	FOR_EACH_LINK(link, live.fabric) {
 		const struct port *ends[] = { link, link->peer };

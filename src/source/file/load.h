@@ -1,4 +1,4 @@
-/* A fabric in a file, which may be compressed, as an image. */
+/* A dump as an image. */
 #pragma once
 
 #include "base/file.h"
@@ -6,12 +6,6 @@
 
 /* A line of a few bytes can declare 255 ports, so the size of the file is no bound on memory. */
 enum { FILE_PORT_LIMIT = 1 << 20 };
-
-/* Of a dump or a plan, and of any file while it is packed. */
-enum { DUMP_SIZE_LIMIT = 128 << 20 };
-
-/* From the bytes as they were read to UTF-8. */
-int file_unpack_text(struct file *file, struct error *error);
 
 /* Turns what pdsh or a log put before each line into spaces. Fails if the lines are of several hosts. */
 int file_blank_prefixes(struct file *file, struct error *error);

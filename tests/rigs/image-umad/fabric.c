@@ -15,6 +15,7 @@ struct recorded_set {
 };
 
 static struct source *source;
+static unsigned days_of_traffic;
 
 static struct image *load_scenario(void)
 {
@@ -84,6 +85,7 @@ void fabric_start(void)
 	struct image *image = load_scenario();
 
 	stop_counters(image);
+	days_of_traffic = strtoul(getenv("IMAGE_DAYS") ?: "0", NULL, 10);
 	source = image_source(image, false);
 	if (mkdir(sysfs, 0777) == 0)
 		host_write_sysfs(&source->local);
@@ -94,5 +96,10 @@ struct delivery fabric_ask(const struct envelope *to, const uint8_t *mad, int ti
 {
 	if (field_get(&mad_header.method, mad) == METHOD_SET)
 		record_set(to, mad);
-	return exchange(to, mad, timeout_ms);
+
+	struct delivery reply = exchange(to, mad, timeout_ms);
+
+	if (days_of_traffic && reply.kind == DELIVERY_REPLY && field_get(&mad_header.class, mad) == CLASS_PMA)
+		traffic_add(to->lid, (uint8_t *)reply.mad, days_of_traffic);
+	return reply;
 }

@@ -5,6 +5,7 @@
  *                    a line for each request: device port lid qp sl pkey_index gid timeout_ms retries mad
  *   IMAGE_NO_LOG     if set, there is no such log
  *   IMAGE_SCENARIO   see tests/support/scenario.h
+ *   IMAGE_DAYS       if set, each port shows the traffic and FEC counts of so many days, and some a few link-downs
  *   IMAGE_PORTS      the host's ports, as in "mlx5_0:roce mlx5_1:down mlx5_1:active"; kinds are in host.c
  *   IMAGE_INTERRUPT  if set, a signal seems to interrupt every other poll() and write()
  */
@@ -34,6 +35,9 @@ char *rig_path(const char *name);
 
 /* Starts the fabric, and writes the sysfs if this is the first process. */
 void fabric_start(void);
+
+/* To a reply of the performance agent at this LID. */
+void traffic_add(uint16_t lid, uint8_t *mad, unsigned days);
 
 /* The delivery lasts until the next call. */
 struct delivery fabric_ask(const struct envelope *to, const uint8_t *mad, int timeout_ms);
