@@ -80,7 +80,7 @@ static int run_command(const struct command *command, struct context *context, i
 	int first = option_set_parse(&set, argc, argv, false, error);
 
 	if (first < 0)
-		return command_is_native(command) ? -1 : explain_tool_options(command, argv, error);
+		return command_is_native(command) ? -1 : explain_tool_options(command, argv + 1, argc - 1, error);
 	context->operands = argv + first;
 	context->operand_count = argc - first;
 	if (context->global.version)
@@ -95,6 +95,18 @@ static int run_command(const struct command *command, struct context *context, i
 	return command->run(context, options, error);
 }
 
+/* The parser stopped before the command, to which the option may belong. */
+static int refuse_program_options(const struct command *const *known, int argc, char **argv, struct error *error)
+{
+	for (int at = 1; at < argc; at++) {
+		const struct command *command = command_named(known, argv[at]);
+
+		if (command)
+			return explain_program_options(command, argv + 1, at - 1, error);
+	}
+	return -1;
+}
+
 /* Reads "rdmascope [OPTIONS] COMMAND ...", and says which command it ran. */
 static int run_program(const struct command *const *known, const struct command **command, struct context *context,
 		       int argc, char **argv, struct error *error)
@@ -103,7 +115,7 @@ static int run_program(const struct command *const *known, const struct command 
 	int first = option_set_parse(&set, argc, argv, true, error);
 
 	if (first < 0)
-		return explain_program_options(known, argv, error);
+		return refuse_program_options(known, argc, argv, error);
 	if (first < argc && strcmp(argv[first], "help") == 0) {
 		context->global.help = true;
 		first++;

@@ -29,38 +29,47 @@ int refuse_unknown_command(const struct command *const *known, const char *word,
 	return fail_usage(error, "unknown command '%s'", word);
 }
 
-/* "--from" or "--from=FILE", but no abbreviation. */
-static const struct option_row *row_spelt(const struct option_row *rows, const char *word)
+/* "--from", "--from=FILE" or "-C", but no abbreviation. */
+static bool spells(const char *word, const struct option_row *row)
 {
-	size_t length = strcspn(word, "=");
+	size_t length = strlen(row->name);
 
-	for (const struct option_row *row = rows; row && row->name && strncmp(word, "--", 2) == 0; row++)
-		if (strlen(row->name) == length - 2 && strncmp(word + 2, row->name, length - 2) == 0)
-			return row;
+	if (strncmp(word, "--", 2) != 0)
+		return word[0] == '-' && row->letter && word[1] == row->letter;
+	return strncmp(word + 2, row->name, length) == 0 && strcspn(word + 2, "=") == length;
+}
+
+/* The first of the rows that one of these words spells. */
+static const struct option_row *row_among(const struct option_row *rows, char **words, size_t count)
+{
+	for (const struct option_row *row = rows; row && row->name; row++)
+		for (size_t at = 0; at < count; at++)
+			if (spells(words[at], row))
+				return row;
 	return NULL;
 }
 
-int explain_program_options(const struct command *const *known, char **argv, struct error *error)
+int explain_program_options(const struct command *command, char **before, size_t count, struct error *error)
 {
-	AUTO(memory) char *cause = copy_text(error->message);
-	const char *stop = strchr(cause, '?') ? "" : ".";
+	bool has_port = command->family == NATIVE_FABRIC || command->family == REPLACED_DIAG;
+	const struct option_row *tables[] = { command->options, command->more_options, has_port ? port_options : NULL };
 
-	for (char **word = argv + 1; *word; word++)
-		for (const struct command *const *command = known; *command; command++)
-			if (strcmp(*word, (*command)->name) == 0)
-				return fail_usage(error, "%s%s The options of %s go after its name", cause, stop,
-						  *word);
+	for (size_t at = 0; at < COUNT_OF(tables); at++) {
+		const struct option_row *row = row_among(tables[at], before, count);
+
+		if (row)
+			return fail_usage(error, "--%s goes after the command: rdmascope %s --%s%s%s", row->name,
+					  command->name, row->name, row->value ? " " : "", row->value ?: "");
+	}
 	return -1;
 }
 
-int explain_tool_options(const struct command *tool, char **argv, struct error *error)
+int explain_tool_options(const struct command *tool, char **after, size_t count, struct error *error)
 {
-	for (char **word = argv + 1; *word; word++) {
-		const struct option_row *row = row_spelt(source_options, *word);
+	const struct option_row *row = row_among(source_options, after, count);
 
-		if (row)
-			return fail_usage(error, "--%s goes before the tool's name: rdmascope --%s%s%s %s", row->name,
-					  row->name, row->value ? " " : "", row->value ?: "", tool->name);
-	}
-	return -1;
+	if (!row)
+		return -1;
+	return fail_usage(error, "--%s goes before the tool's name: rdmascope --%s%s%s %s", row->name, row->name,
+			  row->value ? " " : "", row->value ?: "", tool->name);
 }

@@ -6,6 +6,6 @@
 
 int refuse_unknown_command(const struct command *const *known, const char *word, struct error *error);
 
-/* These add to the parser's error, if the order of the words explains it. */
-int explain_program_options(const struct command *const *known, char **argv, struct error *error);
-int explain_tool_options(const struct command *tool, char **argv, struct error *error);
+/* These replace the parser's error, if the words before a command's name or after a tool's explain it. */
+int explain_program_options(const struct command *command, char **before, size_t count, struct error *error);
+int explain_tool_options(const struct command *tool, char **after, size_t count, struct error *error);

@@ -92,8 +92,8 @@ static int run_compare(struct context *context, const void *given, struct error 
 	AUTO(fleet_diagnosis) struct fleet_diagnosis diagnosis = { &fleet, &findings };
 
 	if (context->global.from || context->global.sysroot)
-		return fail_usage(error,
-				  "compare reads only the files that it is given, and takes no --from or --sysroot");
+		return fail_usage(
+			error, "compare reads only the files that it is given, and takes no --from, --at or --sysroot");
 	if (check_read_acceptance(&acceptance, &options->skip, &options->accept, error) ||
 	    read_fleet(context, &fleet, error))
 		return -1;

@@ -22,7 +22,9 @@ class Mistakes(harness.TestCase):
         self.assertNotIn("did you mean", self.refused("diagnose", "unknown command"))
 
     def test_options_in_the_wrong_place(self):
-        self.refused("--window 0 check --demo", "'--window'", "options of check go after its name")
+        self.refused("--window 0 check --demo", "rdmascope check --window SECONDS")
+        self.refused("-C mlx5_0 nodes", "rdmascope nodes --Ca DEVICE")
+        self.refused("--dmeo check", "did you mean '--demo'?")
         self.refused("iblinkinfo --from=x.topo", "rdmascope --from FILE iblinkinfo", status=2)
         self.refused("ibstat --demo", "rdmascope --demo ibstat", status=2)
 
