@@ -74,6 +74,7 @@ struct findings {
 		const char
 			*history; /* its name, if the check looked back through one; then its first and last sweeps */
 		int64_t history_since, history_until;
+		bool is_of_saved_hosts;	 /* then only the adapters are counted */
 		double oversubscription; /* of the leaves, if there are several tiers */
 	} summary;
 };

@@ -290,14 +290,19 @@ static void put_history(struct json *json, const struct findings *findings)
 	json_end_object(json);
 }
 
+static void put_fabric_count(struct json *json, const struct findings *findings, const char *key, size_t count)
+{
+	json_put_count(json, key, findings->summary.is_of_saved_hosts ? (struct value){ 0 } : value_of(count));
+}
+
 static void put_summary(struct json *json, const struct findings *findings)
 {
 	json_begin_object(json, "summary");
-	json_put_uint(json, "switches", findings->summary.switches);
+	put_fabric_count(json, findings, "switches", findings->summary.switches);
 	json_put_uint(json, "adapters", findings->summary.adapters);
-	json_put_uint(json, "links", findings->summary.links);
-	json_put_uint(json, "ports_read", findings->summary.ports_read);
-	json_put_uint(json, "ports_unread", findings->summary.ports_unread);
+	put_fabric_count(json, findings, "links", findings->summary.links);
+	put_fabric_count(json, findings, "ports_read", findings->summary.ports_read);
+	put_fabric_count(json, findings, "ports_unread", findings->summary.ports_unread);
 	json_put_uint(json, "findings_accepted", findings->summary.accepted);
 	json_put_real(json, "tiers", findings->summary.tiers ? (double)findings->summary.tiers : NAN);
 	json_put_real(json, "oversubscription", findings->summary.tiers ? findings->summary.oversubscription : NAN);

@@ -56,6 +56,8 @@ class OddOnes(OnFleet):
     def test_all_alike(self):
         report = self.assert_finds(0, [])
         self.assertEqual([(kind["hostlist"], kind["hosts"]) for kind in report["kinds"]], [("gpu[001-020]", 20)])
+        counts = [report["summary"][key] for key in ("adapters", "switches", "links", "ports_read", "ports_unread")]
+        self.assertEqual(counts, [100, None, None, None, None])
 
     def test_firmware(self):
         for host in ("gpu003", "gpu017"):
@@ -105,6 +107,17 @@ class OddOnes(OnFleet):
         report = harness.ours("compare", "--json", self.saved()).ok(2).json()
         self.assertEqual({port["host"] for finding in report["findings"] for port in finding["ports"]}, {"gpu011"})
 
+    def test_hosts_here_and_there_that_lost_most_of_their_cards(self):
+        for host in ("gpu003", "gpu011"):
+            del self.hosts[host]["devices"][:3]
+        said = "gpu[003,011]: 1 adapter of model MT_0000000838, where 18 have 4. See mlx5_[0-2]."
+        self.assert_finds(2, [f"error adapter-missing {said}"])
+
+    def test_a_row_of_hosts_with_fewer_cards_is_a_kind(self):
+        for host in ("gpu018", "gpu019", "gpu020"):
+            del self.hosts[host]["devices"][:3]
+        self.assertEqual(len(self.assert_finds(0, [])["kinds"]), 2)
+
     def test_other_kinds_of_host_are_not_odd(self):
         self.add("storage%d", 3, slice(0, 2))
         self.add("login%d", 1, slice(1, 5))
@@ -152,6 +165,16 @@ class Forms(OnFleet):
             "Welcome {to} the node\n" + "\nrdmascope: cannot read {\n".join(map(json.dumps, documents)),
         ):
             self.assertEqual(self.of_text(text), [self.ODD])
+
+    def test_documents_that_a_tool_or_a_hand_rewrote(self):
+        def text_of(host):
+            text = json.dumps({"note": [{"a": [[], {}, -1.5e3]}, '"}]\\'], **host}, sort_keys=True)
+            return text.replace(": 4092", ": 4.092e3").replace('"28.3', '"\\u00328.3')
+
+        texts = [text_of(host) for host in self.hosts.values()]
+        texts[0] = json.dumps(self.hosts["gpu001"])
+        texts[1] = texts[1].replace('"devices"', '/* flashed */ "devices"')[:-1] + ",}"
+        self.assertEqual(self.of_text("\n".join(texts)), [self.ODD])
 
     def test_mixed_lines(self):
         lines = [
@@ -211,6 +234,8 @@ class Forms(OnFleet):
             ([self.file("some notes")], "no document"),
             ([good, self.file(harness.ours("--demo", "host", "--check", "--json").stdout)], "the result of a check"),
             ([good, self.file('{"devices": [7]}')], "is not what 'rdmascope host --json' prints"),
+            ([self.file('{"devices": ' + "[" * 100000 + "}")], "nesting too deep"),
+            ([self.file('{"devices": [] "a": 1}')], "is not JSON"),
             ([self.file("n[1-99999999]: {}")], "more than the limit"),
         ):
             self.assert_fails(harness.ours("compare", *files), said, status=3)

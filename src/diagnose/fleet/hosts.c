@@ -98,6 +98,7 @@ static void run(const struct fleet_diagnosis *diagnosis)
 	struct findings *findings = diagnosis->findings;
 	AUTO(vector) oddity_list oddities = { 0 };
 
+	findings->summary.is_of_saved_hosts = true;
 	FOR_EACH(host, &diagnosis->fleet->hosts) {
 		for (size_t at = 0; at < host->place_count; at++)
 			findings->summary.adapters += host->places[at].model != NULL;
