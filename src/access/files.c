@@ -1,9 +1,11 @@
 #include "access/files.h"
 
 #include <malloc.h>
+#include <unistd.h>
 
 #include "access/fabric.h"
 #include "access/history.h"
+#include "base/times.h"
 #include "fabric/sweep.h"
 #include "snapshot/snapshot.h"
 #include "source/file/cache.h"
@@ -16,6 +18,9 @@ static int read_unless_snapshot(struct stream *stream, struct error *error)
 {
 	if (file_is_snapshot(&stream->file))
 		return 0;
+	if (strcmp(stream->file.data, "SQLite format 3") == 0)
+		return fail(error, "%s looks like a history: name it with --history, and give a time",
+			    stream->file.path);
 	if (stream_read_rest(stream, error))
 		return -1;
 	return file_is_cache(&stream->file) ? 0 : file_decode_text(&stream->file, error);
@@ -72,6 +77,13 @@ static struct fabric *sweep_file(struct context *context, struct source *given, 
 
 struct fabric *context_open_fabric(struct context *context, const char *path, unsigned reads, struct error *error)
 {
+	bool is_bare_word = !strpbrk(path, "./") && strcmp(path, "-") != 0;
+
+	if (is_bare_word && !is_time(path) && access(path, F_OK) != 0) {
+		error_set(error, ERROR_USAGE, "'%s' is no file and no time: give a snapshot, " TIME_FORMS, path);
+		return NULL;
+	}
+
 	struct source *source = names_a_time(path) ? context_history_source(context, "the time", path, error)
 						   : source_for(context, path, reads, error);
 	struct fabric *fabric = source ? sweep_file(context, source, path, reads, error) : NULL;

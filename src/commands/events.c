@@ -53,7 +53,7 @@ static int read_question(struct question *question, const struct context *contex
 			"events come from a history: name it with --history, and a span with --since and --until");
 	if (options->csv && context->global.json)
 		return fail_usage(error, "--csv and --json each name a format: give one of them");
-	if ((options->since && parse_time("--since", options->since, now, &question->choice.since, error)) ||
+	if ((options->since && parse_start("--since", options->since, &question->choice.since, error)) ||
 	    (options->until && parse_time("--until", options->until, now, &question->choice.until, error)))
 		return -1;
 	if (question->choice.since > question->choice.until)

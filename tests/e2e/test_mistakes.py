@@ -35,6 +35,16 @@ class Mistakes(harness.TestCase):
         self.refused("--demo path gpu21 mlx5_4 gpu17 mlx5_4", "FROM TO", "quotes")
 
     def test_a_time_that_has_not_come_is_no_sign_of_calm(self):
-        for words in ("diff {}",):
+        for words in ("diff {}", "events --since {}"):
             self.refused("--demo " + words.format(LATER), f"{LATER} is in the future")
         self.assertIn("no sweep near", harness.ours("--demo", "--at", LATER, "nodes").ok().stderr)
+
+    def test_neither_a_file_nor_a_time(self):
+        for words in ("diff yesterday", "check --since 12"):
+            self.refused(f"--demo {words}", "no file and no time", "8h")
+        self.refused("--demo diff gone.snapshot", "cannot open gone.snapshot")
+
+    def test_a_history_given_as_a_snapshot(self):
+        history = self.folder() / "h.db"
+        harness.ours("--demo", "record", "--window", 0, "--history", history).ok()
+        self.assert_fails(harness.ours("--from", history, "nodes"), "--history", status=3)
