@@ -212,7 +212,18 @@ static struct finding *judge(const struct diagnosis *diagnosis, const struct qua
 				  label_of(diagnosis, port->node), quality->name(findings, custom->usual)));
 }
 
-static void check_quality(const struct diagnosis *diagnosis, const struct quality *quality)
+/* A bad cable may cost a link both lanes and speed. The findings that blame one are kept at its leading port. */
+static void blame_cable_once(struct findings *findings, struct finding **blame, struct finding *finding)
+{
+	if (!*blame) {
+		*blame = finding;
+		return;
+	}
+	finding->told_by = *blame;
+	(*blame)->message = findings_text(findings, "%s It is slow too. %s", (*blame)->message, finding->message);
+}
+
+static void check_quality(const struct diagnosis *diagnosis, const struct quality *quality, struct finding **blames)
 {
 	AUTO(memory) bool *is_reported = allocate(diagnosis->fabric->port_count, sizeof(*is_reported));
 	AUTO(vector) custom_list customs = { 0 };
@@ -230,8 +241,13 @@ static void check_quality(const struct diagnosis *diagnosis, const struct qualit
 
 			if (!finding)
 				continue;
+
+			const struct port *lead = port_leads_link(port) ? port : port->peer;
+
 			is_reported[port->peer->index] = true;
-			at_link(diagnosis, port_leads_link(port) ? port : port->peer, finding);
+			at_link(diagnosis, lead, finding);
+			if (finding->advice == quality->advice)
+				blame_cable_once(diagnosis->findings, &blames[lead->index], finding);
 		}
 	}
 }
@@ -304,9 +320,11 @@ static void check_states(const struct diagnosis *diagnosis)
 
 static void run(const struct diagnosis *diagnosis)
 {
+	AUTO(memory) struct finding **blames = allocate(diagnosis->fabric->port_count, sizeof(*blames));
+
 	check_states(diagnosis);
 	for (size_t at = 0; at < COUNT_OF(qualities); at++)
-		check_quality(diagnosis, &qualities[at]);
+		check_quality(diagnosis, &qualities[at], blames);
 }
 
 RULE_FAMILY(link_state, rules, run);

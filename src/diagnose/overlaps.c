@@ -12,6 +12,11 @@ static bool sees_cable_out_of_place(const struct finding *finding)
 	return IS_ONE_OF(finding->rule->name, "rail-mismatch", "looped-cable", "link-within-tier");
 }
 
+static bool sees_cable_unplanned(const struct finding *finding)
+{
+	return finding_is(finding, "plan-extra");
+}
+
 static bool knows_errors_go_on(const struct finding *finding)
 {
 	return finding->is_link && IS_ONE_OF(finding->rule->name, "link-flapping", "bit-error-rate");
@@ -27,6 +32,7 @@ static const struct overlap {
 	bool (*says_less)(const struct finding *finding);
 } overlaps[] = {
 	{ knows_where_cable_belongs, sees_cable_out_of_place },
+	{ sees_cable_out_of_place, sees_cable_unplanned },
 	{ knows_errors_go_on, sees_only_totals },
 };
 

@@ -113,6 +113,30 @@ class Losses(Absence):
         found = self.check(self.dump, "--plan", self.before, "--skip", "plan-mismatch")["findings"]
         self.assertEqual({each["rule"] for each in found}, {"rail-mismatch", "looped-cable", "link-within-tier"})
 
+    def test_a_plan_speaks_for_one_of_two_cables_to_a_spine(self):
+        self.start(railed().cable("leaf1-1", 7, "spine1", 3))
+        self.dump.cable("leaf1-1", 7, "leaf1-1", 8)
+        self.assert_lost("error plan-mismatch spine1/3")
+
+    def test_a_looped_cable_is_not_also_extra(self):
+        self.dump.cable("leaf1-1", 7, "leaf1-1", 8)
+        self.assert_lost("info looped-cable leaf1-1/7")
+
+    def test_a_spine_that_only_the_plan_misses_touches_a_job(self):
+        self.dump.remove("spine2")
+        self.assert_finds(self.dump, ["warning plan-missing spine2/0"], "--plan", self.before, "--hosts", "gpu12")
+
+    def test_a_host_that_only_the_plan_misses_touches_no_other_job(self):
+        for rail in range(4):
+            self.dump.remove(f"gpu13 mlx5_{rail}")
+        self.assert_finds(self.dump, [], "--plan", self.before, "--hosts", "gpu12")
+
+    def test_a_link_that_is_narrow_and_slow_is_one_finding(self):
+        self.dump.cable("leaf1-1", 9, "spine1", 3, "1xSDR")
+        (found,) = self.assert_lost("warning link-narrow spine1/3")
+        self.assertIn("SDR", found["message"])
+        self.assert_lost("warning link-slow spine1/3", options=["--skip", "link-narrow"])
+
     def test_an_adapter_of_a_live_host_is_a_warning(self):
         self.dump.remove("gpu23 mlx5_2")
         self.assert_lost("warning node-lost gpu23 mlx5_2/0")

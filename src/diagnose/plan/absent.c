@@ -45,6 +45,14 @@ static struct absent_end absent_end(const struct plan *plan, size_t place, const
 				    is_whole_host || is_chip_of_box ? 0 : end->guid };
 }
 
+/* No adapter's port has a high number, unless the plan counts a host's adapters by it. */
+static bool is_of_switch(const struct absent_end *absent)
+{
+	enum { MOST_ADAPTER_PORTS = 2 };
+
+	return absent->end->number > MOST_ADAPTER_PORTS && !absent->end->host && !absent->end->may_number_adapter;
+}
+
 const struct fabric_host *host_in_place(const struct comparison *comparison, const struct plan_link *link)
 {
 	FOR_EACH_END(end, link) {
@@ -105,6 +113,7 @@ static void report_node(const struct comparison *comparison, const struct rule *
 	for (const struct absent_end *absent = first; absent < first + count; absent++) {
 		const struct plan_link *link = missing->items[absent->place];
 
+		finding->ports.items->is_switch |= is_of_switch(absent);
 		if (link)
 			at_planned_end(diagnosis, &link->ends[absent->end == link->ends], finding);
 		missing->items[absent->place] = NULL;

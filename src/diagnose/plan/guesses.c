@@ -22,20 +22,27 @@ static bool *hosts_short_of_plan(const struct comparison *comparison)
 	return is_short;
 }
 
-static bool lacks_planned_trunk(const struct comparison *comparison, const struct node *node)
+static size_t count_unmet_trunks(const struct comparison *comparison, const struct node *node)
 {
+	size_t count = 0;
+
 	FOR_EACH_PORT(port, node) {
 		const struct plan_link *link = comparison->planned[port->index];
+		const struct plan_end *far = link ? &link->ends[planned_port(&link->ends[0]) == port] : NULL;
 
-		if (!link || planned_cable(link))
-			continue;
-
-		const struct plan_end *far = &link->ends[planned_port(&link->ends[0]) == port];
-
-		if (far->node_count && node_is_switch(far->nodes[0]))
-			return true;
+		count += far && !planned_cable(link) && far->node_count && node_is_switch(far->nodes[0]);
 	}
-	return false;
+	return count;
+}
+
+/* At which of its ports a switch lacks uplinks is a guess too, so only their number is held against the plan. */
+static bool is_switch_explained(const struct comparison *comparison, const struct finding *finding)
+{
+	const struct finding_port *first = finding->ports.items;
+	const struct node *node = fabric_node_of_guid(comparison->diagnosis->fabric, first->guid);
+
+	return node && first->is_switch && EVERY(port, &finding->ports, port->guid == first->guid) &&
+	       count_unmet_trunks(comparison, node) >= MAX(finding->ports.count - !first->number, 1);
 }
 
 static bool is_explained(const struct comparison *comparison, const bool *is_host_short, const struct finding *finding)
@@ -47,8 +54,6 @@ static bool is_explained(const struct comparison *comparison, const bool *is_hos
 		const struct node *node = fabric_node_of_guid(diagnosis->fabric, port->guid);
 		const struct fabric_host *host = node ? host_of(diagnosis->hosts, node) : NULL;
 
-		if (node && !host && !port->number && finding->ports.count == 1)
-			return lacks_planned_trunk(comparison, node); /* the rule could not tell at which ports */
 		if (!node || (!host && !port->number) || port->number > node->port_count)
 			continue;
 
@@ -72,7 +77,8 @@ void plan_drop_guesses(const struct comparison *comparison)
 	FOR_EACH(finding, &findings->list) {
 		bool is_guess = (*finding)->rule == adapter || (*finding)->rule == uplink;
 
-		if (is_guess && is_explained(comparison, is_host_short, *finding))
+		if (is_guess &&
+		    (is_explained(comparison, is_host_short, *finding) || is_switch_explained(comparison, *finding)))
 			free((*finding)->ports.items);
 		else
 			findings->list.items[kept++] = *finding;
