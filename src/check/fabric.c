@@ -139,6 +139,8 @@ static int look(struct fabric_check *check, struct context *context, const struc
 	struct sweep_options sweep = sweep_for(check, context, options);
 	bool needs_all = options->routes || options->plans.count;
 
+	/* Cabling that is recorded or held to a plan comes from the wire alone. So does any second sweep. */
+	sweep.takes_hearsay = !check->recorder && !options->plans.count;
 	check->fabric = needs_all ? context_sweep(context, sweep, error)
 				  : context_sweep_job(context, sweep, &check->job, error);
 	if (!check->fabric || check_match_span(check->span, context, options->since, check->fabric, error))

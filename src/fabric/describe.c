@@ -146,7 +146,18 @@ static void basics_answered(void *owner, void *subject, const struct mad_reply *
 void describe_port(struct describer *describer, struct port *port)
 {
 	end_port(port)->unanswered++;
-	ask(describer, request_for(describer, port, &port_info.record), false, basics_answered);
+	port->is_awaited = describer->will_come && describer->will_come(describer, port);
+	if (!port->is_awaited)
+		ask(describer, request_for(describer, port, &port_info.record), false, basics_answered);
+}
+
+void describe_awaited_port(struct describer *describer, struct port *port, const struct mad_reply *reply)
+{
+	port->is_awaited = false;
+	if (reply)
+		basics_answered(describer, port, reply);
+	else
+		ask(describer, request_for(describer, port, &port_info.record), false, basics_answered);
 }
 
 static void describe_switch(struct describer *describer, struct node *node)

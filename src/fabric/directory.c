@@ -70,3 +70,43 @@ struct fabric *directory_of(const struct mad_reply *records, const struct name_m
 	}
 	return fabric;
 }
+
+/* NULL if the SA has listed no such port. */
+static struct port *listed_port(const struct fabric *fabric, unsigned lid, unsigned number)
+{
+	struct port *end = fabric_port_of_lid(fabric, lid);
+
+	if (!end || !number || number > end->node->port_count)
+		return NULL;
+	return node_is_switch(end->node) || number == end->number ? &end->node->ports[number] : NULL;
+}
+
+/* Each link is listed from both its ends. */
+static bool add_link(struct fabric *fabric, const uint8_t *record)
+{
+	struct port *from = listed_port(fabric, field_get(&link_record.from_lid, record),
+					field_get(&link_record.from_port, record));
+	struct port *to =
+		listed_port(fabric, field_get(&link_record.to_lid, record), field_get(&link_record.to_port, record));
+
+	if (!from || !to || from == to || (from->peer && from->peer != to) || (to->peer && to->peer != from))
+		return false;
+	from->peer = to;
+	to->peer = from;
+	from->far_end = to->far_end = VALUE_READ;
+	return true;
+}
+
+struct fabric *directory_with_links(const struct mad_reply *nodes, const struct mad_reply *links,
+				    const struct name_map *names)
+{
+	struct fabric *fabric = reading_ok(&links->reading) ? directory_of(nodes, names) : NULL;
+
+	for (size_t at = 0; fabric && at < links->count; at++) {
+		if (!add_link(fabric, sa_record_at(links, at))) {
+			fabric_free(fabric);
+			return NULL;
+		}
+	}
+	return fabric;
+}

@@ -1,4 +1,4 @@
-/* The subnet administrator's list of nodes: who there is, and at which LIDs. */
+/* The subnet administrator's lists: who there is, at which LIDs, and how they are cabled. */
 #pragma once
 
 #include "fabric/fabric.h"
@@ -16,3 +16,7 @@ void directory_ask(struct engine *engine, const struct sa_query *query, struct m
  * base LIDs. NULL if the table of NodeRecords was not read, or contradicts itself.
  */
 struct fabric *directory_of(const struct mad_reply *records, const struct name_map *names);
+
+/* The same with the cables of a table of LinkRecords. NULL too if that was not read, or does not fit the nodes. */
+struct fabric *directory_with_links(const struct mad_reply *nodes, const struct mad_reply *links,
+				    const struct name_map *names);

@@ -22,6 +22,7 @@ struct port {
 	uint8_t far_end;     /* enum value_state: what came of asking who is behind the port */
 	uint16_t unanswered; /* of an end port: requests of this stage of discovery that are still out */
 	bool is_too_far;     /* no directed route reaches its far end */
+	bool is_awaited;     /* its PortInfo is to come through its link (fabric/hearsay.h) */
 	bool is_left_out;    /* it lies outside a scope (routes/scope.h): it is not read, and that is no gap */
 };
 

@@ -5,32 +5,6 @@
 #include "fabric/directory.h"
 #include "fabric/explore.h"
 
-/* NULL if the SA has listed no such port. */
-static struct port *listed_port(const struct fabric *fabric, unsigned lid, unsigned number)
-{
-	struct port *end = fabric_port_of_lid(fabric, lid);
-
-	if (!end || !number || number > end->node->port_count)
-		return NULL;
-	return node_is_switch(end->node) || number == end->number ? &end->node->ports[number] : NULL;
-}
-
-/* Each link is listed from both its ends. */
-static bool add_link(struct fabric *fabric, const uint8_t *record)
-{
-	struct port *from = listed_port(fabric, field_get(&link_record.from_lid, record),
-					field_get(&link_record.from_port, record));
-	struct port *to =
-		listed_port(fabric, field_get(&link_record.to_lid, record), field_get(&link_record.to_port, record));
-
-	if (!from || !to || from == to || (from->peer && from->peer != to) || (to->peer && to->peer != from))
-		return false;
-	from->peer = to;
-	to->peer = from;
-	from->far_end = to->far_end = VALUE_READ;
-	return true;
-}
-
 static bool place_origin(struct fabric *fabric, const struct reading *local)
 {
 	struct node *node = fabric_node_of_guid(fabric, field_get(&node_info.node_guid, local->bytes));
@@ -50,14 +24,8 @@ static bool place_origin(struct fabric *fabric, const struct reading *local)
 	return true;
 }
 
-static bool draw(struct fabric *fabric, const struct mad_reply *links, const struct mad_reply *managers,
-		 port_list *manager_ports)
+static void list_managers(const struct fabric *fabric, const struct mad_reply *managers, port_list *manager_ports)
 {
-	if (!reading_ok(&links->reading))
-		return false;
-	for (size_t at = 0; at < links->count; at++)
-		if (!add_link(fabric, sa_record_at(links, at)))
-			return false;
 	for (size_t at = 0; at < managers->count; at++) {
 		struct port *end = fabric_port_of_lid(
 			fabric, field_get(&port_info_record.end_port_lid, sa_record_at(managers, at)));
@@ -65,7 +33,6 @@ static bool draw(struct fabric *fabric, const struct mad_reply *links, const str
 		if (end)
 			PUSH(manager_ports, end);
 	}
-	return true;
 }
 
 static int read_managers(struct fabric *fabric, struct engine *engine, const port_list *ports, bool *has_master,
@@ -108,10 +75,11 @@ int fabric_sketch(struct fabric **sketch, struct engine *engine, const struct sw
 	if (engine_run(engine, error))
 		return -1;
 
-	AUTO(fabric) struct fabric *fabric = reading_ok(&local.reading) ? directory_of(&nodes, options->names) : NULL;
+	AUTO(fabric) struct fabric *fabric = directory_with_links(&nodes, &links, options->names);
 
-	if (!fabric || !draw(fabric, &links, &managers, &manager_ports) || !place_origin(fabric, &local.reading))
+	if (!fabric || !reading_ok(&local.reading) || !place_origin(fabric, &local.reading))
 		return 0;
+	list_managers(fabric, &managers, &manager_ports);
 	fabric->is_sketch = true;
 	fabric->started = local.reading.time;
 	if (read_managers(fabric, engine, &manager_ports, &has_master, error))

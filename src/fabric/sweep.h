@@ -12,6 +12,7 @@ struct sweep_options {
 	unsigned hop_limit; /* from the start */
 	bool no_mlnx_port_info;
 	bool rechecks_silence;	       /* for a verdict: a far end or a manager that seems silent is asked again */
+	bool takes_hearsay;	       /* a large fabric is found with fewer requests: see fabric/hearsay.h */
 	const struct name_map *names;  /* must outlive the fabric */
 	const uint8_t *service_levels; /* likewise: by LID, for reading counters; NULL for level 0 */
 

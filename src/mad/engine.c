@@ -26,7 +26,7 @@ struct engine {
 	int64_t now, next_timer;
 	uint64_t sent, losses;
 	uint32_t serial;
-	unsigned flying;
+	unsigned flying, dispensable;	 /* the second are among the first */
 	unsigned slots_used, free_count; /* slots are first touched when needed: one query should cost little */
 	uint16_t free_slots[SLOTS];
 	struct slot *slots;
@@ -51,7 +51,7 @@ static void drop_everything(struct engine *engine)
 	for (unsigned at = 0; at < engine->slots_used; at++)
 		free(engine->slots[at].job);
 	queues_empty(&engine->queues);
-	engine->slots_used = engine->free_count = engine->flying = 0;
+	engine->slots_used = engine->free_count = engine->flying = engine->dispensable = 0;
 }
 
 void engine_free(struct engine *engine)
@@ -209,6 +209,7 @@ static int launch(struct engine *engine, struct destination *destination, struct
 
 	engine->slots[number] = (struct slot){ .job = job, .destination = destination, .first_sent = engine->now };
 	engine->flying++;
+	engine->dispensable += job->pace == PACE_DISPENSABLE;
 	destination->flying++;
 	lane_of(&engine->queues, destination)->fresh++;
 	return send_try(engine, &engine->slots[number], error);
@@ -267,6 +268,7 @@ static int finish(struct engine *engine, struct slot *slot, struct mad_reply rep
 	slot->job = NULL;
 	engine->free_slots[engine->free_count++] = slot - engine->slots;
 	engine->flying--;
+	engine->dispensable -= job->pace == PACE_DISPENSABLE;
 	answer(engine, job, reply);
 	destination->flying--;
 	queues_reconsider(&engine->queues, destination, true);
@@ -389,6 +391,13 @@ static int run_timers(struct engine *engine, struct error *error)
 	return 0;
 }
 
+static void give_up_the_rest(struct engine *engine)
+{
+	for (struct slot *slot = engine->slots; slot < engine->slots + engine->slots_used; slot++)
+		if (slot->job)
+			finish(engine, slot, wire_failure(&slot->job->question, VALUE_TIMED_OUT, 0));
+}
+
 static int carry(struct engine *engine, struct error *error)
 {
 	struct source *source = engine->source;
@@ -402,6 +411,10 @@ static int carry(struct engine *engine, struct error *error)
 			return -1;
 		if (!engine->flying)
 			return 0;
+		if (engine->flying == engine->dispensable) {
+			give_up_the_rest(engine);
+			continue;
+		}
 		if (source->operations->receive(source, MAX(engine->next_timer - engine->now, 0), &delivery, error))
 			return -1;
 		engine->now = engine_now(engine);

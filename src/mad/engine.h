@@ -36,6 +36,7 @@ struct mad_request {
 	bool is_brief;		  /* not worth a long wait: two short tries */
 	bool is_single;		  /* one try */
 	bool is_recheck;	  /* it is sent even to a node that has fallen silent */
+	bool is_dispensable;	  /* one long try, which engine_run() gives up when nothing else is left */
 	uint32_t modifier;	  /* or the index, if the record has it in its data */
 	uint64_t component_mask;
 	const uint8_t *payload; /* record->size bytes, or NULL for zeros */

@@ -15,10 +15,13 @@ static const struct {
 	[PACE_SINGLE_BRIEF] = { 1, 110 },
 	/* The kernel's timer has to cover a whole table, whose size we cannot know, and 2 s for each lost segment. */
 	[PACE_TABLE] = { 3, 20000 },
+	[PACE_DISPENSABLE] = { 1, 20000 },
 };
 
 enum pace pace_of(const struct mad_request *request)
 {
+	if (request->is_dispensable)
+		return PACE_DISPENSABLE;
 	if (request->method == METHOD_GET_TABLE)
 		return PACE_TABLE;
 	if (request->is_single)

@@ -3,7 +3,7 @@
 
 #include "mad/engine.h"
 
-enum pace { PACE_USUAL, PACE_BRIEF, PACE_SINGLE, PACE_SINGLE_BRIEF, PACE_TABLE };
+enum pace { PACE_USUAL, PACE_BRIEF, PACE_SINGLE, PACE_SINGLE_BRIEF, PACE_TABLE, PACE_DISPENSABLE };
 
 enum pace pace_of(const struct mad_request *request);
 unsigned pace_tries(enum pace pace);
