@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
+#include "diagnose/absence/absence.h"
 #include "diagnose/error_rates.h"
 #include "diagnose/since.h"
 #include "fabric/boxes.h"
@@ -172,12 +173,24 @@ static bool is_loss_of_link_at(const struct finding *finding, const struct port 
 	       ANY(end, &finding->ports, end->guid == port->node->guid && end->number == port->number);
 }
 
+/* Then the last fall was the host's doing. One adapter alone does not show that. */
+static bool went_with_whole_host(const struct diagnosis *diagnosis, const struct node *adapter)
+{
+	const struct losses *losses = &diagnosis->absence->losses;
+	const struct node *old = fabric_node_of_guid(losses->pairing.old.fabric, adapter->guid);
+	const struct loss *loss = old ? loss_of_node(losses, old) : NULL;
+
+	return loss && loss->kind == LOSS_HOST && loss->nodes.count > 1;
+}
+
 /* Only a history knows what the ends of a lost link counted. An adapter has had no way to tell of the last fall. */
 static void check_lost_link(const struct diagnosis *diagnosis, const struct port *old)
 {
 	const struct node *node = fabric_node_of_guid(diagnosis->fabric, old->node->guid);
 	uint64_t near = recorded_downs(old), far = recorded_downs(old->peer);
-	uint64_t at_both = MIN(near, far + (far && !node_is_switch(old->peer->node)));
+	bool has_untold_fall =
+		far && !node_is_switch(old->peer->node) && !went_with_whole_host(diagnosis, old->peer->node);
+	uint64_t at_both = MIN(near, far + has_untold_fall);
 	int64_t interval = diagnosis->fabric->started - diagnosis->since->started;
 
 	if (!node || old->number > node->port_count || node->ports[old->number].peer ||

@@ -175,14 +175,21 @@ static void report_host_at(const struct diagnosis *diagnosis, const struct rule 
 	report_unknown(diagnosis, rule, best.items, best.count, model);
 }
 
-/* The finding touches the adapters that have gone from sight with the node, so that it is one of their jobs'. */
+/* Its silent port may lie outside a scope, and the check is still incomplete if the adapter is one of the job's. */
+static void at_hidden_adapter(const struct diagnosis *diagnosis, const struct node *adapter, struct finding *finding)
+{
+	at_node(diagnosis->by_box, adapter, finding);
+	diagnosis->findings->incomplete |= diagnosis->scope && scope_host_named(diagnosis->scope, adapter->name);
+}
+
+/* The finding touches the adapters that have gone from sight with the node. */
 static void at_hidden_adapters(const struct diagnosis *diagnosis, const struct node *former, struct finding *finding)
 {
 	if (former->kind == NODE_ADAPTER)
-		at_node(diagnosis->by_box, former, finding);
+		at_hidden_adapter(diagnosis, former, finding);
 	FOR_EACH_PORT(port, former)
 		if (node_is_switch(former) && leads_to_host(port))
-			at_node(diagnosis->by_box, port->peer->node, finding);
+			at_hidden_adapter(diagnosis, port->peer->node, finding);
 }
 
 static void report_known(const struct diagnosis *diagnosis, const struct rule *rule, const struct known_end *ends,

@@ -106,6 +106,15 @@ class OnIbsim(harness.TestCase):
         self.assertEqual(places(said), [("node-lost", "gpu0002 mlx5_1/0", "pod1-leaf02/2")])
         self.assertTrue(said["complete"])
 
+    def test_an_earlier_sweep_tells_that_a_host_has_hung(self):
+        fabric = self.use(harness.Fabric(harness.fat_tree(8, 2)))
+        fabric.ours("snapshot", "before").ok()
+        for rail in range(4):
+            fabric.drop(f"gpu0002 mlx5_{rail}", 1)
+        said = fabric.ours("check", "--window", 0, "--json", "-t", 50, "--since", "before", "gpu0002").ok(2).json()
+        self.assertEqual([(each["rule"], each["hosts"]) for each in said["findings"]], [("unresponsive", ["gpu0002"])])
+        self.assertFalse(said["complete"])
+
     def test_without_a_manager_it_sweeps(self):
         fabric = self.use(harness.Fabric(harness.fat_tree(8, 2), sm=False))
         said = fabric.ours("check", "--window", 0, "--json", "--hosts", "gpu0002").ok(2).json()

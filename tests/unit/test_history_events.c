@@ -360,6 +360,23 @@ TEST(a_link_that_flapped_and_is_down_now_is_judged)
 	assert_shown(&night, NULL, NULL, "link-flapping leaf1/2 gpu2 mlx5_1/1");
 }
 
+TEST(a_host_that_is_switched_off_is_no_second_flap)
+{
+	AUTO(recorded) struct recorded night = start_recording(rail_image(FIRST_GUID));
+
+	fall_twice_and_stay_down(&night, port_at(&night, "gpu2 mlx5_1", 1));
+	FOR_EACH(node, &night.image->nodes)
+		if (strncmp((char *)image_bytes(night.image, (*node)->ports, &node_description.record, 0), "gpu2 ",
+			    5) == 0)
+			image_unplug(night.image, &(*node)->ports[1]);
+	record(&night);
+
+	AUTO(findings) struct findings findings = judge(&night, DAY);
+
+	assert_true(findings_have(&findings, "node-lost"));
+	assert_int_equal(findings.list.count, 1);
+}
+
 TEST(flaps_stand_for_the_loss_and_are_accepted_with_it)
 {
 	AUTO(recorded) struct recorded night = start_recording(rail_image(FIRST_GUID));
@@ -434,6 +451,7 @@ int main(void)
 		cmocka_unit_test(flaps_are_remembered_though_the_counters_are_cleared),
 		cmocka_unit_test(two_flaps_in_a_day_count_however_long_nobody_watched_before),
 		cmocka_unit_test(a_link_that_flapped_and_is_down_now_is_judged),
+		cmocka_unit_test(a_host_that_is_switched_off_is_no_second_flap),
 		cmocka_unit_test(flaps_stand_for_the_loss_and_are_accepted_with_it),
 		cmocka_unit_test(what_came_and_went_within_the_span_is_lost_and_what_moved_is_not),
 		cmocka_unit_test(a_night_that_nobody_recorded_does_not_pass_for_a_quiet_one),
