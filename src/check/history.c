@@ -8,8 +8,8 @@
 #include "history/verdict.h"
 
 /* As if the sweep that is to be judged ended now. */
-int check_span_of(struct span *span, struct context *context, struct history *history, int64_t since,
-		  struct error *error)
+static int load_span(struct span *span, struct context *context, struct history *history, struct span_request request,
+		     struct error *error)
 {
 	const struct name_map *names = context_name_map(context, error);
 	struct engine *engine = names ? context_engine(context, error) : NULL;
@@ -20,10 +20,16 @@ int check_span_of(struct span *span, struct context *context, struct history *hi
 	int64_t now = engine_now(engine);
 	bool is_past = engine_source(engine)->is_file && now;
 
-	return span_load(span, history,
-			 &(struct span_request){ since ?: (now ?: clock_read(CLOCK_REALTIME)) - DEFAULT_SPAN,
-						 is_past ? now : STILL_OPEN, now, names },
-			 error);
+	request.since = request.since ?: (now ?: clock_read(CLOCK_REALTIME)) - DEFAULT_SPAN;
+	request.until = is_past ? now : STILL_OPEN;
+	request.now = now;
+	request.names = names;
+	return span_load(span, history, &request, error);
+}
+
+int check_span_of_writer(struct span *span, struct context *context, struct history *history, struct error *error)
+{
+	return load_span(span, context, history, (struct span_request){ .has_all_losses = true }, error);
 }
 
 static bool is_asked_for(const struct context *context, const char *since)
@@ -54,7 +60,7 @@ int check_load_span(struct span *span, struct context *context, const char *sinc
 
 	AUTO(history) struct history *history = context_open_history(context, error);
 
-	if (history && !check_span_of(span, context, history, since ? MAX(start, 1) : 0, error))
+	if (history && !load_span(span, context, history, (struct span_request){ since ? MAX(start, 1) : 0 }, error))
 		return 0;
 	span_cleanup(span);
 	if (is_asked_for(context, since))

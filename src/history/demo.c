@@ -1,5 +1,6 @@
 #include "history/demo.h"
 
+#include "diagnose/absence/remember.h"
 #include "diagnose/rules.h"
 #include "fabric/sweep.h"
 #include "fabric/utilisation.h"
@@ -24,6 +25,7 @@ static const struct scene {
 	{ 394, .flaps = 2, .has_old_module = true },
 	{ 253, .flaps = 3, .has_old_module = true },
 	{ 112, .flaps = 3 },
+	{ 61, .flaps = 3 },
 	{ 38, .flaps = 3, .is_congested = true },
 	{ 1, .flaps = 3, .is_congested = true, .cable_is_bad = true },
 };
@@ -79,7 +81,8 @@ static struct image *image_of(const struct scene *scene, int64_t now)
 	return image;
 }
 
-static int record_scene(struct recorder *recorder, const struct scene *scene, int64_t now, struct error *error)
+static int record_scene(struct recorder *recorder, const struct scene *scene, int64_t now, struct fabric **remembered,
+			struct error *error)
 {
 	AUTO(source) struct source *source = image_source(image_of(scene, now), false);
 	AUTO(engine) struct engine *engine = engine_new(source, &(struct engine_settings){ 0 });
@@ -95,7 +98,11 @@ static int record_scene(struct recorder *recorder, const struct scene *scene, in
 	if (fabric_read_counters(fabric, engine, READ_ERRORS | READ_TRAFFIC, error) ||
 	    fabric_read_causes(fabric, engine, default_thresholds().congestion, error))
 		return -1;
-	diagnose(&(struct diagnosis){ .fabric = fabric, .findings = &findings, .has_window = true });
+
+	AUTO(fabric) struct fabric *older = *remembered;
+
+	diagnose(&(struct diagnosis){ fabric, &findings, .has_window = true, .remembered = older });
+	*remembered = remember_cabling(older, fabric);
 	return recorder_add_findings(recorder, &findings, true, error);
 }
 
@@ -105,9 +112,10 @@ struct history *demo_history(struct error *error)
 	struct recorder recorder = { history_in_memory("the demo's history", error), 0, 7 * DAY };
 	struct history *history = recorder.history;
 	int64_t now = clock_read(CLOCK_REALTIME);
+	AUTO(fabric) struct fabric *remembered = NULL;
 
 	for (size_t at = 0; history && at < COUNT_OF(scenes); at++)
-		if (record_scene(&recorder, &scenes[at], now, error))
+		if (record_scene(&recorder, &scenes[at], now, &remembered, error))
 			return NULL;
 	recorder.history = NULL;
 	return history;

@@ -33,9 +33,8 @@ static void bring_back_behind(struct known_node *start)
 }
 
 /* A cable that was moved, or a node that was replaced, does not come back: the other end has a new partner. */
-static void bring_back_what_was_lost(struct span *span, struct history *history)
+static void bring_back_what_was_lost(struct state *state, struct history *history, struct moment since)
 {
-	struct state *state = &span->state;
 	AUTO(vector) VECTOR(struct lost_cable) lost = { 0 };
 
 	FOR_EACH(node, &state->nodes) {
@@ -43,7 +42,7 @@ static void bring_back_what_was_lost(struct span *span, struct history *history)
 		     port++) {
 			struct fact *cable = port->peer ? NULL : fact_of(port, &cable_record, 0);
 
-			if (!cable || cable->sweep <= span->cabled.id)
+			if (!cable || cable->sweep <= since.id)
 				continue;
 			PUSH(&lost, (struct lost_cable){ port, cable->sweep - 1 });
 			state_roll_back(state, history, port, cable, cable->sweep - 1);
@@ -177,15 +176,15 @@ static int read_span(struct span *span, struct history *history, const struct sp
 		span->last = history_last(history);
 
 	int64_t last_time = time_of_last(span, history, request);
+	struct moment before = first_of(span, history, request->since, last_time);
 
-	span->first = first_of(span, history, request->since, last_time);
-	span->cabled = span->first;
+	span->first = before;
 	if (reaches_too_far(span, request->since, last_time))
 		span->first = history_moment_after(history, span->first.id);
 
 	int64_t start = last_time - (span->last.id - span->first.id) * MILLISECOND;
 
-	span->unwatched = span->first.id != span->cabled.id ? start - request->since : 0;
+	span->unwatched = span->first.id != before.id ? start - request->since : 0;
 	span->idle = request->until == STILL_OPEN && request->now ? request->now - last_time : 0;
 	state_load(&span->state, history, span->last, READ_EVERYTHING | (request->wants_last ? HARDWARE_READS : 0));
 	if (database_check(history->database, error))
@@ -196,7 +195,7 @@ static int read_span(struct span *span, struct history *history, const struct sp
 		if (!span->at_last)
 			return fail_within(error, "%s", history->name);
 	}
-	bring_back_what_was_lost(span, history);
+	bring_back_what_was_lost(&span->state, history, request->has_all_losses ? history_first(history) : before);
 	if (database_check(history->database, error))
 		return -1;
 
@@ -206,8 +205,7 @@ static int read_span(struct span *span, struct history *history, const struct sp
 	span->baseline = image_fabric(image, READ_EVERYTHING, request->names, error);
 	if (!span->baseline)
 		return fail_within(error, "%s", history->name);
-	if (!request->cabling_only)
-		read_events(span, history, request);
+	read_events(span, history, request);
 	return 0;
 }
 

@@ -11,10 +11,10 @@
 struct span {
 	char *name;		   /* the history's */
 	struct moment first, last; /* its sweeps. The first is the last one before its start, if there is one */
-	struct moment cabled;	   /* that one too, where the first had to be a later one */
-	int64_t unwatched, idle;   /* the time that it then lacks at its start; and the time since its last sweep */
-	struct state state;	   /* only its nodes, by which a fabric is known */
-	struct events findings;	   /* those that hold at its end, and the last of each rule at each port */
+	int64_t unwatched,
+		idle; /* the time that it lacks at its start, if the first is a later one; and since its last sweep */
+	struct state state;	/* only its nodes, by which a fabric is known */
+	struct events findings; /* those that hold at its end, and the last of each rule at each port */
 
 	/*
 	 * Each link that was there at any time in the span, where it last was. Its counters are those of the last
@@ -29,7 +29,7 @@ struct span_request {
 	int64_t until; /* STILL_OPEN reaches to the last sweep, whatever the clock has done */
 	int64_t now;   /* in that case: the time by the clock of the sweep that is to be judged */
 	const struct name_map *names;
-	bool cabling_only; /* no events are read, and nothing is carried */
+	bool has_all_losses; /* the baseline also has what was lost before the span */
 	bool wants_last;
 };
 

@@ -102,7 +102,7 @@ class Page(PageCase):
         page.click("#events .event", "link-added")
         self.assertEqual(page.texts("#details h2"), ["leaf02 port 9 ↔ gpu09 mlx5_1 port 1"])
         own = [text.split()[0] for text in page.texts("#details .what")]
-        self.assertEqual(own, ["errors-rose", "link-added", "adapter-missing", "link-removed", "errors-rose"])
+        self.assertEqual(own, ["errors-rose", "link-added", "link-removed", "errors-rose"])
         page.type("/spine05 port 1" + ENTER)
         self.assertEqual(page.texts("#details .what"), ["node-added", "node-removed"])
         page.type("/spine04 port 1" + ENTER)

@@ -128,6 +128,28 @@ TEST(a_span_holds_a_finding_that_came_again_and_again_once)
 	assert_int_equal(span.findings.list.items[0]->time, now - 2 * MINUTE);
 }
 
+TEST(a_writer_does_not_take_an_old_loss_for_a_new_finding)
+{
+	AUTO(recorded) struct recorded night = start_recording(rail_image(FIRST_GUID));
+	AUTO(span) struct span span = { 0 };
+	AUTO(findings) struct findings findings = { 0 };
+
+	image_unplug(night.image, port_at(&night, "gpu2 mlx5_1", 1));
+	record(&night);
+	for (unsigned day = 0; day < 2; day++) {
+		pass(&night, DAY);
+		record(&night);
+	}
+
+	AUTO(fabric) struct fabric *fabric = sweep_now(&night);
+	struct span_request request = { night.clocks.time - DAY, STILL_OPEN, .has_all_losses = true };
+
+	assert_int_equal(span_load(&span, night.recorder.history, &request, &night.error), 0);
+	diagnose(&(struct diagnosis){ fabric, &findings, .since = span.baseline });
+	assert_true(findings_have(&findings, "node-lost"));
+	assert_false(findings_have(&findings, "adapter-missing"));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -135,6 +157,7 @@ int main(void)
 		cmocka_unit_test(a_run_that_began_before_the_span_stands_where_it_enters_it),
 		cmocka_unit_test(the_newest_are_kept_and_the_others_of_concern_are_counted),
 		cmocka_unit_test(events_of_many_ports_take_the_room_of_several),
+		cmocka_unit_test(a_writer_does_not_take_an_old_loss_for_a_new_finding),
 		cmocka_unit_test(a_span_holds_a_finding_that_came_again_and_again_once),
 	};
 

@@ -1,6 +1,5 @@
 #include "libexec/serve/keeper.h"
 
-#include "access/fabric.h"
 #include "access/history.h"
 #include "check/history.h"
 #include "diagnose/absence/remember.h"
@@ -34,30 +33,20 @@ static int open_history(struct keeper *keeper, struct error *error)
 	return -1;
 }
 
-/* What was lost before this program started is still missed. */
-static int recall_baseline(struct keeper *keeper, struct error *error)
-{
-	struct monitor *monitor = keeper->monitor;
-	struct span_request all = { 0, STILL_OPEN, .names = context_name_map(monitor->context, error),
-				    .cabling_only = true };
-	AUTO(span) struct span span = { 0 };
-
-	if (!all.names || span_load(&span, keeper->recorder.history, &all, error))
-		return -1;
-	fabric_cleanup(&monitor->remembered);
-	monitor->remembered = remember_cabling(span.baseline, monitor->watch.fabric);
-	keeper->has_baseline = true;
-	return 0;
-}
-
 /* Between discoveries the counters go on from those of the span, so it need not move. */
 static int move_span(struct keeper *keeper, struct error *error)
 {
 	struct monitor *monitor = keeper->monitor;
 	AUTO(span) struct span span = { 0 };
 
-	if (check_span_of(&span, monitor->context, keeper->recorder.history, 0, error))
+	if (check_span_of_writer(&span, monitor->context, keeper->recorder.history, error))
 		return -1;
+	/* What was lost before this program started is still missed. */
+	if (!keeper->has_baseline) {
+		fabric_cleanup(&monitor->remembered);
+		monitor->remembered = remember_cabling(span.baseline, monitor->watch.fabric);
+		keeper->has_baseline = true;
+	}
 	if (span.last.id != keeper->recorder.last_own)
 		return 0;
 	span_cleanup(&keeper->span);
@@ -109,7 +98,7 @@ static int add_sweep(struct keeper *keeper, struct error *error)
 	watch->is_stale |= recording.is_in_flux;
 	keeper->has_recorded = true;
 	keeper->part.finished = recording.moment.time;
-	if ((!keeper->has_baseline && recall_baseline(keeper, error)) || (is_discovery && move_span(keeper, error)))
+	if (is_discovery && move_span(keeper, error))
 		return -1;
 	keeper->discoveries = watch->discoveries;
 	return 0;

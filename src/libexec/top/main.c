@@ -33,6 +33,11 @@ static void *take_sample(void *owner)
 {
 	struct top *top = owner;
 
+	/* The first has no rates, so it is not printed. */
+	if (top->is_fresh && !top->wants_screen && !top->monitor.context->global.from) {
+		top->is_fresh = false;
+		return NEW(struct sample);
+	}
 	if (!top->is_fresh) {
 		top->monitor.resource_parts = parts_of(top->view);
 		carryover_advance(&top->carryover, &top->monitor);
