@@ -8,7 +8,7 @@ static const struct rule rules[] = {
 			    .is_cabling = true },
 };
 
-enum { FEWEST_ON_LEAF = 4 };
+enum { FEWEST_ON_LEAF = 4, FEWEST_NAMESAKES = 2 };
 
 struct leaf {
 	unsigned rail; /* NO_RAIL unless three quarters of its named adapters agree */
@@ -46,6 +46,23 @@ static struct leaf survey_leaf(const struct hosts *hosts, const struct node *nod
 	return leaf;
 }
 
+/* Of the hosts that are rightly on the leaf. */
+static bool is_named_like_hosts_of(const struct rails *rails, const struct node *leaf, const struct fabric_host *host)
+{
+	const struct hosts *hosts = rails->diagnosis->hosts;
+	size_t alike = 0;
+
+	FOR_EACH_PORT(port, leaf) {
+		if (rail_behind(hosts, port) != rails->leaves[leaf->index].rail)
+			continue;
+
+		const struct fabric_host *other = host_of(hosts, port->peer->node);
+
+		alike += other != host && strcmp(other->stem, host->stem) == 0;
+	}
+	return alike >= FEWEST_NAMESAKES;
+}
+
 /* A service host, or one of another model, names its devices in its own way and belongs to no rail. */
 static bool has_stray(const struct rails *rails, const struct port *port)
 {
@@ -58,6 +75,10 @@ static bool has_stray(const struct rails *rails, const struct port *port)
 
 	const struct fabric_host *host = host_of(diagnosis->hosts, port->peer->node);
 
+	/* Any host with two ports has mlx5_0 and mlx5_1, so then only its name shows that it was meant for the rails.
+	 */
+	if (host->adapters.count <= 2 && !is_named_like_hosts_of(rails, port->node, host))
+		return false;
 	return !diagnosis->absence->is_renumbered[host->index] && !(host->rails & ~leaf->rails_of_its_hosts) &&
 	       2 * __builtin_popcountll(host->rails) >
 		       __builtin_popcountll(leaf->rails_of_its_hosts & rails->with_leaf);

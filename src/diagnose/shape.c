@@ -139,6 +139,7 @@ static unsigned true_tier(const struct shape *shape, const uint8_t *heights, con
 {
 	const struct node *below = NULL;
 	unsigned height = heights[node->index], highest_below = 0;
+	bool leads_further = ANY_PORT(port, node, leads_to_switch(port) && heights[port->peer->node->index] > height);
 
 	FOR_EACH_PORT(port, node) {
 		if (leads_to_switch(port) && heights[port->peer->node->index] < height &&
@@ -147,7 +148,7 @@ static unsigned true_tier(const struct shape *shape, const uint8_t *heights, con
 			highest_below = tier_of(shape, below);
 		}
 	}
-	if (!below || height < 3)
+	if (!below || height < 3 || (height == 3 && leads_further)) /* as a core does to a pod that is off */
 		return height;
 	if (highest_below < height - 1)
 		return MAX(highest_below - 1, 1);

@@ -1,6 +1,7 @@
 """What is absent: against an earlier file, by the names alone, and among the planes of XDR."""
 
 import copy
+import itertools
 import re
 
 import harness
@@ -205,6 +206,25 @@ class Adapters(Absence):
 
 
 class Cabling(Absence):
+    def test_service_hosts_beside_two_rails_are_no_faults(self):
+        dump = railed(2)
+        for port, adapter in (5, "login1 mlx5_0"), (6, "login1 mlx5_1"), (7, "login2 mlx5_0"):
+            dump.add(adapter).cable("leaf1-0", port, adapter)
+        self.assert_finds(dump, [])
+        self.assert_finds(dump.cable("leaf2-0", 5, "gpu22 mlx5_1"), ["warning rail-mismatch leaf2-0/5"])
+
+    def test_a_pod_whose_hosts_are_all_off_keeps_its_tiers(self):
+        dump = Dump().switch("core1").switch("core2")
+        for pod, spine, other in itertools.product((1, 2), repeat=3):
+            for name in {f"spine{pod}{spine}", f"leaf{pod}{other}"} - set(dump.nodes):
+                dump.switch(name)
+            dump.cable(f"spine{pod}{spine}", other, f"leaf{pod}{other}", 4 + spine)
+            dump.cable(f"spine{pod}{spine}", 4 + other, f"core{other}", 2 * pod + spine)
+        for leaf in 1, 2:
+            dump.add(f"gpu{leaf} mlx5_0").cable(f"leaf1{leaf}", 1, f"gpu{leaf} mlx5_0")
+        self.assert_finds(dump, [])
+        self.assertEqual(self.check(dump)["summary"]["tiers"], 3)
+
     def test_uplinks_that_gather_at_one_spine(self):
         dump = railed().unplug("leaf1-0", 11).unplug("leaf1-1", 12).unplug("leaf1-2", 11).unplug("leaf1-2", 9)
         spine, _ = self.assert_finds(dump, ["warning uplink-missing spine2/0", "warning uplink-missing leaf1-2/9"])

@@ -87,9 +87,14 @@ static int compare_stems(const void *stem, const void *member)
 	return strcmp(stem, ((const struct member *)member)->host->stem);
 }
 
+/* One namesake is not enough: of two login hosts, one may have been built with more. */
 static bool is_named_like(const struct member *member, const struct host_class *class)
 {
-	return bsearch(member->host->stem, class->members, class->count, sizeof(*member), compare_stems);
+	const char *stem = member->host->stem;
+	const struct member *one = bsearch(stem, class->members, class->count, sizeof(*member), compare_stems);
+
+	return one && ((one > class->members && !compare_stems(stem, one - 1)) ||
+		       (one + 1 < class->members + class->count && !compare_stems(stem, one + 1)));
 }
 
 static unsigned adapters_on(const struct fabric_host *host, const struct node *leaf)
