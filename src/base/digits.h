@@ -19,10 +19,16 @@ static inline int decimal_digits(uint64_t value)
 
 static inline char *write_decimal(char *text, uint64_t value)
 {
-	char *end = text + decimal_digits(value);
+	char *end = text + decimal_digits(value), *at = end;
 
-	for (char *at = end; at > text; value /= 10)
-		*--at = '0' + value % 10;
+	for (; value >= 10; value /= 100) {
+		unsigned pair = value % 100;
+
+		*--at = '0' + pair % 10;
+		*--at = '0' + pair / 10;
+	}
+	if (at > text)
+		*text = '0' + value;
 	return end;
 }
 

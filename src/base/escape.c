@@ -108,15 +108,24 @@ size_t text_width(const char *text)
 	return width;
 }
 
+/* Writes what needs no backslash within double quotes, and gives what follows. */
+static inline const char *out_plain_part(struct out *out, const char *text)
+{
+	const char *start = text;
+
+	for (size_t length; *text != '"' && *text != '\\' && (length = printable_length(text));)
+		text += length;
+	out_bytes(out, start, text - start);
+	return text;
+}
+
 void out_label_value(struct out *out, const char *text)
 {
 	out_char(out, '"');
-	for (size_t length; *text; text += MAX(length, 1)) {
-		length = printable_length(text);
-		if (!length || *text == '"' || *text == '\\')
-			out_char(out, '\\');
-		if (length) {
-			out_bytes(out, text, length);
+	for (; *(text = out_plain_part(out, text)); text++) {
+		out_char(out, '\\');
+		if (printable_length(text)) {
+			out_char(out, *text);
 		} else {
 			out_str(out, "\\x");
 			out_hex(out, (uint8_t)*text, 2);
@@ -145,14 +154,7 @@ static size_t out_json_escape(struct out *out, const char *text)
 void out_json_string(struct out *out, const char *text)
 {
 	out_char(out, '"');
-	while (*text) {
-		const char *start = text;
-
-		for (size_t length; *text != '"' && *text != '\\' && (length = printable_length(text));)
-			text += length;
-		out_bytes(out, start, text - start);
-		if (*text)
-			text += out_json_escape(out, text);
-	}
+	while (*(text = out_plain_part(out, text)))
+		text += out_json_escape(out, text);
 	out_char(out, '"');
 }

@@ -2,12 +2,13 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { ARENA_BLOCK_SIZE = 60 * 1024 };
+enum { SMALL_BLOCK = 60 * 1024, LARGE_ARENA = 8 << 20, LARGE_BLOCK = 32 << 20 };
 
 struct arena_block {
 	struct arena_block *older;
-	uint8_t bytes[];
+	size_t size, older_size; /* with this head; and of all older ones together */
 };
 
 static void *checked(void *memory)
@@ -56,18 +57,36 @@ void *vector_grow(void *items, size_t *capacity, size_t size)
 	return reallocate(items, *capacity, size);
 }
 
+/* With small pages, half the time of a large fabric goes to page faults and to misses in the TLB. */
+static void *map_huge_pages(size_t size)
+{
+	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	madvise(checked(memory == MAP_FAILED ? NULL : memory), size, MADV_HUGEPAGE);
+	return memory;
+}
+
+static void add_block(struct arena *arena, size_t room)
+{
+	size_t so_far = arena->newest ? arena->newest->size + arena->newest->older_size : 0;
+	bool is_large = so_far >= LARGE_ARENA;
+	size_t size = MAX(sizeof(struct arena_block) + room, is_large ? LARGE_BLOCK : SMALL_BLOCK);
+	struct arena_block *block = is_large ? map_huge_pages(size) : reallocate(NULL, size, 1);
+
+	*block = (struct arena_block){ arena->newest, size, so_far };
+	*arena = (struct arena){ block, size - sizeof(*block) };
+}
+
 void *arena_allocate(struct arena *arena, size_t size)
 {
 	size = roundup(MAX(size, 1), sizeof(uint64_t));
-	if (size > arena->free_bytes) {
-		size_t room = MAX(size, ARENA_BLOCK_SIZE);
-		struct arena_block *block = reallocate(NULL, sizeof(*block) + room, 1);
+	if (size > arena->free_bytes)
+		add_block(arena, size);
 
-		block->older = arena->newest;
-		*arena = (struct arena){ block, room };
-	}
+	uint8_t *memory = (uint8_t *)arena->newest + arena->newest->size - arena->free_bytes;
+
 	arena->free_bytes -= size;
-	return memset(arena->newest->bytes + arena->free_bytes, 0, size);
+	return memset(memory, 0, size);
 }
 
 char *arena_text(struct arena *arena, const char *text, size_t length)
@@ -105,7 +124,10 @@ void arena_cleanup(struct arena *arena)
 		struct arena_block *block = arena->newest;
 
 		arena->newest = block->older;
-		free(block);
+		if (block->older_size >= LARGE_ARENA)
+			munmap(block, block->size);
+		else
+			free(block);
 	}
 	arena->free_bytes = 0;
 }

@@ -24,6 +24,20 @@ static const struct file_kind metrics_file = {
 	"metrics of rdmascope", "^# HELP (rdma|infiniband)_sweep_|^\\{\"schema\":[0-9]+,.*\"metrics\":\\["
 };
 
+struct results {
+	struct monitor *monitor;
+	const struct findings *findings;
+};
+
+static void print_metrics(struct out *out, const void *owner)
+{
+	const struct results *results = owner;
+	struct metrics metrics = metrics_begin(out, results->monitor->context->global.json);
+
+	monitor_put_metrics(results->monitor, results->findings, &metrics);
+	metrics_end(&metrics);
+}
+
 /* A file is replaced even if nothing could be read, or its reader would go on seeing the old values. */
 static int run_metrics(struct context *context, const void *given, struct error *error)
 {
@@ -31,23 +45,21 @@ static int run_metrics(struct context *context, const void *given, struct error 
 	const char *path = context->operand_count ? context->operands[0] : NULL;
 	AUTO(monitor) struct monitor monitor = { 0 };
 	AUTO(findings) struct findings findings = { 0 };
-	AUTO(out) struct out text = { 0 };
+	const struct results results = { &monitor, &findings };
 
 	if (context_may_write(context, path, &metrics_file, error) ||
 	    monitor_open(&monitor, context, &options->monitor, error))
 		return -1;
+	monitor.reads_once = true;
 	monitor_read(&monitor);
 	if (!path && monitor_require_anything(&monitor, error))
 		return -1;
-
-	struct metrics metrics = metrics_begin(path ? &text : context->out, context->global.json);
-
 	if (monitor.watch.fabric)
 		monitor_check_fabric(&monitor, &findings);
-	monitor_put_metrics(&monitor, &findings, &metrics);
-	metrics_end(&metrics);
-	if (path && (file_replace(path, &metrics_file, text.data, text.used, error) ||
-		     monitor_require_anything(&monitor, error)))
+	if (!path)
+		print_metrics(context->out, &results);
+	else if (file_replace_with(path, &metrics_file, &(struct file_content){ print_metrics, &results }, error) ||
+		 monitor_require_anything(&monitor, error))
 		return -1;
 	return warn_of_what_is_missing(context, &monitor);
 }

@@ -61,19 +61,36 @@ static enum value_state reason_for_lack(const struct port *port, const struct co
 	return row->fec && mode != VALUE_READ && mode != VALUE_NOT_ASKED ? mode : VALUE_UNSUPPORTED;
 }
 
-static struct sample sample_with(const struct port *port, struct stored_reading *readings, enum counter counter,
-				 uint64_t capabilities, const struct record *fec)
+/* What the counters of one port have in common. Neighbours are mostly in one reading. */
+struct sampler {
+	const struct port *port;
+	struct stored_reading *readings;
+	uint64_t capabilities;
+	const struct record *fec;
+	const struct reading *latest;
+};
+
+static struct sampler sampler_of(const struct port *port, struct stored_reading *readings, bool wants_fec)
 {
-	const struct field *field = field_at(&rows[counter], capabilities, fec);
+	return (struct sampler){ port, readings, port_agent_capabilities(port),
+				 wants_fec ? port_fec_record(port) : NULL };
+}
+
+static inline struct sample sample_with(struct sampler *sampler, enum counter counter)
+{
+	const struct field *field = field_at(&rows[counter], sampler->capabilities, sampler->fec);
 
 	if (!field)
-		return (struct sample){ { reason_for_lack(port, &rows[counter]) } };
+		return (struct sample){ { reason_for_lack(sampler->port, &rows[counter]) } };
+	if (!sampler->latest || !record_has(sampler->latest->record, field))
+		sampler->latest = readings_find_field(sampler->readings, field);
 
-	const struct reading *reading = readings_find_field(readings, field);
-	struct sample sample = { field_read(field, reading, capabilities), reading ? reading->time : 0, field };
+	const struct reading *reading = sampler->latest;
+	struct sample sample = { field_read(field, reading, sampler->capabilities), reading ? reading->time : 0,
+				 field };
 
 	for (unsigned lane = 1; field == rows[counter].lanes && lane < MOST_LANES; lane++) {
-		struct value more = field_read(field + lane, reading, capabilities);
+		struct value more = field_read(field + lane, reading, sampler->capabilities);
 
 		sample.value.number += more.number;
 		if (more.state == VALUE_SATURATED)
@@ -84,17 +101,17 @@ static struct sample sample_with(const struct port *port, struct stored_reading 
 
 static struct sample sample_of(const struct port *port, struct stored_reading *readings, enum counter counter)
 {
-	return sample_with(port, readings, counter, port_agent_capabilities(port),
-			   rows[counter].fec ? port_fec_record(port) : NULL);
+	struct sampler sampler = sampler_of(port, readings, rows[counter].fec);
+
+	return sample_with(&sampler, counter);
 }
 
 void port_all_counters(const struct port *port, struct value values[COUNTER_COUNT])
 {
-	uint64_t capabilities = port_agent_capabilities(port);
-	const struct record *fec = port_fec_record(port);
+	struct sampler sampler = sampler_of(port, port->readings, true);
 
 	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
-		values[counter] = sample_with(port, port->readings, counter, capabilities, fec).value;
+		values[counter] = sample_with(&sampler, counter).value;
 }
 
 struct value port_counter(const struct port *port, enum counter counter)
@@ -125,12 +142,11 @@ struct rise port_counter_rise(const struct port *port, enum counter counter)
 
 void port_all_counter_rises(const struct port *port, struct rise rises[COUNTER_COUNT])
 {
-	uint64_t capabilities = port_agent_capabilities(port);
-	const struct record *fec = port_fec_record(port);
+	struct sampler before = sampler_of(port, port->earlier, true), after = before;
 
+	after.readings = port->readings;
 	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
-		rises[counter] = rise_of(sample_with(port, port->earlier, counter, capabilities, fec),
-					 sample_with(port, port->readings, counter, capabilities, fec));
+		rises[counter] = rise_of(sample_with(&before, counter), sample_with(&after, counter));
 }
 
 struct rise counter_rise_between(const struct port *before, const struct port *after, enum counter counter)

@@ -2,30 +2,6 @@
 
 #include <string.h>
 
-static bool is_held(const struct field *field, const uint8_t *held)
-{
-	unsigned width = MIN(field->width, 64);
-
-	return !held || bits_get(held, field->offset, width) == bits_maximum(width);
-}
-
-struct value field_read(const struct field *field, const struct reading *reading, uint64_t capabilities)
-{
-	if (!reading_ok(reading))
-		return (struct value){ reading_state(reading) };
-	if (!is_held(field, reading->held))
-		return (struct value){ VALUE_NOT_IN_FILE };
-	if (field->needs && !(field->needs & capabilities))
-		return (struct value){ VALUE_UNSUPPORTED };
-	if (field->width > 64)
-		return (struct value){ VALUE_READ };
-
-	uint64_t number = field_get(field, reading->bytes);
-	bool saturated = field->type == FIELD_COUNTER && number == field_maximum(field);
-
-	return (struct value){ saturated ? VALUE_SATURATED : VALUE_READ, number };
-}
-
 static struct reading *place_for(struct stored_reading **list, struct arena *arena, const struct reading *reading)
 {
 	while (*list && ((*list)->reading.record != reading->record || (*list)->reading.modifier != reading->modifier))

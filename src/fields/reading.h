@@ -26,11 +26,33 @@ static inline bool reading_ok(const struct reading *reading)
 	return reading_state(reading) == VALUE_READ;
 }
 
+static inline bool field_is_held(const struct field *field, const uint8_t *held)
+{
+	unsigned width = MIN(field->width, 64);
+
+	return !held || bits_get(held, field->offset, width) == bits_maximum(width);
+}
+
 /*
  * The field's value, given the capabilities of the agent that answered. A field that is wider than a number has a
  * state only.
  */
-struct value field_read(const struct field *field, const struct reading *reading, uint64_t capabilities);
+static inline struct value field_read(const struct field *field, const struct reading *reading, uint64_t capabilities)
+{
+	if (!reading_ok(reading))
+		return (struct value){ reading_state(reading) };
+	if (!field_is_held(field, reading->held))
+		return (struct value){ VALUE_NOT_IN_FILE };
+	if (field->needs && !(field->needs & capabilities))
+		return (struct value){ VALUE_UNSUPPORTED };
+	if (field->width > 64)
+		return (struct value){ VALUE_READ };
+
+	uint64_t number = field_get(field, reading->bytes);
+	bool saturated = field->type == FIELD_COUNTER && number == field_maximum(field);
+
+	return (struct value){ saturated ? VALUE_SATURATED : VALUE_READ, number };
+}
 
 /* The readings of one port or node, one for each record and modifier. Their memory is an arena's. */
 struct stored_reading {

@@ -144,7 +144,7 @@ static int sweep_fabric(struct monitor *monitor, struct error *error)
 		return -1;
 	if (port_is_down(monitor->watch.fabric->origin) && !monitor->watch.fabric->is_file)
 		return fail(error, "%s port %u is down", monitor->local.device, monitor->local.number);
-	if (monitor->watch.discoveries != discoveries && !monitor->watch.fabric->is_file)
+	if (monitor->watch.discoveries != discoveries && !monitor->watch.fabric->is_file && !monitor->reads_once)
 		remember(monitor);
 	if (monitor->watch.discoveries != discoveries && monitor->options->check.plans.count)
 		bind_plan(monitor);

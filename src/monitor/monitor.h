@@ -47,6 +47,7 @@ struct monitor {
 	struct host_resources *resources;
 
 	struct fabric_watch watch;
+	bool reads_once;	    /* its owner may set this: no cabling is then remembered */
 	struct fabric *remembered;  /* its cabling, with all that earlier sweeps had and it has lost */
 	const struct fabric *since; /* its owner may set this, as in struct diagnosis */
 	struct standing_plan plan;

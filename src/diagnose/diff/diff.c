@@ -46,10 +46,21 @@ static bool cells_differ(struct differ *differ, const struct cell *old, const st
 	return old->is_none || new->is_none ? old->is_none != new->is_none : cells_compare(old, new) != 0;
 }
 
+/* To find out why a register is missing takes long, and most sweeps have none. */
+static bool may_be_known(const struct property *property, const struct port *port)
+{
+	if (!(property->reads & READ_PHYSICAL))
+		return true;
+	for (const struct stored_reading *stored = port->readings; stored; stored = stored->next)
+		if (stored->reading.record->class == CLASS_VENDOR)
+			return true;
+	return false;
+}
+
 static void compare_properties(struct differ *differ, const struct port *old, const struct port *new)
 {
 	FOR_EACH(property, properties_of(new)) {
-		if (!property->change)
+		if (!property->change || !(may_be_known(property, old) || may_be_known(property, new)))
 			continue;
 
 		struct cell before = property->get(property, old), after = property->get(property, new);
@@ -310,7 +321,7 @@ static void compare_masters(struct differ *differ)
 	if (!find_master(pairing->old.fabric, &old) || !find_master(pairing->new.fabric, &new) || (!old && !new))
 		return;
 
-	bool is_same = new != NULL &&partner_port(&pairing->old, old) == new;
+	bool is_same = partner_port(&pairing->old, old) == new &&new != NULL;
 	bool is_out_of_sight = (!new && pairing->old.is_hidden[old->node->index]) ||
 			       (!old && pairing->new.is_hidden[new->node->index]);
 
@@ -332,7 +343,8 @@ static bool is_known_anywhere(const struct fabric *fabric, const struct property
 {
 	FOR_EACH_NODE(node, fabric)
 		for (unsigned number = is_of_ports; number <= (is_of_ports ? node->port_count : 0); number++)
-			if (value_known(property->get(property, &node->ports[number]).value))
+			if (may_be_known(property, &node->ports[number]) &&
+			    value_known(property->get(property, &node->ports[number]).value))
 				return true;
 	return false;
 }

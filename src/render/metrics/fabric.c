@@ -29,23 +29,27 @@ static void put_counter(const struct group *group, const struct series *series, 
 		series_put(group, series, (struct value){ value.state, scaled });
 }
 
-/* Most counters are 0, and then take one byte. */
+/* A byte has the state and the count of bytes that follow, lowest first. Most counters are 0, and need none. */
 static void pack(struct out *packed, struct value value)
 {
-	out_char(packed, (char)(value.state << 1 | (value.number != 0)));
-	if (value.number)
-		out_bytes(packed, &value.number, sizeof(value.number));
+	unsigned size = value.number ? howmany(64 - __builtin_clzll(value.number), CHAR_BIT) : 0;
+	uint64_t bytes = htole64(value.number);
+	char *at = out_reserve(packed, 1 + sizeof(bytes));
+
+	*at = (char)(value.state << 4 | size);
+	memcpy(at + 1, &bytes, sizeof(bytes));
+	packed->used += 1 + size;
 }
 
 static struct value unpack(const char **at)
 {
-	struct value value = { **at >> 1 };
+	const char *first = *at;
+	unsigned size = *first & 0xf;
+	uint64_t bytes;
 
-	if (*(*at)++ & 1) {
-		memcpy(&value.number, *at, sizeof(value.number));
-		*at += sizeof(value.number);
-	}
-	return value;
+	memcpy(&bytes, first + 1, sizeof(bytes));
+	*at += 1 + size;
+	return (struct value){ *first >> 4, le64toh(bytes) & bits_maximum(size * CHAR_BIT) };
 }
 
 static void put_error_details(const struct group *group)
@@ -92,7 +96,7 @@ static void put_counters(const struct group *group)
 	}
 	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++) {
 		const struct field *field = counter_field(counter);
-		const char *at = out_string(&packed[counter]);
+		const char *at = packed[counter].data;
 
 		begin_counter(group, field);
 		FOR_EACH(series, &group->ports)

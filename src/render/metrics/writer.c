@@ -1,6 +1,7 @@
 #include "render/metrics/writer.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "base/digits.h"
 #include "base/escape.h"
@@ -68,48 +69,52 @@ static void put_header(struct metrics *metrics)
 	json_begin_array(&metrics->json, "samples");
 }
 
-/* All but the value. */
-static void begin_sample(struct metrics *metrics, const struct labels *labels)
+static char *write_part(char *at, const struct out *part)
 {
-	struct out *out = metrics->out;
+	return mempcpy(at, part->data, part->used);
+}
+
+/* All but the value, for which it leaves room. A large fabric has millions, so each is put together in place. */
+static inline char *begin_sample(struct metrics *metrics, const struct labels *labels)
+{
+	enum { MOST_OTHER_BYTES = 64 };
 
 	if (!metrics->has_samples)
 		put_header(metrics);
-	if (metrics->is_json) {
+	if (metrics->is_json)
 		json_begin_value(&metrics->json, NULL);
-		out_str(out, labels ? "{\"labels\":" : "{\"labels\":{}");
-	} else {
-		out_bytes(out, metrics->name.data, metrics->name.used);
+
+	char *at = out_reserve(metrics->out, metrics->name.used + (labels ? labels->text.used : 0) + MOST_OTHER_BYTES);
+
+	at = metrics->is_json ? stpcpy(at, "{\"labels\":") : write_part(at, &metrics->name);
+	if (labels || metrics->is_json) {
+		*at++ = '{';
+		at = labels && labels->text.used ? write_part(at, &labels->text) : at;
+		*at++ = '}';
 	}
-	if (labels) {
-		out_char(out, '{');
-		out_bytes(out, labels->text.data, labels->text.used);
-		out_char(out, '}');
-	}
-	out_str(out, metrics->is_json ? ",\"value\":" : " ");
+	return metrics->is_json ? stpcpy(at, ",\"value\":") : stpcpy(at, " ");
 }
 
-static void end_sample(struct metrics *metrics)
+static void end_sample(struct metrics *metrics, char *at)
 {
-	out_char(metrics->out, metrics->is_json ? '}' : '\n');
+	*at++ = metrics->is_json ? '}' : '\n';
+	metrics->out->used = at - metrics->out->data;
 }
 
 void metrics_put(struct metrics *metrics, const struct labels *labels, struct value value)
 {
-	if (!value_known(value))
-		return;
-	begin_sample(metrics, labels);
-	out_uint(metrics->out, value.number);
-	end_sample(metrics);
+	if (value_known(value))
+		end_sample(metrics, write_decimal(begin_sample(metrics, labels), value.number));
 }
 
 void metrics_put_real(struct metrics *metrics, const struct labels *labels, double value)
 {
 	if (isnan(value))
 		return;
-	begin_sample(metrics, labels);
-	out_printf(metrics->out, "%.15g", value);
-	end_sample(metrics);
+
+	char *at = begin_sample(metrics, labels);
+
+	end_sample(metrics, at + snprintf(at, sizeof("-1.23456789012345e-308"), "%.15g", value));
 }
 
 void metrics_put_gauge(struct metrics *metrics, const char *name, const char *help, double value)

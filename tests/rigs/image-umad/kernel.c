@@ -39,10 +39,10 @@ struct packet {
 
 struct umad_file {
 	struct host_port port;
-	bool has_pkey_header;
+	bool has_pkey_header, is_logged, is_interrupted;
 	unsigned agent_count;
 	struct ib_user_mad_reg_req agents[MAX_AGENTS];
-	struct packet *unread;
+	struct packet *unread, *last_unread;
 };
 
 static struct umad_file *files[MAX_FDS];
@@ -58,9 +58,9 @@ static int refuse(int cause)
 	return -1;
 }
 
-static bool is_interrupted(unsigned *calls)
+static bool is_interrupted(const struct umad_file *file, unsigned *calls)
 {
-	return getenv("IMAGE_INTERRUPT") && ++*calls % 2;
+	return file->is_interrupted && ++*calls % 2;
 }
 
 /* NULL for a path that is none of ours. */
@@ -86,6 +86,8 @@ static int open_umad(unsigned index)
 
 	files[fd] = NEW(struct umad_file);
 	files[fd]->port = port;
+	files[fd]->is_logged = !getenv("IMAGE_NO_LOG");
+	files[fd]->is_interrupted = getenv("IMAGE_INTERRUPT");
 	return fd;
 }
 
@@ -186,15 +188,14 @@ static void log_request(const struct umad_file *file, const struct ib_user_mad *
 static void queue(struct umad_file *file, const struct ib_user_mad *request, uint32_t status, const uint8_t *mad,
 		  size_t size)
 {
-	struct packet *packet = allocate(1, sizeof(*packet) + size), **last = &file->unread;
+	struct packet *packet = allocate(1, sizeof(*packet) + size);
 
 	packet->header = *request;
 	packet->header.status = status;
 	packet->header.length = sizeof(packet->header) + size;
 	memcpy(&packet->header + 1, mad, size);
-	while (*last)
-		last = &(*last)->next;
-	*last = packet;
+	*(file->unread ? &file->last_unread->next : &file->unread) = packet;
+	file->last_unread = packet;
 }
 
 static void carry(struct umad_file *file, const struct ib_user_mad *header, uint8_t *mad)
@@ -204,7 +205,7 @@ static void carry(struct umad_file *file, const struct ib_user_mad *header, uint
 			       be32toh(address->qkey), address->sl,	    address->grh_present };
 
 	memcpy(to.gid, address->gid, sizeof(to.gid));
-	if (!getenv("IMAGE_NO_LOG"))
+	if (file->is_logged)
 		log_request(file, header, &to, mad);
 	bits_put(mad, 64, 32, header->agent_id + 1); /* the kernel's half of the transaction ID */
 	for (unsigned attempt = 0; attempt <= header->retries; attempt++) {
@@ -235,7 +236,7 @@ ssize_t write(int fd, const void *bytes, size_t size)
 
 	if (!file)
 		return LIBC(write)(fd, bytes, size);
-	if (is_interrupted(&calls))
+	if (is_interrupted(file, &calls))
 		return refuse(EINTR);
 	if (!file->has_pkey_header || size < sizeof(*header) + MAD_HEADER_SIZE || size > sizeof(*header) + MAD_SIZE ||
 	    header->agent_id >= file->agent_count)
@@ -275,7 +276,7 @@ int poll(struct pollfd *fds, unsigned long count, int timeout_ms)
 
 	if (!count || !file_of(fds[0].fd))
 		return LIBC(poll)(fds, count, timeout_ms);
-	if (is_interrupted(&calls))
+	if (is_interrupted(file_of(fds[0].fd), &calls))
 		return refuse(EINTR);
 	for (unsigned long at = 0; at < count; at++) {
 		fds[at].revents = file_of(fds[at].fd)->unread ? POLLIN : 0;
