@@ -8,6 +8,7 @@
 #include "base/clock.h"
 
 enum { APPLICATION_ID = 0x52444d48 }; /* "RDMH" */
+enum { LARGE_FILE = 8 << 20 };
 
 /* A change to these tables is a new version, with an upgrade from each older one. */
 static const char schema[] =
@@ -136,6 +137,18 @@ struct history *history_open(const char *path, struct error *error)
 	return open_existing(path, false, error);
 }
 
+/*
+ * To check a large file takes seconds, so cron's writer does it with each day's first sweep. If it fails, no sweep is
+ * added, and it stays due. Damage in the pages that a sweep uses is noticed at once all the same.
+ */
+static bool is_check_due(struct history *history)
+{
+	struct database *database = history->database;
+	int64_t size = SELECT_NUMBER(database, "PRAGMA page_count") * SELECT_NUMBER(database, "PRAGMA page_size");
+
+	return size < LARGE_FILE || history_last(history).time / DAY != clock_read(CLOCK_REALTIME) / DAY;
+}
+
 /* With no right to write, so that nothing can happen to a file that is refused. */
 static int examine(const char *path, struct error *error)
 {
@@ -143,6 +156,8 @@ static int examine(const char *path, struct error *error)
 
 	if (!history)
 		return -1;
+	if (!is_check_due(history))
+		return database_check(history->database, error);
 
 	AUTO(rows) struct rows rows = QUERY(history->database, "PRAGMA quick_check(1)");
 
