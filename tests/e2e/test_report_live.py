@@ -1,6 +1,10 @@
 """The page that `serve` gives, in Chromium, while the fabric changes and the server comes and goes."""
 
+import contextlib
+import gzip
 import json
+import sqlite3
+from pathlib import Path
 
 import harness
 from harness.browser import ENTER
@@ -9,6 +13,7 @@ from harness.ibsim import wait_until
 from report_page import PageCase
 
 LEAF = "pod1-leaf02"
+OLD_HISTORY = Path(__file__).with_name("data") / "history-1.db.gz"
 
 
 class Live(PageCase):
@@ -115,6 +120,18 @@ class Live(PageCase):
             check = json.load(response)
         self.visit(server).evaluate(answer, {**check, "sweep_age_seconds": 600}, 200)
         self.until("#freshness.error", "The next sweep is overdue. This sweep is 10 min old.")
+
+    def test_a_history_that_has_stopped_does_not_say_that_nothing_happened(self):
+        history = "--history", self.file(gzip.decompress(OLD_HISTORY.read_bytes()), "history.db")
+        with contextlib.closing(sqlite3.connect(history[1], isolation_level=None)) as database:
+            database.executescript("UPDATE sweeps SET time = id + 1e12; DELETE FROM events")
+        page = self.visit(self.serve(harness.HERE, "--at", "now", "--fabric", *history))
+        page.type("e")
+        self.until("#events .note", "Nothing has been recorded since 2001-09-0")
+        self.assertNotIn("Nothing happened", page.texts("#events")[0])
+        page.type(f"/{LEAF}{ENTER}")
+        self.assertIn("Nothing has been recorded since", page.texts("#details")[0])
+        self.assertNotIn("Nothing happened", page.texts("#details")[0])
 
     def test_a_history_that_cannot_be_read_is_said(self):
         damaged = self.file("no database", "history.db")

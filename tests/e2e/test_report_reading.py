@@ -1,8 +1,10 @@
 """The report in the machine room: its work list, its names, its search, on paper and on a phone."""
 
+import contextlib
 import csv
 import io
 import re
+import sqlite3
 
 import harness
 from dumps import Dump, railed, two_leaves, xdr
@@ -235,6 +237,37 @@ class Reading(PageCase):
         self.assertEqual(page.texts("#details > small, #details h2"), ["Not in the fabric", "spine2"])
         self.assertEqual(len(page.texts("#details .ports a")), 16)
         self.assertEqual(self.find("spine2"), ["spine2"])
+
+    def test_paper_names_all_that_is_absent(self):
+        whole, hosts = railed(), [f"gpu{unit}{host}" for unit in (1, 2) for host in (2, 3, 4)]
+        short = railed()
+        for at, host in enumerate(hosts):
+            short.remove(f"{host} mlx5_{at % 4}")
+        page = self.show(short, "--since", self.file(whole.text()))
+        self.assertEqual(len(page.texts("#absent a")), 4)
+        self.assertLessEqual(set(hosts), set(self.printed().split("node-lost")[0].split()))
+
+    def with_history(self, *statements):
+        """The report of a fabric now, with a history that these have changed."""
+        self.source = ["--from", self.file(two_leaves().text()), "--history", self.folder() / "history.db"]
+        harness.ours(*self.source, "record").ok()
+        with contextlib.closing(sqlite3.connect(self.source[-1], isolation_level=None)) as database:
+            database.executescript(";".join(statements))
+        return self.open(*self.source)
+
+    def test_a_time_whose_events_were_left_out_does_not_look_quiet(self):
+        page = self.with_history(
+            "INSERT INTO sweeps SELECT id - 72e6, time - 72e6, node, port FROM sweeps",
+            "UPDATE versions SET sweep = sweep - 72e6",
+            "DELETE FROM events",
+            "WITH RECURSIVE n(at) AS (SELECT 6000 UNION SELECT at - 1 FROM n WHERE at > 1)"
+            " INSERT INTO events (sweep, time, until, event, is_link) SELECT id, time - at * 1e4, time - at * 1e4,"
+            " 'sm-changed', 0 FROM n, (SELECT max(id) AS id, time FROM sweeps) ORDER BY at DESC",
+        )
+        page.type("e")
+        (line,), marks = page.boxes("#events .timeline svg"), page.boxes("#events .mark")
+        self.assertAlmostEqual(min(mark["left"] for mark in marks), line["left"], delta=2)
+        self.assertIn("5,800 older events not listed.", page.texts("#events .rest"))
 
     def test_a_missing_adapter_does_not_blame_the_others(self):
         page = self.show(railed().remove("gpu12 mlx5_2"))

@@ -221,12 +221,14 @@ function ownHistory(report, places) {
 
     const events = eventsAt(report, report.history, places);
     const [shown, more] = folded(`events ${keyOfPort(places[0])}`, events, MOST_OWN_EVENTS);
-    const count = events.length ? counted(events.length, "event") : "Nothing happened";
+    const unrecorded = unrecordedNote(report, report.history);
+    const count = events.length || unrecorded ? counted(events.length, "event") : "Nothing happened";
 
     return [
         html(
             "h3", {}, "History ",
             html("small", {}, `${count} since ${localTime(startOf(report.history)).slice(5, 16)}`)),
+        unrecorded,
         events.length > 0 && timeline(report, report.history, events, 4),
         fill(html("div", {class: "own-events"}), shown.flatMap(event => eventItem(report, event, places))),
         more,

@@ -25,6 +25,9 @@
 
 const MOST_EVENTS = 200, MINUTE = 60000, HOUR = 60 * MINUTE, DAY = 24 * HOUR;
 
+/** A history whose last sweep is older than the report's by more than this is said to have stopped. */
+const LONGEST_UNSAID = 10 * MINUTE;
+
 /** A timeline has so many places across, and draws one mark for the events that share one. */
 const TIMELINE_STEPS = 400, LANE_HEIGHT = 18;
 
@@ -54,8 +57,25 @@ function spanText(length) {
     return length < 2 * DAY ? `${Math.round(length / HOUR)} h` : `${Math.round(length / DAY)} days`;
 }
 
-/** @type {(history: FabricHistory) => number} */
-const startOf = history => Math.max(Date.parse(history.since), Date.parse(history.first_sweep));
+/**
+ * From when no event is missing: so a time whose events were left out does not look quiet.
+ * @param {FabricHistory} history
+ */
+function startOf({since, first_sweep, left_out, events}) {
+    return Math.max(Date.parse(since), Date.parse(first_sweep), left_out ? Date.parse(events[0].time) : 0);
+}
+
+/**
+ * Nor does a time that nobody recorded.
+ * @param {FabricReport} report
+ * @param {FabricHistory} history
+ */
+function unrecordedNote(report, history) {
+    const last = Date.parse(history.last_sweep);
+
+    return sweptAt(report) - last > LONGEST_UNSAID &&
+        html("p", {class: "note warning"}, `Nothing has been recorded since ${localTime(last).slice(0, 16)}.`);
+}
 
 /** @type {(event: FabricEvent) => string} */
 const laneOf = event => event.rule ? "Findings" : event.event === "errors-rose" ? "Errors" : "Changes";
@@ -98,7 +118,7 @@ function addressOfEvent(report, event) {
  */
 function eventItem(report, event, known = []) {
     const places = event.ports.map(named => report.directory.portOf(named)), time = localTime(Date.parse(event.time));
-    const areEnds = isLink(places) || (places.length === 2 && event.event.startsWith("link-"));
+    const areEnds = isLink(places) || (places.length === 2 && !event.rule && event.ports.every(({port}) => port));
     const links = event.links && counted(event.links.length, "link");
     const length = event.end ? `for ${spanText(Date.parse(event.end) - Date.parse(event.time))}` : "still so";
     const words = [links, report.directory.retitled(event.message ?? "").replace(/ -> /g, " → ")].filter(Boolean);
@@ -189,16 +209,19 @@ function showEvents(report, live) {
     const [shown, more] = folded("events", events, MOST_EVENTS), start = history ? startOf(history) : 0;
     const spans = live && SPANS.map(days => choiceButton(`days ${days}`, days === live.days, counted(days, "day")));
     const since = history && `${events.length} since ${localTime(start).slice(0, 16)} ${zoneOf(start)}, newest first`;
+    const unrecorded = history && unrecordedNote(report, history);
+    const older = events.length - shown.length + (history?.left_out ?? 0);
 
     patch(byId("events"), [
         html(
             "div", {class: "head"}, html("h2", {}, "Events ", html("small", {}, since)),
             spans && html("div", {class: "buttons"}, ...spans)),
         live?.trouble && html("p", {class: "note warning"}, `The history could not be read: ${live.trouble}`),
+        unrecorded,
         history && events.length > 0 && timeline(report, history, events, byId("events").clientWidth < 600 ? 4 : 8),
-        history && !events.length && html("p", {class: "rest"}, "Nothing happened."),
+        history && !events.length && !unrecorded && html("p", {class: "rest"}, "Nothing happened."),
         fill(html("div", {"data-key": "list"}), shown.flatMap(event => eventItem(report, event))),
         more,
-        !!history?.left_out && html("p", {class: "rest"}, `${counted(history.left_out, "older event")} left out.`),
+        older > 0 && html("p", {class: "rest"}, `${counted(older, "older event")} not listed.`),
     ]);
 }

@@ -36,9 +36,12 @@ function verdictOf(report) {
     return counts.length ? counts.slice(1) : [report.complete ? "No faults found" : "No faults in what was read"];
 }
 
+/** @type {(report: FabricReport) => number} */
+const sweptAt = report => report.live ? Date.parse(report.live.sweep_time) : report.swept_seconds * 1000;
+
 /** @param {FabricReport} report */
 function showSummary(report) {
-    const swept = report.live ? Date.parse(report.live.sweep_time) : report.swept_seconds * 1000;
+    const swept = sweptAt(report);
     const accepted = report.summary.findings_accepted;
     const notRun = [...groupBy(report.summary.rules_not_run, entry => entry.reason)].map(([reason, entries]) => {
         const rules = entries.map(entry => entry.rule).join(", ");
@@ -103,9 +106,9 @@ function showFindings(report, current, all) {
  * What the map cannot show stands above it.
  * @param {FabricReport} report
  */
-function showAbsent(report) {
+function showAbsent(report, all = false) {
     const losses = report.findings.filter(finding => finding.severity !== "info" && isOfAbsent(finding));
-    const [shown, more] = folded("absent", losses, 4);
+    const [shown, more] = folded("absent", losses, all ? Infinity : 4);
     const links = shown.map(finding => {
         const nodes = [...new Set(finding.subjects.map(port => port.node).filter(isOffMap))];
         const name = (nodes[0].kind === "host" ? "Part of " : "") + nodes[0].title;

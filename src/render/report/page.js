@@ -58,7 +58,7 @@ class Page {
         showSummary(report);
         this.live?.showAge();
         showFindings(report, choice?.finding, report.all || this.isPrinting);
-        showAbsent(report);
+        showAbsent(report, this.isPrinting);
         showDetails(report, choice);
         this.showViews();
         return this.map.choose(this.isPrinting ? [] : marked);
