@@ -1,13 +1,6 @@
 #include "history/rule_places.h"
 
-#include "fabric/fabric.h"
-
-struct rule_place {
-	uint64_t key[3];
-	UT_hash_handle hh;
-};
-
-bool rule_places_add(struct rule_places *places, const struct rule *rule, uint64_t guid, unsigned number)
+struct rule_place *rule_place_of(struct rule_places *places, const struct rule *rule, uint64_t guid, unsigned number)
 {
 	struct rule_place *place;
 	uint64_t key[COUNT_OF(place->key)];
@@ -15,11 +8,11 @@ bool rule_places_add(struct rule_places *places, const struct rule *rule, uint64
 	memcpy(key, (uint64_t[]){ (uintptr_t)rule, guid, number }, sizeof(key)); /* uthash reads it as bytes */
 	HASH_FIND(hh, places->table, key, sizeof(key), place);
 	if (place)
-		return false;
+		return place;
 	place = arena_allocate(&places->arena, sizeof(*place));
 	memcpy(place->key, key, sizeof(key));
 	HASH_ADD(hh, places->table, key, sizeof(key), place);
-	return true;
+	return place;
 }
 
 void rule_places_cleanup(struct rule_places *places)

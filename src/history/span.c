@@ -120,7 +120,12 @@ static bool is_last_or_holds(const struct event *event, const void *owner)
 
 	if (!rule || event->sweep > search->last.id)
 		return false;
-	return rule_places_add(search->seen, rule, first.guid, first.number) || event->until > search->last.time;
+
+	struct rule_place *place = rule_place_of(search->seen, rule, first.guid, first.number);
+	bool is_last = !place->is_seen;
+
+	place->is_seen = true;
+	return is_last || event->until > search->last.time;
 }
 
 static void read_events(struct span *span, struct history *history, const struct span_request *request)

@@ -6,11 +6,26 @@
 #include "diagnose/rules.h"
 #include "history/rule_places.h"
 
-static void add_places_of(struct rule_places *places, const struct finding *finding)
+static void add_places_of(struct rule_places *places, struct finding *finding)
 {
-	rule_places_add(places, finding->rule, 0, 0);
+	rule_place_of(places, finding->rule, 0, 0)->finding = finding;
 	for (size_t at = 0; at < MIN(finding->ports.count, 2); at++)
-		rule_places_add(places, finding->rule, finding->ports.items[at].guid, finding->ports.items[at].number);
+		rule_place_of(places, finding->rule, finding->ports.items[at].guid, finding->ports.items[at].number)
+			->finding = finding;
+}
+
+/* As in a check of the present, errors that were seen to rise stand for the rate and the totals that they leave. */
+static void mark_what_errors_tell(struct rule_places *places, struct findings *findings)
+{
+	const struct rule *link_errors = rule_named("link-errors", OF_FABRIC);
+
+	FOR_EACH(at, &findings->list) {
+		struct finding *finding = *at;
+		const struct finding_port *first = finding->ports.items;
+
+		if (first && !finding->told_by && IS_ONE_OF(finding->rule->name, "bit-error-rate", "errors-in-history"))
+			finding->told_by = rule_place_of(places, link_errors, first->guid, first->number)->finding;
+	}
 }
 
 /* These were found over another span than the one that is asked about. */
@@ -55,11 +70,12 @@ void span_add_recorded_findings(const struct span *span, int64_t since, struct f
 		struct event_port first = event->ports.count ? event->ports.items[0] : (struct event_port){ 0 };
 		bool is_in_span = event->until > MIN(since, span->last.time);
 
-		if (!is_in_span || looks_back(rule) || !rule_places_add(&places, rule, first.guid, first.number))
+		if (!is_in_span || looks_back(rule) || rule_place_of(&places, rule, first.guid, first.number)->finding)
 			continue;
 		add_places_of(&places, add_finding(findings, rule, event, span->last.time));
 		findings_take_back_not_run(findings, rule);
 	}
+	mark_what_errors_tell(&places, findings);
 	findings_sort(findings);
 }
 

@@ -20,6 +20,7 @@ import harness
 from harness.exporter import Exporter, fetch
 
 VERSION_1 = Path(__file__).with_name("data") / "history-1.db.gz"
+RELEASED = VERSION_1.with_name("history-0.2.0.db.gz")
 LEAF, SPINE = "pod1-leaf02", "pod1-spine02"
 
 
@@ -164,6 +165,14 @@ class Recording(harness.TestCase):
         self.assert_refused(later, "version 2")
         self.assert_refused(foreign, "another program's")
 
+    def test_a_large_file_is_checked_whole_only_by_the_first_writer_of_a_day(self):
+        sql(self.history, "CREATE TABLE ballast AS SELECT zeroblob(9e6) AS bytes")
+        with open(self.history, "r+b") as file:
+            file.seek(-65536, os.SEEK_END)
+            file.write(b"\xff" * 4096)
+        self.record().ok()
+        self.assert_refused(self.altered("UPDATE sweeps SET time = time - 86400e3"), "damaged", readers=False)
+
     def test_the_history_of_another_fabric_is_refused_or_passed_over(self):
         root = self.folder()
         default = root / "var/lib/rdmascope/history.db"
@@ -231,6 +240,18 @@ class Reading(harness.TestCase):
             nodes = harness.ours("--history", history, "--at", time_, "nodes", "-o", "+firmware", "--json").ok().json()
             firmware = [node["firmware"] for node in nodes["nodes"] if node["kind"] == "switch"]
             self.assertEqual(firmware, ["31.2012.1068"] * switches)
+
+    def test_a_file_of_release_0_2_0_gives_the_answers_that_it_gave_there(self):
+        """`serve` and `record` wrote it. A later release may add keys to an event."""
+        history = self.file(gzip.decompress(RELEASED.read_bytes()))
+        answers = json.loads(gzip.decompress(RELEASED.with_name("history-0.2.0.json.gz").read_bytes()))
+        events = harness.ours("--history", history, "events", "--json").ok().json()["events"]
+        self.assertEqual(len(events), len(answers["events"]))
+        for event, old in zip(events, answers["events"]):
+            self.assertEqual({key: event[key] for key in old}, old)
+        for moment, table in answers["ports"].items():
+            ports = ["--at", moment, "ports", "--csv", "-o", table.split("\n")[0]]
+            self.assertEqual(harness.ours("--history", history, *ports).stdout, table, moment)
 
     def test_an_attribute_of_a_later_release_is_passed_over(self):
         history = self.file(gzip.decompress(VERSION_1.read_bytes()))

@@ -1,6 +1,9 @@
 /* A long span is read a few events at a time, and gives what it would if it were read at once. */
 #include "support/recorded.h"
 
+#include "diagnose/accept.h"
+#include "history/verdict.h"
+
 #define FIRST_GUID UINT64_C(0x1000)
 
 static void store(struct recorded *night, struct event event, unsigned port, size_t ports)
@@ -150,6 +153,39 @@ TEST(a_writer_does_not_take_an_old_loss_for_a_new_finding)
 	assert_false(findings_have(&findings, "adapter-missing"));
 }
 
+static void assert_past_findings(struct recorded *night, const char *skipped, const char *expected)
+{
+	struct thresholds thresholds = default_thresholds();
+	AUTO(acceptance) struct acceptance acceptance = { OF_FABRIC };
+	AUTO(findings) struct findings findings = { 0 };
+	AUTO(fabric)
+	struct fabric *fabric = history_judge(night->recorder.history, &(struct span_request){ 0, STILL_OPEN },
+					      &thresholds, &findings, &night->error);
+
+	assert_non_null(fabric);
+	assert_int_equal(acceptance_skip(&acceptance, skipped, &night->error), 0);
+	acceptance_apply(&acceptance, OF_FABRIC, &findings);
+
+	AUTO(out) struct out found = list_findings(&findings);
+
+	assert_string_equal(out_string(&found), expected);
+}
+
+TEST(errors_that_were_seen_to_rise_stand_for_their_rate)
+{
+	AUTO(recorded) struct recorded night = start_recording(rail_image(FIRST_GUID));
+
+	pass(&night, HOUR);
+	count(&night, port_at(&night, "spine0", 1), "symbol_errors", 50000);
+	record(&night);
+	store(&night,
+	      (struct event){
+		      .time = night.clocks.time, .until = STILL_OPEN, .name = EVENT_FINDING, .rule = "link-errors" },
+	      1, 1);
+	assert_past_findings(&night, "congestion", "link-errors spine0/1");
+	assert_past_findings(&night, "link-errors", "bit-error-rate spine0/1 leaf0/5");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -158,6 +194,7 @@ int main(void)
 		cmocka_unit_test(the_newest_are_kept_and_the_others_of_concern_are_counted),
 		cmocka_unit_test(events_of_many_ports_take_the_room_of_several),
 		cmocka_unit_test(a_writer_does_not_take_an_old_loss_for_a_new_finding),
+		cmocka_unit_test(errors_that_were_seen_to_rise_stand_for_their_rate),
 		cmocka_unit_test(a_span_holds_a_finding_that_came_again_and_again_once),
 	};
 
