@@ -48,6 +48,20 @@ struct mad_request port_request(const struct fabric *fabric, struct port *port, 
 	return request;
 }
 
+/* Each look at a port walks its readings. Side by side they cost one miss of the cache, and not one each. */
+static struct stored_reading *room_for_next(struct fabric *fabric, struct port *port)
+{
+	size_t count = 0;
+
+	if (!port->readings && port->number && fabric->usual_readings) {
+		port->reserved = fabric->usual_readings;
+		return arena_allocate(&fabric->arena, port->reserved * sizeof(*port->readings));
+	}
+	for (const struct stored_reading *stored = port->readings; stored; stored = stored->next)
+		count++;
+	return count < port->reserved ? port->readings + count : NULL;
+}
+
 void port_store(struct fabric *fabric, struct port *port, const struct reading *reading)
 {
 	const struct record *record = reading->record;
@@ -66,7 +80,7 @@ void port_store(struct fabric *fabric, struct port *port, const struct reading *
 		    port_value(end_port(port), &port_info.state).state == VALUE_NOT_IN_FILE)
 			placed = (struct reading){ .record = record, .state = VALUE_NOT_IN_FILE };
 	}
-	readings_share(&port->readings, &fabric->arena, &fabric->pool, &placed);
+	readings_share_in(room_for_next(fabric, port), &port->readings, &fabric->arena, &fabric->pool, &placed);
 }
 
 void port_store_reply(void *fabric, void *port, const struct mad_reply *reply)

@@ -76,7 +76,7 @@ static struct sampler sampler_of(const struct port *port, struct stored_reading 
 				 wants_fec ? port_fec_record(port) : NULL };
 }
 
-static inline struct sample sample_with(struct sampler *sampler, enum counter counter)
+static inline __attribute__((always_inline)) struct sample sample_with(struct sampler *sampler, enum counter counter)
 {
 	const struct field *field = field_at(&rows[counter], sampler->capabilities, sampler->fec);
 

@@ -457,6 +457,12 @@ static int explore(struct discovery *discovery, struct error *error)
 	return 0;
 }
 
+/* PortInfo; the counters; the FEC mode and its counters. */
+static uint8_t usual_readings(unsigned reads)
+{
+	return 1 + (reads & (READ_ERRORS | READ_TRAFFIC) ? 1 : 0) + (reads & READ_FEC ? 2 : 0);
+}
+
 struct fabric *fabric_discover(struct engine *engine, const struct sweep_options *options, struct error *error)
 {
 	AUTO(vector) guid_list suspects = { 0 };
@@ -480,6 +486,7 @@ struct fabric *fabric_discover(struct engine *engine, const struct sweep_options
 
 		fabric->origin_route = options->start;
 		fabric->service_levels = options->service_levels;
+		fabric->usual_readings = usual_readings(options->reads);
 		fabric->is_file = engine_source(engine)->is_file;
 		fabric->damage = engine_source(engine)->damage;
 		fabric->damage_count = engine_source(engine)->damage_count;

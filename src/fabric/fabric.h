@@ -21,6 +21,7 @@ struct port {
 	uint8_t number;
 	uint8_t far_end;     /* enum value_state: what came of asking who is behind the port */
 	uint16_t unanswered; /* of an end port: requests of this stage of discovery that are still out */
+	uint8_t reserved;    /* so many readings have room side by side, from the first */
 	bool is_too_far;     /* no directed route reaches its far end */
 	bool is_awaited;     /* its PortInfo is to come through its link (fabric/hearsay.h) */
 	bool is_left_out;    /* it lies outside a scope (routes/scope.h): it is not read, and that is no gap */
@@ -63,6 +64,7 @@ struct fabric {
 	struct node *by_guid;
 	struct port **by_lid;
 	struct reading_pool pool;
+	uint8_t usual_readings; /* of a physical port, if that is known */
 };
 
 #define FOR_EACH_NODE(node_, fabric) \

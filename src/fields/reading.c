@@ -2,12 +2,13 @@
 
 #include <string.h>
 
-static struct reading *place_for(struct stored_reading **list, struct arena *arena, const struct reading *reading)
+static struct reading *place_for(struct stored_reading *room, struct stored_reading **list, struct arena *arena,
+				 const struct reading *reading)
 {
 	while (*list && ((*list)->reading.record != reading->record || (*list)->reading.modifier != reading->modifier))
 		list = &(*list)->next;
 	if (!*list)
-		*list = arena_allocate(arena, sizeof(**list));
+		*list = room ?: arena_allocate(arena, sizeof(**list));
 	return &(*list)->reading;
 }
 
@@ -27,7 +28,7 @@ static void copy_into(struct reading *stored, struct arena *arena, const struct 
 
 struct reading *readings_store(struct stored_reading **list, struct arena *arena, const struct reading *reading)
 {
-	struct reading *stored = place_for(list, arena, reading);
+	struct reading *stored = place_for(NULL, list, arena, reading);
 
 	copy_into(stored, arena, reading);
 	return stored;
@@ -40,9 +41,9 @@ static size_t pool_index(const uint8_t *bytes, size_t size)
 
 	for (size_t at = 0; at + sizeof(word) <= size; at += sizeof(word)) {
 		memcpy(&word, bytes + at, sizeof(word));
-		hash = (hash ^ hash >> 32 ^ word) * 0x9e3779b97f4a7c15;
+		hash = (hash << 7 | hash >> 57) + word;
 	}
-	return hash >> (64 - READING_POOL_BITS);
+	return (hash ^ hash >> 32) * 0x9e3779b97f4a7c15 >> (64 - READING_POOL_BITS);
 }
 
 static bool has_bytes(const struct reading *stored, const uint8_t *bytes, size_t size)
@@ -65,13 +66,13 @@ static struct reading *lender_for(struct reading *stored, struct reading_pool *p
 	return NULL;
 }
 
-void readings_share(struct stored_reading **list, struct arena *arena, struct reading_pool *pool,
-		    const struct reading *reading)
+void readings_share_in(struct stored_reading *room, struct stored_reading **list, struct arena *arena,
+		       struct reading_pool *pool, const struct reading *reading)
 {
 	static const uint8_t zeros[256];
 	size_t size = reading->record->size;
 	const uint8_t *bytes = reading_ok(reading) && reading->bytes ? reading->bytes : zeros;
-	struct reading *stored = place_for(list, arena, reading);
+	struct reading *stored = place_for(room, list, arena, reading);
 	struct reading *lender = size <= sizeof(zeros) ? lender_for(stored, pool, bytes, size) : NULL;
 
 	if (!lender) {
@@ -82,6 +83,12 @@ void readings_share(struct stored_reading **list, struct arena *arena, struct re
 	*stored = *reading;
 	stored->bytes = bytes;
 	stored->owns_bytes = lender->owns_bytes = false;
+}
+
+void readings_share(struct stored_reading **list, struct arena *arena, struct reading_pool *pool,
+		    const struct reading *reading)
+{
+	readings_share_in(NULL, list, arena, pool, reading);
 }
 
 struct reading *readings_find(struct stored_reading *list, const struct record *record, uint32_t modifier)

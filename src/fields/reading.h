@@ -77,6 +77,10 @@ struct reading_pool {
 void readings_share(struct stored_reading **list, struct arena *arena, struct reading_pool *pool,
 		    const struct reading *reading);
 
+/* The same, but a new reading goes in this room, which is zeroed; with NULL, in the arena. */
+void readings_share_in(struct stored_reading *room, struct stored_reading **list, struct arena *arena,
+		       struct reading_pool *pool, const struct reading *reading);
+
 /* These give NULL if there is none. */
 struct reading *readings_find(struct stored_reading *list, const struct record *record, uint32_t modifier);
 struct reading *readings_find_field(struct stored_reading *list, const struct field *field);

@@ -2,30 +2,47 @@
 
 #include "base/digits.h"
 
-enum { MOST_DIGITS = 18, IS_DIGIT = 0x10, HIGH_HALF = 0xd800, LOW_HALF = 0xdc00, HALF_BITS = 10 };
+enum { MOST_DIGITS = 18, HIGH_HALF = 0xd800, LOW_HALF = 0xdc00, HALF_BITS = 10 };
 
+/* Above 0xf for what is none. */
+static inline uint8_t hex_digit(uint8_t character)
+{
+	uint8_t decimal = character - '0', letter = character - 'a';
+
+	return decimal < 10 ? decimal : letter < 6 ? letter + 10 : UINT8_MAX;
+}
+
+static inline bool decode_pairs(const uint8_t *restrict text, uint8_t *restrict bytes, size_t count)
+{
+	uint8_t all = 0;
+
+	for (size_t at = 0; at < count; at++) {
+		uint8_t high = hex_digit(text[2 * at]), low = hex_digit(text[2 * at + 1]);
+
+		all |= high | low;
+		bytes[at] = high << 4 | low;
+	}
+	return all <= 0xf;
+}
+
+/* Compilers vectorise a block of fixed size. The last block overlaps the one before. */
 bool decode_hex(const struct token *token, uint8_t *bytes, size_t size)
 {
-	/* clang-format off */
-	static const uint8_t digits[UINT8_MAX + 1] = {
-		['0'] = 0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17, 0x18, 0x19,
-		['a'] = 0x1a, 0x1b, 0x1c, 0x1d, 0x1e, 0x1f,
-	};
-	/* clang-format on */
+	enum { BLOCK = 16 };
 
 	if (!token_is(token, TOKEN_STRING) || token->number % 2 || (size_t)token->number > 2 * size)
 		return false;
 
-	const uint8_t *text = (const uint8_t *)token->text, *end = text + token->number;
-	unsigned all = IS_DIGIT;
+	const uint8_t *text = (const uint8_t *)token->text;
+	size_t count = token->number / 2;
+	bool is_hex = count >= BLOCK || decode_pairs(text, bytes, count);
 
-	for (; text < end; text += 2) {
-		unsigned high = digits[text[0]], low = digits[text[1]];
+	for (size_t at = 0; count >= BLOCK && at < count; at += BLOCK) {
+		size_t start = MIN(at, count - BLOCK);
 
-		all &= high & low;
-		*bytes++ = high << 4 | (low & 0xf);
+		is_hex &= decode_pairs(text + 2 * start, bytes + start, BLOCK);
 	}
-	return all;
+	return is_hex;
 }
 
 static inline char *after_space(struct scanner *scanner, char *at)

@@ -1,6 +1,7 @@
 /* The snapshot's own scanner of JSON, held against json-c. */
 #include <json-c/json.h>
 
+#include "base/digits.h"
 #include "snapshot/values.h"
 #include "support/unit.h"
 
@@ -78,6 +79,30 @@ TEST(a_text_that_is_cut_anywhere_is_refused)
 	}
 }
 
+TEST(hex_of_any_length_is_decoded_and_checked_to_its_end)
+{
+	enum { MOST = 40 };
+
+	for (size_t count = 1; count <= MOST; count++) {
+		char text[2 * MOST];
+		uint8_t bytes[MOST + 1] = { 0 };
+		struct token token = { .text = text, (int64_t)(2 * count), .kind = TOKEN_STRING };
+
+		for (size_t at = 0; at < count; at++)
+			write_hex(text + 2 * at, at * 6 + 1, 2, LOWER_HEX);
+		assert_true(decode_hex(&token, bytes, MOST));
+		for (size_t at = 0; at <= MOST; at++)
+			assert_int_equal(bytes[at], at < count ? at * 6 + 1 : 0);
+		for (size_t at = 0; at < 2 * count; at++) {
+			char digit = text[at];
+
+			text[at] = "/:`g"[at % 4];
+			assert_false(decode_hex(&token, bytes, MOST));
+			text[at] = digit;
+		}
+	}
+}
+
 TEST(hex_is_in_lower_case_and_fits)
 {
 	uint8_t bytes[3] = { 0 };
@@ -95,6 +120,7 @@ int main(void)
 		cmocka_unit_test(values_are_those_that_json_c_reads),
 		cmocka_unit_test(what_is_no_json_is_refused),
 		cmocka_unit_test(a_text_that_is_cut_anywhere_is_refused),
+		cmocka_unit_test(hex_of_any_length_is_decoded_and_checked_to_its_end),
 		cmocka_unit_test(hex_is_in_lower_case_and_fits),
 	};
 

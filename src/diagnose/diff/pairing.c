@@ -47,11 +47,14 @@ static bool is_free(const struct pairing_side *side, const struct node *node)
 /* Of several with one GUID, those with one name first. */
 static void pair_by_guid(struct pairing *pairing, bool names_must_agree)
 {
-	FOR_EACH_NODE(old, pairing->old.fabric)
+	FOR_EACH_NODE(old, pairing->old.fabric) {
+		if (!is_free(&pairing->old, old))
+			continue;
 		for (struct node *new = fabric_node_of_guid(pairing->new.fabric, old->guid); new; new = new->twin)
 			if (is_free(&pairing->old, old) && is_free(&pairing->new, new) && is_same_device(old, new) &&
 			    (!names_must_agree || strcmp(old->name, new->name) == 0))
 				join(pairing, old, new);
+	}
 }
 
 static void pair_by_port_guid(struct pairing *pairing, bool listed_is_old)
