@@ -1,6 +1,8 @@
 /* Numbers written straight into memory, for the inner loops of long listings. Each returns the end of its text. */
 #pragma once
 
+#include <string.h>
+
 #include "base/macros.h"
 
 enum { MAX_DIGITS = 20 };
@@ -10,24 +12,30 @@ enum { MAX_DIGITS = 20 };
 
 static inline int decimal_digits(uint64_t value)
 {
-	int count = 1;
+	if (value < 10000)
+		return value < 100 ? 1 + (value >= 10) : 3 + (value >= 1000);
 
-	for (uint64_t limit = 10; count < MAX_DIGITS && value >= limit; limit *= 10)
+	int count = 5;
+
+	for (uint64_t limit = 100000; count < MAX_DIGITS && value >= limit; limit *= 10)
 		count++;
 	return count;
 }
 
+#define DIGIT_PAIRS(tens) tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
+
+/* Two digits a step, since each step waits for the division before it. */
 static inline char *write_decimal(char *text, uint64_t value)
 {
+	static const char pairs[] = DIGIT_PAIRS("0") DIGIT_PAIRS("1") DIGIT_PAIRS("2") DIGIT_PAIRS("3") DIGIT_PAIRS("4")
+		DIGIT_PAIRS("5") DIGIT_PAIRS("6") DIGIT_PAIRS("7") DIGIT_PAIRS("8") DIGIT_PAIRS("9");
 	char *end = text + decimal_digits(value), *at = end;
 
-	for (; value >= 10; value /= 100) {
-		unsigned pair = value % 100;
-
-		*--at = '0' + pair % 10;
-		*--at = '0' + pair / 10;
-	}
-	if (at > text)
+	for (; value >= 100; value /= 100)
+		memcpy(at -= 2, pairs + 2 * (value % 100), 2);
+	if (value >= 10)
+		memcpy(text, pairs + 2 * value, 2);
+	else
 		*text = '0' + value;
 	return end;
 }
