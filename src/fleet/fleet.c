@@ -86,7 +86,8 @@ static void add_place(struct describer *describer, struct setting_place at, cons
 
 		/* Every host can read these, so one that could not is odd. Others may need root. */
 		if (is_here && !text &&
-		    (setting == &host_settings[SETTING_STATE] || setting == &host_settings[SETTING_FIRMWARE]))
+		    (setting == &host_settings[SETTING_STATE] || setting == &host_settings[SETTING_FIRMWARE] ||
+		     setting == &host_settings[SETTING_RATE]))
 			text = "unknown";
 		if (text)
 			PUSH(&describer->facts, (struct fleet_fact){ keep_value(describer, setting, at, model, text),
@@ -113,6 +114,8 @@ static void add_device(struct describer *describer, const struct host *host, con
 
 	add_place(describer, (struct setting_place){ host, device }, model, place);
 	place.model = NULL;
+	if (!device->ports.count) /* they could not be listed, so their state is not known */
+		add_place(describer, (struct setting_place){ host, device, &(struct host_port){ 0 } }, model, place);
 	FOR_EACH(port, &device->ports) {
 		place.port = port->number;
 		if (host_port_has_cable(device, port))

@@ -95,6 +95,32 @@ class OddOnes(OnFleet):
             self.port(host, 3)["state"] = "DOWN"
         self.assert_finds(0, ["info port-extra gpu001: port state ACTIVE, where 19 have DOWN. See mlx5_3."])
 
+    def test_most_hosts_have_a_port_down_and_each_another(self):
+        for number in range(12):
+            self.port(f"gpu{number + 1:03}", number % 4)["state"] = "DOWN"
+        self.assert_finds(2, ["error port-down gpu[001-012]: port state DOWN, where 8 have ACTIVE. See mlx5_[0-3]."])
+
+    def test_no_subnet_manager_anywhere(self):
+        for host in self.hosts:
+            for number in range(4):
+                self.port(host, number)["state"] = "INIT"
+        self.assert_finds(2, ["error port-down gpu[001-020]: port state INIT. See mlx5_[0-3]."])
+
+    def test_ports_and_rates_that_could_not_be_read(self):
+        self.device("gpu003", 1)["ports"] = []
+        self.port("gpu009", 1)["rate_mbps"] = None
+        said = [
+            "error port-down gpu003: port state unknown, where 19 have ACTIVE. See mlx5_1.",
+            "warning setting-differs gpu009: rate unknown, where 19 have 400 Gb/s (4X NDR). See mlx5_1.",
+        ]
+        self.assert_finds(2, said)
+
+    def test_many_hosts_here_and_there_that_lost_a_card(self):
+        for number in (1, 3, 4, 8, 11, 13, 16, 20):
+            del self.hosts[f"gpu{number:03}"]["devices"][1]
+        said = "gpu[001,003-004,008,011,013,016,020]: 3 adapters of model MT_0000000838, where 12 have 4. See mlx5_1."
+        self.assert_finds(2, [f"error adapter-missing {said}"])
+
     def test_a_lost_card_is_named_though_the_rest_took_new_names(self):
         del self.hosts["gpu011"]["devices"][1]
         for number, device in enumerate(self.hosts["gpu011"]["devices"]):

@@ -89,6 +89,11 @@ class Causes(Node):
         expected = ["error expectation-unmet mlx5_3", "info port-down mlx5_3"]
         self.assertIn("link losses", self.assert_finds(expected, *self.state, "--expect", 8))
 
+    def test_a_state_that_cannot_be_read(self):
+        self.tree.make_unreadable("mlx5_3/ports/1/state")
+        self.assertIn("Could not read", self.assert_finds(["error expectation-unmet mlx5_3"], "--expect", 8))
+        self.assertFalse(self.host("--json", "--expect", 8).json()["complete"])
+
     def test_no_subnet_manager(self):
         rails = [f"mlx5_{rail}" for rail in range(8)]
         for rail in rails:

@@ -107,14 +107,13 @@ static bool belongs_to(const struct member *member, const struct build *own, con
 	const name_list *models = &member->models, *usual_models = &usual->members->models;
 	size_t shared = count_shared(models, usual_models);
 	bool is_near = shared * 2 >= MAX(models->count, usual_models->count);
-	bool is_minor = own->count * 2 <= usual->count;
 
 	if (usual->usual_name && !are_named_alike(member->host->name, usual->usual_name))
 		return false;
-	if (is_near)
-		return own->count == 1 || is_minor;
-	if (usual->usual_name && is_minor && shared == models->count && own->is_scattered)
+	if (usual->usual_name && own->is_scattered && shared == models->count && own->count < usual->count)
 		return true;
+	if (is_near)
+		return own->count == 1 || own->count * 2 <= usual->count;
 	return (!models->count || (usual->usual_name && shared)) && own->count <= MAX(usual->count / VERY_RARE, 1);
 }
 

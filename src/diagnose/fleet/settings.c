@@ -124,11 +124,10 @@ static struct oddity describe(struct findings *findings, const struct fleet_valu
 	return oddity;
 }
 
-/* As the storage port has its own MTU on every host. */
-static bool is_usual_there(const struct bag *usual, const struct fleet_value *value, const struct fleet_place *place)
+static bool has_there(const struct bag *bag, const struct fleet_value *value, const struct fleet_place *place)
 {
-	for (const struct fleet_fact *fact = usual->facts; fact < usual->facts + usual->count; fact++) {
-		const struct fleet_place *other = &usual->host->places[fact->place];
+	for (const struct fleet_fact *fact = bag->facts; fact < bag->facts + bag->count; fact++) {
+		const struct fleet_place *other = &bag->host->places[fact->place];
 
 		if (fact->value == value && other->name == place->name && other->port == place->port)
 			return true;
@@ -148,7 +147,7 @@ static void check_bag(struct findings *findings, const struct bag *bag, const st
 		oddity.host = bag->host;
 		for (; odd < bag->facts + at; odd++) {
 			oddity.place = bag->host->places[odd->place];
-			if (!is_usual_there(usual, odd->value, &oddity.place))
+			if (!has_there(usual, odd->value, &oddity.place)) /* as a storage port has its own MTU */
 				PUSH(oddities, oddity);
 		}
 		if (bag->facts->value->setting->may_vary) /* one example will do */
@@ -156,9 +155,51 @@ static void check_bag(struct findings *findings, const struct bag *bag, const st
 	}
 }
 
+static size_t count_active(const struct bag *bag)
+{
+	size_t count = 0;
+
+	for (size_t at = 0; at < bag->count; at++)
+		count += is_active(bag->facts[at].value);
+	return count;
+}
+
+/* Most hosts may have a port down, each another. The fullest is then the usual one: each of its ports is mostly active.
+ */
+static const struct bag *usual_states(const struct bag *bags, size_t count)
+{
+	const struct bag *commonest = usual_bag(bags, count), *fullest = commonest;
+
+	for (const struct bag *bag = bags; bag < bags + count; bag++)
+		fullest = count_active(bag) > count_active(fullest) ? bag : fullest;
+	for (size_t at = 0; fullest != commonest && at < fullest->count; at++) {
+		const struct fleet_fact *fact = &fullest->facts[at];
+		size_t alike = 0;
+
+		for (const struct bag *bag = bags; bag < bags + count; bag++)
+			alike += has_there(bag, fact->value, &fullest->host->places[fact->place]);
+		if (is_active(fact->value) && alike * 2 <= count)
+			return commonest;
+	}
+	return fullest;
+}
+
+/* A port with a link should be active, even if few of its like are. */
+static void check_waiting_ports(const struct bag *bag, const struct bag *usual, oddity_list *oddities)
+{
+	for (const struct fleet_fact *fact = bag->facts; fact < bag->facts + bag->count; fact++) {
+		const struct fleet_place *place = &bag->host->places[fact->place];
+
+		if (strcmp(fact->value->text, "INIT") == 0 && has_there(usual, fact->value, place))
+			PUSH(oddities, (struct oddity){ bag->host, *place, &rules[PORT_DOWN], "port state INIT",
+							"See whether a subnet manager runs, and what its log says." });
+	}
+}
+
 static void check_topic(struct findings *findings, const struct bag *bags, size_t count, oddity_list *oddities)
 {
-	const struct bag *usual = usual_bag(bags, count);
+	bool is_of_states = bags->facts->value->setting == &host_settings[SETTING_STATE];
+	const struct bag *usual = is_of_states ? usual_states(bags, count) : usual_bag(bags, count);
 	bool may_vary = usual->facts->value->setting->may_vary;
 	size_t agreeing = 0;
 
@@ -166,8 +207,11 @@ static void check_topic(struct findings *findings, const struct bag *bags, size_
 		agreeing += !first_surplus(&bags[at], usual);
 	if (may_vary && agreeing * 2 <= count)
 		return;
-	for (size_t at = 0; at < count; at++)
+	for (size_t at = 0; at < count; at++) {
 		check_bag(findings, &bags[at], usual, agreeing, oddities);
+		if (is_of_states)
+			check_waiting_ports(&bags[at], usual, oddities);
+	}
 }
 
 static void check_kind(const struct fleet_diagnosis *diagnosis, const struct host_kind *kind)

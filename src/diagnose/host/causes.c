@@ -35,6 +35,7 @@ static const struct consequence consequences[] = {
 	{ "kernel-error", UNMET, .needs_port_down = true },
 	{ "port-flapping", UNMET, .needs_port_down = true },
 	{ "port-errors", UNMET, .needs_port_down = true },
+	{ "port-unread", UNMET, .needs_port_down = true },
 	{ "bond-member-down", UNMET, "rate" },
 	{ "pcie-errors", UNMET, "pcie" },
 	{ "pcie-degraded", UNMET, "pcie", .is_restated = true },
