@@ -126,9 +126,7 @@ static int record(struct fabric_check *check, struct context *context, struct er
 {
 	if (context_record(context, check->recorder, check->fabric, true, check->recording, error))
 		return -1;
-	return check->recording->is_overtaken
-		       ? 0
-		       : check_span_of_writer(check->span, context, check->recorder->history, error);
+	return check->recording->is_overtaken ? 0 : check_span_of_writer(check->span, context, check->recorder, error);
 }
 
 static int look(struct fabric_check *check, struct context *context, const struct fabric_check_options *options,

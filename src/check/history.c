@@ -27,9 +27,9 @@ static int load_span(struct span *span, struct context *context, struct history 
 	return span_load(span, history, &request, error);
 }
 
-int check_span_of_writer(struct span *span, struct context *context, struct history *history, struct error *error)
+int check_span_of_writer(struct span *span, struct context *context, struct recorder *writer, struct error *error)
 {
-	return load_span(span, context, history, (struct span_request){ .has_all_losses = true }, error);
+	return load_span(span, context, writer->history, (struct span_request){ .writer = writer }, error);
 }
 
 static bool is_asked_for(const struct context *context, const char *since)

@@ -16,7 +16,7 @@ int check_match_span(struct span *span, const struct context *context, const cha
 		     struct error *error);
 
 /* The last day, for the findings that are recorded. No loss grows old in it, so its traces start no second event. */
-int check_span_of_writer(struct span *span, struct context *context, struct history *history, struct error *error);
+int check_span_of_writer(struct span *span, struct context *context, struct recorder *writer, struct error *error);
 
 /* After the rules. With --at, what was found then counts too: at that moment, or with --since over the whole span. */
 void check_finish_span(const struct span *span, const struct context *context, bool has_since,

@@ -32,8 +32,11 @@ static void bring_back_behind(struct known_node *start)
 	}
 }
 
-/* A cable that was moved, or a node that was replaced, does not come back: the other end has a new partner. */
-static void bring_back_what_was_lost(struct state *state, struct history *history, struct moment since)
+/*
+ * A cable that was moved, or a node that was replaced, does not come back: the other end has a new partner. Gives
+ * whether the state has changed.
+ */
+static bool bring_back_what_was_lost(struct state *state, struct history *history, struct moment since)
 {
 	AUTO(vector) VECTOR(struct lost_cable) lost = { 0 };
 
@@ -56,6 +59,7 @@ static void bring_back_what_was_lost(struct state *state, struct history *histor
 	if (known_port_has_link(cable->port) && fact->sweep > cable->last_seen &&
 	    !fact->attribute->layout.counts_errors)
 		state_roll_back(state, history, cable->port, fact, cable->last_seen);
+	return lost.count;
 }
 
 /* Errors that came for long are merged into events of an hour, which may reach over an end of the span. */
@@ -172,6 +176,42 @@ static bool reaches_too_far(const struct span *span, int64_t since, int64_t last
 	return span->first.id < span->last.id && length - asked > MAX(asked, 2 * HOUR);
 }
 
+static int64_t start_of(const struct span *span, int64_t last_time)
+{
+	return last_time - (span->last.id - span->first.id) * MILLISECOND;
+}
+
+static int load_fabrics(struct span *span, struct history *history, const struct span_request *request,
+			struct moment before, int64_t last_time, struct error *error)
+{
+	struct recorder *writer = request->writer;
+	bool is_lent = writer && writer->is_in_step && writer->state.moment.id == span->last.id;
+	struct state *state = is_lent ? &writer->state : &span->state;
+	unsigned reads = READ_EVERYTHING | (request->wants_last ? HARDWARE_READS : 0);
+
+	if (!is_lent)
+		state_load(state, history, span->last, reads);
+	if (database_check(history->database, error))
+		return -1;
+	if (request->wants_last) {
+		span->at_last = image_fabric(state_image(state, (struct image_choice){ last_time }), reads,
+					     request->names, error);
+		if (!span->at_last)
+			return fail_within(error, "%s", history->name);
+	}
+	if (bring_back_what_was_lost(state, history, writer ? history_first(history) : before) && is_lent)
+		writer->is_in_step = false;
+	if (database_check(history->database, error))
+		return -1;
+
+	struct image *image =
+		state_image(state, (struct image_choice){ start_of(span, last_time), .bridges_gaps = true });
+
+	state_forget_facts(&span->state);
+	span->baseline = image_fabric(image, READ_EVERYTHING, request->names, error);
+	return span->baseline ? 0 : fail_within(error, "%s", history->name);
+}
+
 static int read_span(struct span *span, struct history *history, const struct span_request *request,
 		     struct error *error)
 {
@@ -186,30 +226,10 @@ static int read_span(struct span *span, struct history *history, const struct sp
 	span->first = before;
 	if (reaches_too_far(span, request->since, last_time))
 		span->first = history_moment_after(history, span->first.id);
-
-	int64_t start = last_time - (span->last.id - span->first.id) * MILLISECOND;
-
-	span->unwatched = span->first.id != before.id ? start - request->since : 0;
+	span->unwatched = span->first.id != before.id ? start_of(span, last_time) - request->since : 0;
 	span->idle = request->until == STILL_OPEN && request->now ? request->now - last_time : 0;
-	state_load(&span->state, history, span->last, READ_EVERYTHING | (request->wants_last ? HARDWARE_READS : 0));
-	if (database_check(history->database, error))
+	if (load_fabrics(span, history, request, before, last_time, error))
 		return -1;
-	if (request->wants_last) {
-		span->at_last = image_fabric(state_image(&span->state, (struct image_choice){ last_time }),
-					     READ_EVERYTHING | HARDWARE_READS, request->names, error);
-		if (!span->at_last)
-			return fail_within(error, "%s", history->name);
-	}
-	bring_back_what_was_lost(&span->state, history, request->has_all_losses ? history_first(history) : before);
-	if (database_check(history->database, error))
-		return -1;
-
-	struct image *image = state_image(&span->state, (struct image_choice){ start, .bridges_gaps = true });
-
-	state_forget_facts(&span->state);
-	span->baseline = image_fabric(image, READ_EVERYTHING, request->names, error);
-	if (!span->baseline)
-		return fail_within(error, "%s", history->name);
 	read_events(span, history, request);
 	return 0;
 }

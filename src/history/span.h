@@ -2,8 +2,7 @@
 #pragma once
 
 #include "fabric/name_map.h"
-#include "history/event.h"
-#include "history/state.h"
+#include "history/recorder.h"
 
 #define DEFAULT_SPAN DAY
 
@@ -13,7 +12,7 @@ struct span {
 	struct moment first, last; /* its sweeps. The first is the last one before its start, if there is one */
 	int64_t unwatched,
 		idle; /* the time that it lacks at its start, if the first is a later one; and since its last sweep */
-	struct state state;	/* only its nodes, by which a fabric is known */
+	struct state state;	/* only its nodes, by which a fabric is known; a writer's may have none */
 	struct events findings; /* those that hold at its end, and the last of each rule at each port */
 
 	/*
@@ -29,8 +28,10 @@ struct span_request {
 	int64_t until; /* STILL_OPEN reaches to the last sweep, whatever the clock has done */
 	int64_t now;   /* in that case: the time by the clock of the sweep that is to be judged */
 	const struct name_map *names;
-	bool has_all_losses; /* the baseline also has what was lost before the span */
 	bool wants_last;
+
+	/* May be NULL. Its state spares a second one, and the baseline then also has what was lost before the span. */
+	struct recorder *writer;
 };
 
 int span_load(struct span *span, struct history *history, const struct span_request *request, struct error *error);

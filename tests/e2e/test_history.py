@@ -276,7 +276,14 @@ class Reading(harness.TestCase):
                 client.sendall(b"GET /events.json HTTP/1.1\r\nHost: here\r\n\r\n")
         self.assertTrue(get(server, "/events.json?since=12h&hosts=gpu09")[1]["events"])
         self.assertTrue(get(server, "/events.json?since=2020-01-01T03:00:00+01:00")[1]["events"])
-        for query in ("since=yesterweek", "hosts=gpu[1-", "host=gpu01", "since=1h&until=2h", "since"):
+        for query in (
+            "since=yesterweek",
+            "hosts=gpu[1-",
+            "host=gpu01",
+            "since=1h&until=2h",
+            "since=2199-01-01",
+            "since",
+        ):
             self.assertEqual(get(server, f"/check.json?{query}")[0], 400, query)
 
     def test_slips_are_named(self):

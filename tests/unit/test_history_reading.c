@@ -145,12 +145,18 @@ TEST(a_writer_does_not_take_an_old_loss_for_a_new_finding)
 	}
 
 	AUTO(fabric) struct fabric *fabric = sweep_now(&night);
-	struct span_request request = { night.clocks.time - DAY, STILL_OPEN, .has_all_losses = true };
+	struct span_request request = { night.clocks.time - DAY, STILL_OPEN, .writer = &night.recorder };
 
 	assert_int_equal(span_load(&span, night.recorder.history, &request, &night.error), 0);
 	diagnose(&(struct diagnosis){ fabric, &findings, .since = span.baseline });
 	assert_true(findings_have(&findings, "node-lost"));
 	assert_false(findings_have(&findings, "adapter-missing"));
+
+	/* What the span brought back in the writer's state must not be lost a second time. */
+	record(&night);
+	assert_int_equal(SELECT_NUMBER(night.recorder.history->database,
+				       "SELECT count(*) FROM events WHERE event = 'link-removed'"),
+			 1);
 }
 
 static void assert_past_findings(struct recorded *night, const char *skipped, const char *expected)

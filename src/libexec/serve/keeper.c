@@ -39,7 +39,7 @@ static int move_span(struct keeper *keeper, struct error *error)
 	struct monitor *monitor = keeper->monitor;
 	AUTO(span) struct span span = { 0 };
 
-	if (check_span_of_writer(&span, monitor->context, keeper->recorder.history, error))
+	if (check_span_of_writer(&span, monitor->context, &keeper->recorder, error))
 		return -1;
 	/* What was lost before this program started is still missed. */
 	if (!keeper->has_baseline) {

@@ -36,6 +36,8 @@ static int read_time(const struct evkeyval *parameter, int64_t *time, struct err
 
 	if (space && !is_time(text) && strchr(text, 'T'))
 		*space = '+';
+	if (strcmp(parameter->key, "since") == 0)
+		return parse_start(parameter->key, text, time, error);
 	return parse_time(parameter->key, text, clock_read(CLOCK_REALTIME), time, error);
 }
 
