@@ -12,7 +12,7 @@ static const struct {
 	[PACE_USUAL] = { 3, 500 },
 	[PACE_BRIEF] = { 2, 110 },
 	[PACE_SINGLE] = { 1, 500 },
-	[PACE_SINGLE_BRIEF] = { 1, 110 },
+	[PACE_SINGLE_BRIEF] = { 1, 90 },
 	/* The kernel's timer has to cover a whole table, whose size we cannot know, and 2 s for each lost segment. */
 	[PACE_TABLE] = { 3, 20000 },
 	[PACE_DISPENSABLE] = { 1, 20000 },

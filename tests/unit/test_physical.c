@@ -56,13 +56,25 @@ TEST(a_fabric_that_ignores_vendor_mads_costs_one_short_wait)
 	uint64_t sent = engine_mads_sent(swept.engine);
 	struct error error;
 
-	assert_in_range(duration_of(&swept) - duration_of(&plain), 0, 300 * MILLISECOND);
+	assert_in_range(duration_of(&swept) - duration_of(&plain), 0, 100 * MILLISECOND);
 	assert_in_range(sent - engine_mads_sent(plain.engine), 1, 40);
 	assert_int_equal(fabric_physical_coverage(swept.fabric).silent, swept.fabric->nodes.count);
 	assert_int_equal(fabric_read_physical_at(swept.fabric, swept.engine, READ_PHYSICAL, &port, 1, &error), 0);
 	assert_int_equal(engine_mads_sent(swept.engine), sent);
 	assert_int_equal(port_module(port).state, VALUE_TIMED_OUT);
 	assert_true(value_known(port_counter(port, COUNTER_SYMBOL_ERRORS)));
+}
+
+TEST(firmware_that_was_lost_on_the_way_is_asked_for_again)
+{
+	struct image *image = tree_of(32, 32);
+
+	image->network.loss = 0.02;
+
+	AUTO(swept) struct swept swept = sweep_image(image, READ_FIRMWARE);
+
+	/* With one try each, about ten of the 560 would be lost. */
+	assert_in_range(fabric_physical_coverage(swept.fabric).silent, 0, 1);
 }
 
 TEST(silent_adapters_do_not_cost_the_switches_their_values)
@@ -385,6 +397,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_fabric_that_ignores_vendor_mads_costs_one_short_wait),
+		cmocka_unit_test(firmware_that_was_lost_on_the_way_is_asked_for_again),
 		cmocka_unit_test(silent_adapters_do_not_cost_the_switches_their_values),
 		cmocka_unit_test(a_fabric_that_gives_firmware_and_drops_registers_is_waited_for_once),
 		cmocka_unit_test(a_node_that_falls_silent_keeps_no_old_values),

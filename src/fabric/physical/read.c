@@ -28,7 +28,7 @@ struct turn {
 	struct physical_reader *reader;
 	struct node *node;
 	struct turn *following;
-	bool is_over, was_first;
+	bool is_over, was_first, was_lost;
 	struct model *model;
 	struct turn *prev, *next; /* among those that wait at the model */
 	UT_hash_handle hh;
@@ -47,12 +47,33 @@ static void end_turn(struct visit *visit)
 
 static void send_waiting(struct model *model);
 
+/* A plain check should not wait twice for a model that drops vendor MADs, so the engine tries only once for it. */
+static bool is_brief(const struct turn *turn)
+{
+	return !(turn->visit.reads & READ_REGISTERS);
+}
+
+/* In a job's check a second try would outlast all the rest. */
+static bool deserves_second_try(const struct turn *turn)
+{
+	const struct fabric *fabric = turn->visit.fabric;
+
+	return is_brief(turn) && turn->model->answered && !turn->was_lost && !fabric->is_sketch && !fabric->is_file;
+}
+
+static void ask_general_info(struct turn *turn);
+
 static void general_info_answered(void *owner, UNUSED void *subject, const struct mad_reply *reply)
 {
 	struct turn *turn = owner;
 	struct fabric *fabric = turn->visit.fabric;
 	struct reading info = reply->reading;
 
+	if (info.state == VALUE_TIMED_OUT && deserves_second_try(turn)) {
+		turn->was_lost = true;
+		ask_general_info(turn);
+		return;
+	}
 	/* A dump has no port states, and no firmware to miss. */
 	if (info.status == STATUS_NO_LID && port_value(turn->visit.end, &port_info.state).state == VALUE_NOT_IN_FILE)
 		info = (struct reading){ info.record, .state = VALUE_NOT_IN_FILE };
@@ -65,19 +86,23 @@ static void general_info_answered(void *owner, UNUSED void *subject, const struc
 	visit_start(&turn->visit);
 }
 
+static void ask_general_info(struct turn *turn)
+{
+	struct mad_request request = visit_request(&turn->visit, turn->node->ports, &general_info.record, 0);
+
+	request.is_single = request.is_brief = is_brief(turn);
+	request.done = general_info_answered;
+	engine_submit(turn->visit.engine, &request);
+}
+
 static void send_waiting(struct model *model)
 {
 	while (model->waiting && model->unanswered < SCOUTS + model->answered) {
 		struct turn *turn = model->waiting;
-		struct mad_request request = visit_request(&turn->visit, turn->node->ports, &general_info.record, 0);
 
 		DL_DELETE(model->waiting, turn);
 		model->unanswered++;
-		request.is_brief = !(turn->visit.reads & READ_REGISTERS);
-		request.is_single =
-			request.is_brief && turn->visit.fabric->is_sketch; /* two tries outlast all the rest */
-		request.done = general_info_answered;
-		engine_submit(turn->visit.engine, &request);
+		ask_general_info(turn);
 	}
 }
 
