@@ -4,10 +4,8 @@
  * the GUID becomes a suspect and the sweep starts again, checking each link to a suspect from both ends.
  */
 #include "fabric/ask.h"
-#include "fabric/describe.h"
+#include "fabric/discovery.h"
 #include "fabric/gaps.h"
-#include "fabric/hearsay.h"
-#include "fields/place.h"
 #include "mad/query.h"
 
 /* A small fabric has too few links for twins to be sure to contradict each other, so its links are probed twice. */
@@ -22,28 +20,6 @@ enum { PROBES_AT_ONCE = 96 };
  */
 enum { RECHECKS = 1, RECHECKS_UNDER_LOSS = 6 };
 
-/* With fewer ports found than this, the SA's tables would cost more than they save. */
-enum { PORTS_WORTH_HEARSAY = 512 };
-
-typedef VECTOR(uint64_t) guid_list;
-
-struct discovery {
-	struct describer describer;
-	struct fabric *fabric;
-	struct engine *engine;
-	const struct sweep_options *options;
-	guid_list *suspects;
-	size_t suspects_at_start;
-	uint32_t islands_entered;
-	VECTOR(struct port *) to_probe;
-	size_t next_to_probe;
-	unsigned probes_out, second_probes, rechecks;
-	uint64_t losses_at_start;
-	bool takes_hearsay;
-	struct hearsay hearsay;
-	const struct port *crossed; /* while its far end is being added: that end's PortInfo is at hand */
-};
-
 /* A probe that came to a suspect, while we find out which of the switches with that GUID it was. */
 struct arrival {
 	struct port *from;
@@ -51,8 +27,7 @@ struct arrival {
 	struct node *candidate;
 };
 
-static void probe_answered(void *owner, void *from, const struct mad_reply *reply);
-static void crossing_answered(void *owner, void *subject, const struct mad_reply *reply);
+static void probe_answered(void *discovery, void *from, const struct mad_reply *reply);
 
 static bool is_suspect(const struct discovery *discovery, uint64_t guid, size_t among_first)
 {
@@ -108,40 +83,7 @@ static bool probe_was_lost(const struct port *port)
 	return !port->peer && port->far_end == VALUE_TIMED_OUT;
 }
 
-/* The port of our fabric that hearsay names; NULL if its node has not been found yet. */
-static struct port *found_port(const struct discovery *discovery, const struct port *listed)
-{
-	return listed ? fabric_port_numbered(discovery->fabric, listed->node->guid, listed->number) : NULL;
-}
-
-/* Of the two ends of a link, the one that was found first probes it. */
-static bool will_come(struct describer *describer, const struct port *port)
-{
-	struct discovery *discovery = (struct discovery *)describer;
-
-	if (port->peer)
-		return port->peer == discovery->crossed;
-
-	const struct port *near = found_port(discovery, hearsay_peer(&discovery->hearsay, port));
-
-	return near && near->node != port->node && node_is_switch(near->node) && near->far_end == VALUE_NOT_ASKED;
-}
-
-/* Makes a probe ask for the far end's PortInfo, where hearsay says who is there and that has yet to be read. */
-static void turn_into_crossing(struct discovery *discovery, const struct port *port, struct mad_request *request)
-{
-	const struct port *far = hearsay_peer(&discovery->hearsay, port), *found = found_port(discovery, far);
-
-	if (!far || (found && !found->is_awaited) || port->far_end != VALUE_NOT_ASKED ||
-	    !value_is(port_value(port, &port_info.state), PORT_ACTIVE))
-		return;
-	request->record = &port_info.record;
-	request->modifier = place_modifier(&port_info.record, node_is_switch(far->node), (struct place){ far->number });
-	request->optional = request->is_brief = request->is_single = true;
-	request->done = crossing_answered;
-}
-
-static void probe(struct discovery *discovery, struct port *port, bool may_cross)
+void discovery_probe(struct discovery *discovery, struct port *port, bool may_cross)
 {
 	struct mad_request request;
 
@@ -157,7 +99,7 @@ static void probe(struct discovery *discovery, struct port *port, bool may_cross
 	request.done = probe_answered;
 	request.subject = port;
 	if (may_cross)
-		turn_into_crossing(discovery, port, &request);
+		crossing_replace_probe(discovery, port, &request);
 	discovery->probes_out++;
 	engine_submit(discovery->engine, &request);
 }
@@ -165,7 +107,7 @@ static void probe(struct discovery *discovery, struct port *port, bool may_cross
 static void probe_more(struct discovery *discovery)
 {
 	while (discovery->probes_out < PROBES_AT_ONCE && discovery->next_to_probe < discovery->to_probe.count)
-		probe(discovery, discovery->to_probe.items[discovery->next_to_probe++], true);
+		discovery_probe(discovery, discovery->to_probe.items[discovery->next_to_probe++], true);
 }
 
 static bool is_within_reach(const struct discovery *discovery, const struct port *port)
@@ -214,8 +156,7 @@ static void arrive(struct discovery *discovery, struct port *from, struct node *
 		node->entrance = port;
 		node->hops = from ? MIN(from->node->hops + 1, UINT8_MAX) : 0;
 		describe_node(&discovery->describer, node);
-		if (discovery->takes_hearsay && discovery->fabric->port_count >= PORTS_WORTH_HEARSAY)
-			hearsay_ask(&discovery->hearsay, discovery->engine);
+		crossing_prepare(discovery);
 		if (discovery->options->progress)
 			discovery->options->progress(discovery->options->watcher, discovery->fabric);
 	}
@@ -272,7 +213,7 @@ static void arrive_at_suspect(struct discovery *discovery, struct port *from, st
 	try_candidates(discovery, arrival);
 }
 
-static void identify(struct discovery *discovery, struct port *from, const struct reading *info)
+void discovery_identify(struct discovery *discovery, struct port *from, const struct reading *info)
 {
 	if (!reading_ok(info) || !node_info_is_sane(info, true)) {
 		if (!from->peer)
@@ -304,50 +245,16 @@ static void identify(struct discovery *discovery, struct port *from, const struc
 	arrive(discovery, from, node, info);
 }
 
-static void probe_answered(void *owner, void *from, const struct mad_reply *reply)
+void discovery_end_probe(struct discovery *discovery)
 {
-	struct discovery *discovery = owner;
-
-	identify(discovery, from, &reply->reading);
 	discovery->probes_out--;
 	probe_more(discovery);
 }
 
-static void crossing_answered(void *owner, void *subject, const struct mad_reply *reply)
+static void probe_answered(void *discovery, void *from, const struct mad_reply *reply)
 {
-	struct discovery *discovery = owner;
-	struct port *from = subject;
-	const struct port *far = hearsay_peer(&discovery->hearsay, from);
-
-	if (hearsay_fits_port(&discovery->hearsay, far, &reply->reading)) {
-		uint8_t room[MAD_SIZE];
-		struct reading info = hearsay_node_info(far, room);
-
-		discovery->crossed = from;
-		identify(discovery, from, &info);
-		discovery->crossed = NULL;
-		if (from->peer && from->peer->is_awaited && from->peer == found_port(discovery, far))
-			describe_awaited_port(&discovery->describer, from->peer, reply);
-	} else {
-		probe(discovery, from, false);
-	}
-	discovery->probes_out--;
-	probe_more(discovery);
-}
-
-static bool ask_for_what_did_not_come(struct discovery *discovery)
-{
-	bool any = false;
-
-	FOR_EACH_NODE(node, discovery->fabric) {
-		FOR_EACH_PORT(port, node) {
-			if (port->is_awaited) {
-				describe_awaited_port(&discovery->describer, port, NULL);
-				any = true;
-			}
-		}
-	}
-	return any;
+	discovery_identify(discovery, from, &reply->reading);
+	discovery_end_probe(discovery);
 }
 
 /* The route by which a switch was first found may be longer than its shortest. */
@@ -359,7 +266,7 @@ static bool probe_what_came_into_reach(struct discovery *discovery)
 		FOR_EACH_PORT(port, node) {
 			if (!port->is_too_far || discovery->fabric->is_file)
 				continue;
-			probe(discovery, port, false);
+			discovery_probe(discovery, port, false);
 			any |= !port->is_too_far;
 		}
 	}
@@ -451,7 +358,7 @@ static int explore(struct discovery *discovery, struct error *error)
 		if (engine_run(discovery->engine, error) || explore_islands(discovery, error))
 			return -1;
 		fabric_arrange(fabric);
-	} while (ask_for_what_did_not_come(discovery) || probe_what_came_into_reach(discovery) ||
+	} while (crossing_ask_for_rest(discovery) || probe_what_came_into_reach(discovery) ||
 		 recheck_silence(discovery));
 	fabric->finished = fabric->is_file ? fabric->started : engine_now(discovery->engine);
 	return 0;
@@ -474,7 +381,7 @@ struct fabric *fabric_discover(struct engine *engine, const struct sweep_options
 				       options,
 				       port_described,
 				       { fabric, engine, options->reads },
-				       will_come },
+				       crossing_will_come },
 			.fabric = fabric,
 			.engine = engine,
 			.options = options,

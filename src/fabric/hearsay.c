@@ -45,16 +45,12 @@ const struct port *hearsay_peer(struct hearsay *hearsay, const struct port *port
 	return same ? same->peer : NULL;
 }
 
-static bool has_lid(const struct hearsay *hearsay, const struct port *end, const struct reading *reading)
-{
-	return fabric_port_of_lid(hearsay->fabric, field_get(&port_info.lid, reading->bytes)) == end;
-}
-
 bool hearsay_fits_port(const struct hearsay *hearsay, const struct port *far, const struct reading *reading)
 {
 	return reading_ok(reading) && field_get(&port_info.state, reading->bytes) == PORT_ACTIVE &&
 	       field_get(&port_info.local_port, reading->bytes) == far->number &&
-	       (node_is_switch(far->node) || has_lid(hearsay, far, reading));
+	       (node_is_switch(far->node) ||
+		fabric_port_of_lid(hearsay->fabric, field_get(&port_info.lid, reading->bytes)) == far);
 }
 
 bool hearsay_fits_switches(const struct hearsay *hearsay, const struct fabric *fabric)
@@ -63,9 +59,10 @@ bool hearsay_fits_switches(const struct hearsay *hearsay, const struct fabric *f
 		return true;
 	FOR_EACH_NODE(node, fabric) {
 		const struct node *listed = fabric_node_of_guid(hearsay->fabric, node->guid);
-		const struct reading *reading = port_reading(node->ports, &port_info.record);
+		/* One that has restarted has no LID yet, and no active link by which hearsay could have named it. */
+		unsigned lid = node_is_switch(node) ? port_lid(node->ports).number : 0;
 
-		if (listed && node_is_switch(node) && reading_ok(reading) && !has_lid(hearsay, listed->ports, reading))
+		if (listed && lid && fabric_port_of_lid(hearsay->fabric, lid) != listed->ports)
 			return false;
 	}
 	return true;
