@@ -4,43 +4,41 @@
 
 enum { MOST_DIGITS = 18, HIGH_HALF = 0xd800, LOW_HALF = 0xdc00, HALF_BITS = 10 };
 
-/* Above 0xf for what is none. */
-static inline uint8_t hex_digit(uint8_t character)
+enum { HEX_BLOCK = 32 };
+
+/* Compilers vectorise these loops, as their size is fixed and they have no branch. */
+static bool decode_hex_block(const uint8_t *restrict text, uint8_t *restrict bytes)
 {
-	uint8_t decimal = character - '0', letter = character - 'a';
+	uint8_t digits[HEX_BLOCK], is_bad = false;
 
-	return decimal < 10 ? decimal : letter < 6 ? letter + 10 : UINT8_MAX;
-}
-
-static inline bool decode_pairs(const uint8_t *restrict text, uint8_t *restrict bytes, size_t count)
-{
-	uint8_t all = 0;
-
-	for (size_t at = 0; at < count; at++) {
-		uint8_t high = hex_digit(text[2 * at]), low = hex_digit(text[2 * at + 1]);
-
-		all |= high | low;
-		bytes[at] = high << 4 | low;
+	for (size_t at = 0; at < HEX_BLOCK; at++) {
+		is_bad |= ((uint8_t)(text[at] - '0') > 9) & ((uint8_t)(text[at] - 'a') > 5);
+		digits[at] = (text[at] & 0xf) + (text[at] > '9') * 9;
 	}
-	return all <= 0xf;
+	for (size_t at = 0; at < HEX_BLOCK / 2; at++)
+		bytes[at] = digits[2 * at] << 4 | digits[2 * at + 1];
+	return !is_bad;
 }
 
-/* Compilers vectorise a block of fixed size. The last block overlaps the one before. */
 bool decode_hex(const struct token *token, uint8_t *bytes, size_t size)
 {
-	enum { BLOCK = 16 };
-
 	if (!token_is(token, TOKEN_STRING) || token->number % 2 || (size_t)token->number > 2 * size)
 		return false;
 
 	const uint8_t *text = (const uint8_t *)token->text;
-	size_t count = token->number / 2;
-	bool is_hex = count >= BLOCK || decode_pairs(text, bytes, count);
+	size_t length = token->number;
+	uint8_t padded[HEX_BLOCK], decoded[HEX_BLOCK / 2];
+	bool is_hex = true;
 
-	for (size_t at = 0; count >= BLOCK && at < count; at += BLOCK) {
-		size_t start = MIN(at, count - BLOCK);
+	if (length < HEX_BLOCK) {
+		is_hex = decode_hex_block(memcpy(memset(padded, '0', HEX_BLOCK), text, length), decoded);
+		memcpy(bytes, decoded, length / 2);
+		return is_hex;
+	}
+	for (size_t at = 0; at < length; at += HEX_BLOCK) {
+		size_t start = MIN(at, length - HEX_BLOCK); /* the last block overlaps the one before */
 
-		is_hex &= decode_pairs(text + 2 * start, bytes + start, BLOCK);
+		is_hex &= decode_hex_block(text + start, bytes + start / 2);
 	}
 	return is_hex;
 }
