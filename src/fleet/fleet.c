@@ -88,7 +88,7 @@ static void add_place(struct describer *describer, struct setting_place at, cons
 		if (is_here && !text &&
 		    (setting == &host_settings[SETTING_STATE] || setting == &host_settings[SETTING_FIRMWARE] ||
 		     setting == &host_settings[SETTING_RATE]))
-			text = "unknown";
+			text = FLEET_UNKNOWN;
 		if (text)
 			PUSH(&describer->facts, (struct fleet_fact){ keep_value(describer, setting, at, model, text),
 								     describer->places.count });

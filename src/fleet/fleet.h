@@ -11,6 +11,9 @@ struct fleet_value {
 	uint32_t topic_order, order; /* as they were first seen */
 };
 
+/* The text of a value that could not be read, though every host can. */
+#define FLEET_UNKNOWN "unknown"
+
 /* A device, a port of one, or with neither the whole host. */
 struct fleet_place {
 	const char *name, *pci_address, *model; /* the last only for a device */

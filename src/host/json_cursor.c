@@ -41,7 +41,7 @@ static struct json_token take_string(struct json_cursor *cursor)
 {
 	const char *start = cursor->at, *end = start;
 
-	while (*(end += strcspn(end, "\"\\")) == '\\' && end[1])
+	while (*(end += strcspn(end, "\"\\")) == '\\' && end[1] && strchr("\"\\/bfnrtu", end[1]))
 		end += 2;
 	if (*end != '"') {
 		give_up(cursor);
@@ -49,6 +49,15 @@ static struct json_token take_string(struct json_cursor *cursor)
 	}
 	cursor->at = end + 1;
 	return (struct json_token){ JSON_STRING, start, end - start };
+}
+
+static bool is_number(struct json_token word)
+{
+	char *end = (char *)word.text + strspn(word.text, "0123456789");
+
+	if (end < word.text + word.length)
+		strtod(word.text, &end);
+	return word.length && end == word.text + word.length;
 }
 
 static struct json_token take_word(struct json_cursor *cursor)
@@ -62,7 +71,7 @@ static struct json_token take_word(struct json_cursor *cursor)
 		word.kind = JSON_TRUE;
 	else if (json_token_is(word, "false"))
 		word.kind = JSON_FALSE;
-	else if (word.length && strspn(word.text, "0123456789+-.eE") == word.length)
+	else if (is_number(word))
 		word.kind = JSON_NUMBER;
 	else
 		give_up(cursor);

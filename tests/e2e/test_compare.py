@@ -161,6 +161,8 @@ class OddOnes(OnFleet):
         self.hosts = {name: self.hosts[name] for name in ("gpu001", "gpu002")}
         self.device("gpu002", 4)["firmware"] = "32.100.1"
         self.assert_finds(1, ["warning firmware-mixed gpu001: firmware 32.38.3056, where 1 has 32.100.1. See mlx5_4."])
+        self.device("gpu002", 4)["firmware"] = None
+        self.assert_finds(1, ["warning firmware-mixed gpu002: firmware unknown, where 1 has 32.38.3056. See mlx5_4."])
 
     def test_text_stays_text(self):
         self.device("gpu001", 0).update(firmware="\x1b[2J\nFORGED", name="\x1b[1m")
@@ -194,7 +196,7 @@ class Forms(OnFleet):
 
     def test_documents_that_a_tool_or_a_hand_rewrote(self):
         def text_of(host):
-            text = json.dumps({"note": [{"a": [[], {}, -1.5e3]}, '"}]\\'], **host}, sort_keys=True)
+            text = json.dumps({"note": [{"a": [[], {}, -1.5e3, float("nan")]}, '"}]\\'], **host}, sort_keys=True)
             return text.replace(": 4092", ": 4.092e3").replace('"28.3', '"\\u00328.3')
 
         texts = [text_of(host) for host in self.hosts.values()]

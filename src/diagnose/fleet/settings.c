@@ -77,14 +77,16 @@ static bool is_active(const struct fleet_value *value)
 	return value->setting == &host_settings[SETTING_STATE] && strcmp(value->text, "ACTIVE") == 0;
 }
 
-/* Between two bags that are as common: the fuller, the one with active ports, or the one with the higher number. */
+/* Between two bags that are as common: the fuller, one with active ports, one that was read, or the higher. */
 static bool is_better(const struct bag *a, const struct bag *b)
 {
 	const struct fleet_fact *own = first_surplus(a, b), *other = first_surplus(b, a);
 
 	if (!own || !other || is_active(own->value) || is_active(other->value))
 		return own && (!other || is_active(own->value));
-	return strverscmp(own->value->text, other->value->text) > 0;
+	if (strcmp(other->value->text, FLEET_UNKNOWN) == 0)
+		return true;
+	return strcmp(own->value->text, FLEET_UNKNOWN) != 0 && strverscmp(own->value->text, other->value->text) > 0;
 }
 
 static const struct bag *usual_bag(const struct bag *bags, size_t count)
