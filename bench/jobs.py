@@ -186,6 +186,7 @@ DEAD_SWITCH = [replaced("ibnetdiscover", "-o 8", lines_in_any_order)]
 # On an image through libibumad.
 ON_IMAGES = [
     *map(Job, ("ibnetdiscover", "iblinkinfo", "ibnodes", "saquery NR", "check --window 0", "metrics", TOP)),
+    Job("metrics /dev/null"),  # without the kernel's time to keep the text, 750 MB at the larger size
     Job("ibqueryerrors --skip-sl"),  # to give paths, the image would first have to route itself, as a manager does
     Job("snapshot now", has_json=False),
     Job("check --window 0 --physical"),

@@ -88,7 +88,7 @@ struct fabric *context_open_fabric(struct context *context, const char *path, un
 						   : source_for(context, path, reads, error);
 	struct fabric *fabric = source ? sweep_file(context, source, path, reads, error) : NULL;
 
-	/* Another file's text comes next, which is too large to take the room that this one's image has left. */
+	/* Another file comes next, whose large arenas cannot use the room that this one has left on the heap. */
 	malloc_trim(0);
 	return fabric;
 }

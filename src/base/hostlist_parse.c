@@ -1,3 +1,4 @@
+#include "base/digits.h"
 #include "base/hostlist.h"
 #include "base/parse.h"
 
@@ -38,15 +39,6 @@ static int scan_range(const char **at, struct range *range, struct error *error)
 	return 0;
 }
 
-static size_t digits_of(uint64_t number)
-{
-	size_t digits = 1;
-
-	while (number /= 10)
-		digits++;
-	return digits;
-}
-
 /* Passes over one word, such as r[1-2]n[01-16], and counts its names without making them. */
 static int measure_word(const char **at, uint64_t *names, struct error *error)
 {
@@ -65,7 +57,7 @@ static int measure_word(const char **at, uint64_t *names, struct error *error)
 			if (scan_range(at, &range, error))
 				return -1;
 			choices += range.last - range.first + 1;
-			widest = MAX(widest, MAX((size_t)range.width, digits_of(range.last)));
+			widest = MAX(widest, (size_t)MAX(range.width, decimal_digits(range.last)));
 		}
 		*names = MIN(*names * MAX(choices, 1), HOSTLIST_LIMIT + 1);
 		longest += widest;

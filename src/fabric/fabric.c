@@ -1,8 +1,7 @@
 #include "fabric/fabric.h"
 
+#include "fields/devices.h"
 #include "source/source.h"
-
-enum { AGGREGATION_NODE_DEVICE = 0xcf09 };
 
 struct fabric *fabric_new(void)
 {

@@ -77,7 +77,7 @@ static void put_ports(struct json *json, const char *key, const struct port *con
 {
 	json_begin_array(json, key);
 	for (size_t at = 0; at < 2 && ports[at]; at++)
-		json_put_port(json, NULL, ports[at]->node->guid, ports[at]->number, ports[at]->node->name);
+		json_put_fabric_port(json, NULL, ports[at]);
 	json_end_array(json);
 }
 

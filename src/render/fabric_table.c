@@ -33,13 +33,6 @@ static void add(struct fabric_table *table, struct property column)
 	table->selection.columns = (struct properties){ table->columns.items, table->columns.count };
 }
 
-static const char *joined(struct fabric_table *table, const char *first, const char *second)
-{
-	AUTO(memory) char *text = format_text("%s_%s", first, second);
-
-	return arena_copy(&table->arena, text);
-}
-
 static void add_fields(struct fabric_table *table, const struct record *record, typeof(get_counter) *get,
 		       unsigned reads)
 {
@@ -75,7 +68,7 @@ static void add_counters(struct fabric_table *table)
 		add(table, column);
 		if (!field->scale)
 			continue;
-		column.field.key = joined(table, field->key, field->unit);
+		column.field.key = arena_format(&table->arena, "%s_%s", field->key, field->unit);
 		column.field.help = "The same, in bytes";
 		column.get = get_scaled_counter;
 		add(table, column);
@@ -87,7 +80,7 @@ static void add_peers(struct fabric_table *table)
 	for (size_t at = 0, count = table->columns.count; at < count; at++) {
 		struct property column = table->columns.items[at];
 
-		column.field.key = joined(table, "peer", column.field.key);
+		column.field.key = arena_format(&table->arena, "peer_%s", column.field.key);
 		column.of_peer = true;
 		add(table, column);
 	}
@@ -206,8 +199,8 @@ void fabric_table_print_json(struct out *out, const struct fabric_table *table, 
 		json_begin_object(&json, NULL);
 		if (table->kind == TABLE_OF_LINKS) {
 			json_begin_array(&json, "ports");
-			json_put_port(&json, NULL, port->node->guid, port->number, port->node->name);
-			json_put_port(&json, NULL, port->peer->node->guid, port->peer->number, port->peer->node->name);
+			json_put_fabric_port(&json, NULL, port);
+			json_put_fabric_port(&json, NULL, port->peer);
 			json_end_array(&json);
 		}
 		selection_put_cells(&json, &table->selection, port);

@@ -45,8 +45,13 @@ bool decode_hex(const struct token *token, uint8_t *bytes, size_t size)
 
 static inline char *after_space(struct scanner *scanner, char *at)
 {
-	for (; *at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t'); at++)
-		scanner->line += *at == '\n';
+	unsigned lines = 0;
+
+	if (*at > ' ')
+		return at;
+	for (; *at == ' ' || *at == '\n' || *at == '\r' || *at == '\t'; at++)
+		lines += *at == '\n';
+	scanner->line += lines;
 	return at;
 }
 

@@ -113,13 +113,8 @@ static void put_counters(const struct group *group)
 
 static void put_state(const struct group *group, const struct field *field)
 {
-	AUTO(out) struct out help = { 0 };
-
-	out_str(&help, field->help);
-	for (const struct value_name *name = field->names; name->name; name++)
-		out_printf(&help, "%c %u %s", name == field->names ? ':' : ',', (unsigned)name->value, name->name);
-	metrics_family(group->metrics, METRIC_GAUGE, out_string(&help), "infiniband_%s_port_%s_id", group->kind,
-		       field->key);
+	metrics_family(group->metrics, METRIC_GAUGE, field->help, "infiniband_%s_port_%s_id", group->kind, field->key);
+	metrics_explain_values(group->metrics, field->names);
 	FOR_EACH(series, &group->ports)
 		series_put(group, series, port_value(series->port, field));
 }

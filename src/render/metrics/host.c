@@ -36,16 +36,12 @@ static void add_info_labels(struct labels *labels, const struct host_field *fiel
 
 static bool begin_number(struct metrics *metrics, const char *owner, const struct host_field *field)
 {
-	AUTO(out) struct out help = { 0 };
-
 	if (field->type == HOST_TEXT || field->type == HOST_GUID || field->type == HOST_HEX ||
 	    field->type == HOST_PRIORITIES || field->part == HOST_LINK_DOWNED)
 		return false;
-	out_str(&help, field->help);
-	for (const struct value_name *name = field->names; name && name->name; name++)
-		out_printf(&help, "%c %u %s", name == field->names ? ':' : ',', (unsigned)name->value, name->name);
-	metrics_family(metrics, METRIC_GAUGE, out_string(&help), "rdma_%s_%s%s", owner, field->key,
+	metrics_family(metrics, METRIC_GAUGE, field->help, "rdma_%s_%s%s", owner, field->key,
 		       field->names ? "_id" : "");
+	metrics_explain_values(metrics, field->names);
 	return true;
 }
 

@@ -52,6 +52,12 @@ void metrics_family(struct metrics *metrics, enum metric_type type, const char *
 	metrics->type = type;
 }
 
+void metrics_explain_values(struct metrics *metrics, const struct value_name *names)
+{
+	for (const struct value_name *name = names; name && name->name; name++)
+		out_printf(&metrics->help, "%c %u %s", name == names ? ':' : ',', (unsigned)name->value, name->name);
+}
+
 static void put_header(struct metrics *metrics)
 {
 	const char *name = out_string(&metrics->name), *help = out_string(&metrics->help);

@@ -3,7 +3,7 @@
 
 #include "base/json.h"
 #include "base/memory.h"
-#include "base/value.h"
+#include "fields/field.h"
 
 enum metric_type { METRIC_GAUGE, METRIC_COUNTER };
 
@@ -27,6 +27,9 @@ void metrics_end(struct metrics *metrics);
 /* The name of a counter gets its _total here. */
 void metrics_family(struct metrics *metrics, enum metric_type type, const char *help, const char *name_format, ...)
 	PRINTF(4, 5);
+
+/* Adds to the help of the family that was just begun what each number means. The names may be NULL. */
+void metrics_explain_values(struct metrics *metrics, const struct value_name *names);
 
 /* The labels may be NULL. An unknown value and NAN give no sample. */
 void metrics_put(struct metrics *metrics, const struct labels *labels, struct value value);

@@ -3,8 +3,9 @@
 #include <inttypes.h>
 
 #include "base/out.h"
+#include "fields/devices.h"
 
-enum { AGGREGATION_NODE_DEVICE = 0xcf09, MOST_DAMAGE_NAMED = 1000 };
+enum { MOST_DAMAGE_NAMED = 1000 };
 
 void draft_damage(struct draft *draft, unsigned line, const char *format, ...)
 {
