@@ -29,6 +29,7 @@ class Limits(harness.TestCase):
             (packed(HEADER, b" " * 1023 + b"\n", 1000), "768 MiB"),
             (packed(b"", b"\r\r\r\n", 8), "2097152 lines"),
             (packed(HEADER, b'{"x":[' + b"{}," * 999 + b"{}]}\n", 64), "33554432 values"),
+            (packed(HEADER + b'{"x":[', b"\n", 8), "1 MiB"),
         ):
             self.assert_fails(within_a_gigabyte("--from", self.file(content), "nodes"), f"limit of {limit}", status=3)
 

@@ -64,12 +64,28 @@ TEST(readings_that_change_in_step_take_no_more_room)
 	arena_cleanup(&store.arena);
 }
 
+TEST(a_large_arena_gives_zeroed_memory_that_does_not_overlap)
+{
+	static const size_t sizes[] = { 5, 9 << 20, 3, 20 << 20, 13 << 20, 7, 33 << 20, 1 };
+	AUTO(arena) struct arena arena = { 0 };
+	uint8_t *parts[COUNT_OF(sizes)];
+
+	for (size_t at = 0; at < COUNT_OF(sizes); at++) {
+		parts[at] = arena_allocate(&arena, sizes[at]);
+		assert_int_equal(parts[at][0] + parts[at][sizes[at] - 1], 0);
+		memset(parts[at], (int)at + 1, sizes[at]);
+	}
+	for (size_t at = 0; at < COUNT_OF(sizes); at++)
+		assert_int_equal(parts[at][0] + parts[at][sizes[at] - 1], 2 * (at + 1));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(like_readings_share_their_bytes_until_either_changes),
 		cmocka_unit_test(a_reading_that_is_stored_again_may_be_changed),
 		cmocka_unit_test(readings_that_change_in_step_take_no_more_room),
+		cmocka_unit_test(a_large_arena_gives_zeroed_memory_that_does_not_overlap),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
