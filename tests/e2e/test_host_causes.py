@@ -89,6 +89,15 @@ class Causes(Node):
         expected = ["error expectation-unmet mlx5_3", "info port-down mlx5_3"]
         self.assertIn("link losses", self.assert_finds(expected, *self.state, "--expect", 8))
 
+    def test_a_new_card_that_is_set_to_ethernet(self):
+        self.tree.write("mlx5_3/ports/1", {"link_layer": "Ethernet", **DOWN})
+        expect = ("--expect", "8x400,link-layer=ib")
+        expected = ["error expectation-unmet mlx5_3", "info port-down mlx5_3"]
+        self.assertIn("mlx5_3 port 1 is DOWN, and set to Ethernet", self.assert_finds(expected, *expect))
+        self.assertIn("link type", self.advice(*expect))
+        self.tree.write("mlx5_3", {"board_id": "MT_0000000834"})
+        self.assert_finds(["error expectation-unmet", "info port-down mlx5_3"], *expect)
+
     def test_a_state_that_cannot_be_read(self):
         self.tree.make_unreadable("mlx5_3/ports/1/state")
         self.assertIn("Could not read", self.assert_finds(["error expectation-unmet mlx5_3"], "--expect", 8))

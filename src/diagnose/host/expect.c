@@ -33,7 +33,7 @@ static void describe(struct out *text, const struct expectation *expectation)
 
 struct tally {
 	uint64_t active, fulfilled, not_known;
-	uint64_t down_or_slow, set_up_otherwise;
+	uint64_t down_or_slow, set_up_otherwise, in_other_layer;
 };
 
 static const char *advice_for(const struct tally *tally)
@@ -42,6 +42,9 @@ static const char *advice_for(const struct tally *tally)
 		return "Look at the cables of these ports.";
 	if (tally->set_up_otherwise)
 		return "Set these ports up as expected.";
+	if (tally->in_other_layer)
+		return "If that card is meant for this network, set its link type, as with mlxconfig. If not, one is "
+		       "missing.";
 	return "A device is missing: look at lspci and the kernel's log.";
 }
 
@@ -80,6 +83,25 @@ static bool spares_management(const struct host *host, const struct expectation 
 	return false;
 }
 
+/* A new card may come set for the other link layer. It then finds no link, and its like are chosen while it is not. */
+static bool is_in_other_layer(const struct expectation *expectation, struct setting_place at)
+{
+	const char *board = at.device->board_id.text, *layer = at.port->link_layer.text;
+
+	if (!board || !layer || !value_is(at.port->state, PORT_DOWN) || !host_port_has_cable(at.device, at.port) ||
+	    strcmp(expectation->link_layer ?: layer, layer) == 0)
+		return false;
+	FOR_EACH_HOST_PORT(device, port, at.host)
+		if (value_is(port->state, PORT_ACTIVE) &&
+		    pci_same_slot(device->pci_address.text, at.device->pci_address.text))
+			return false;
+	FOR_EACH_HOST_PORT(device, port, at.host)
+		if (strcmp(board, device->board_id.text ?: "") == 0 &&
+		    expectation_chooses(expectation, (struct setting_place){ at.host, device, port }))
+			return true;
+	return false;
+}
+
 /* They follow the ports, so that it is enough to accept those. */
 static void name_missing_cards(struct findings *findings, struct finding *unmet)
 {
@@ -99,6 +121,12 @@ static bool is_met(const struct host_diagnosis *diagnosis, const struct expectat
 	FOR_EACH_HOST_PORT(device, port, diagnosis->host) {
 		struct setting_place at = { diagnosis->host, device, port };
 
+		if (expectation->ports && is_in_other_layer(expectation, at)) {
+			tally.in_other_layer++;
+			out_printf(&details, "; %s port %u is DOWN, and set to %s", device->name, port->number,
+				   port->link_layer.text);
+			at_host_port(diagnosis, device, port, &short_ports);
+		}
 		if (!expectation_chooses(expectation, at) ||
 		    (is_of_jobs && host_port_is_management(diagnosis->host, port)))
 			continue;

@@ -94,19 +94,24 @@ struct finding *at_port_of_jobs(const struct host_diagnosis *diagnosis, const st
 	return at_host_port(diagnosis, device, port, weighed(diagnosis->host, device, port, finding));
 }
 
+static bool say_the_same(const struct finding *a, const struct finding *b)
+{
+	return a->rule == b->rule && a->severity == b->severity && strcmp(a->message, b->message) == 0;
+}
+
 struct finding *at_ports_alike(const struct host_diagnosis *diagnosis, const struct host_device *device,
 			       const struct host_port *port, struct finding *latest)
 {
 	struct findings *findings = diagnosis->findings;
 
 	weighed(diagnosis->host, device, port, latest);
-
-	struct finding *first = *FIND(earlier, &findings->list,
-				      (*earlier)->rule == latest->rule && (*earlier)->severity == latest->severity &&
-					      strcmp((*earlier)->message, latest->message) == 0);
-
-	findings->list.count -= first != latest;
-	return at_host_port(diagnosis, device, port, first);
+	FOR_EACH(earlier, &findings->list) {
+		if (*earlier == latest || !say_the_same(*earlier, latest))
+			continue;
+		findings->list.count--;
+		return at_host_port(diagnosis, device, port, *earlier);
+	}
+	return at_host_port(diagnosis, device, port, latest);
 }
 
 static unsigned shared_bits(uint32_t a, uint32_t b)
