@@ -28,7 +28,6 @@ class Limits(harness.TestCase):
             (packed(b"", b"# a comment\n", 1000), "128 MiB"),
             (packed(HEADER, b" " * 1023 + b"\n", 1000), "768 MiB"),
             (packed(b"", b"\r\r\r\n", 8), "2097152 lines"),
-            (packed(HEADER, b'{"x":[' + b"{}," * 999 + b"{}]}\n", 64), "33554432 values"),
             (packed(HEADER + b'{"x":[', b"\n", 8), "1 MiB"),
         ):
             self.assert_fails(within_a_gigabyte("--from", self.file(content), "nodes"), f"limit of {limit}", status=3)
@@ -36,10 +35,14 @@ class Limits(harness.TestCase):
     def test_a_snapshot_whose_values_stand_for_much(self):
         info = "01010101" + "00" * 36
         ports = f'{{"port":0,"readings":[["node_info",0,0,"{info}"]]}}\n{{"port":1,"readings":[]}}\n'
-        blocks = ",".join(['""'] * 768)
-        nodes = (f'{{"node":{node},"ports":1,"forwarding":[{blocks}]}}\n{ports}' for node in range(21000))
-        content = gzip.compress(HEADER + "".join(nodes).encode(), 1)
-        self.assert_fails(within_a_gigabyte("--from", self.file(content), "nodes"), "limit of 896 MiB", status=3)
+        for key, values, count, limit in (
+            ("forwarding", ['""'] * 768, 21000, "896 MiB"),
+            ("unknown", ["0"] * 400000, 90, "33554432 values"),
+        ):
+            listed = ",".join(values)
+            nodes = (f'{{"node":{node},"ports":1,"{key}":[{listed}]}}\n{ports}' for node in range(count))
+            content = gzip.compress(HEADER + "".join(nodes).encode(), 1)
+            self.assert_fails(within_a_gigabyte("--from", self.file(content), "nodes"), f"limit of {limit}", status=3)
 
     def test_endless_files(self):
         for arguments in (
