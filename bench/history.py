@@ -18,8 +18,9 @@ from .rig import PROGRAM, RIG_BUILD, Place, ibsim
 DAYS, DAY_MS, SWEEP_MS, SWEEPS, REQUESTS = 90, 86_400_000, 15_000, 7, 20
 STILL_OPEN = (2**63 - 1) // 10**6
 READERS = ["events --since 1d", "events --since 1d --json", "events --since 7d --rank", "events --hosts nobody"]
-READERS += ["--at 45d nodes", "--at 45d check", "diff 60d 1h"]
+READERS += ["events", "--at 45d nodes", "--at 45d check", "diff 60d 1h"]
 ADDRESSES = ["/check.json", "/check.json?hosts=nobody", "/", "/events.json", "/check.json?since=8h"]
+ADDRESSES += ["/events.json?since=90d"]
 
 REPEAT = """
 INSERT INTO versions SELECT fact, sweep + :ms, mask, bytes, failure, status FROM day_of_versions;

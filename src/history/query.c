@@ -102,12 +102,16 @@ struct ranked_link {
 static struct trouble *trouble_like(struct ranking *ranking, const struct trouble *trouble)
 {
 	const struct event_port *lesser = lesser_end(trouble, true), *greater = lesser_end(trouble, false);
-	struct ranked_link wanted = { { lesser->guid, lesser->number, greater->guid, greater->number } }, *link;
+	struct ranked_link *link;
+	uint64_t key[COUNT_OF(link->key)];
 
-	HASH_FIND(hh, ranking->links, wanted.key, sizeof(wanted.key), link);
+	/* uthash reads it as bytes. */
+	memcpy(key, (uint64_t[]){ lesser->guid, lesser->number, greater->guid, greater->number }, sizeof(key));
+	HASH_FIND(hh, ranking->links, key, sizeof(key), link);
 	if (!link) {
-		link = memcpy(arena_allocate(&ranking->arena, sizeof(*link)), &wanted, sizeof(*link));
-		HASH_ADD(hh, ranking->links, key, sizeof(link->key), link);
+		link = arena_allocate(&ranking->arena, sizeof(*link));
+		memcpy(link->key, key, sizeof(key));
+		HASH_ADD(hh, ranking->links, key, sizeof(key), link);
 	}
 	return &link->trouble;
 }

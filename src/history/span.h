@@ -10,10 +10,10 @@
 struct span {
 	char *name;		   /* the history's */
 	struct moment first, last; /* its sweeps. The first is the last one before its start, if there is one */
-	int64_t unwatched,
-		idle; /* the time that it lacks at its start, if the first is a later one; and since its last sweep */
-	struct state state;	/* only its nodes, by which a fabric is known; a writer's may have none */
-	struct events findings; /* those that hold at its end, and the last of each rule at each port */
+	int64_t unwatched;	   /* the time that it lacks at its start, if the first had to be a later one */
+	int64_t idle;		   /* the time since its last sweep */
+	struct state state;	   /* only its nodes, by which a fabric is known; a writer's may have none */
+	struct events findings;	   /* those that hold at its end, and the last of each rule at each port */
 
 	/*
 	 * Each link that was there at any time in the span, where it last was. Its counters are those of the last

@@ -110,8 +110,9 @@ void state_set_bytes(struct state *state, struct fact *fact, const uint8_t *byte
 		like->owns_bytes = false;
 		return;
 	}
-	own->bytes =
-		memcpy(own->owns_bytes ? (void *)own->bytes : arena_allocate(&state->fact_arena, size), bytes, size);
+	if (!own->bytes || !own->owns_bytes)
+		own->bytes = arena_allocate(&state->fact_arena, size);
+	memcpy((uint8_t *)own->bytes, bytes, size);
 	own->owns_bytes = true;
 }
 

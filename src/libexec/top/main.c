@@ -32,17 +32,15 @@ static enum resource_parts parts_of(enum view view)
 static void *take_sample(void *owner)
 {
 	struct top *top = owner;
+	bool is_first = top->is_fresh;
 
-	/* The first has no rates, so it is not printed. */
-	if (top->is_fresh && !top->wants_screen && !top->monitor.context->global.from) {
-		top->is_fresh = false;
-		return NEW(struct sample);
-	}
-	if (!top->is_fresh) {
+	top->is_fresh = false;
+	if (!is_first) {
 		top->monitor.resource_parts = parts_of(top->view);
 		carryover_advance(&top->carryover, &top->monitor);
+	} else if (!top->wants_screen && !top->monitor.context->global.from) {
+		return NEW(struct sample); /* print_samples() passes it over */
 	}
-	top->is_fresh = false;
 	return sample_new(&top->monitor, &top->carryover, top->wants_screen);
 }
 
