@@ -96,7 +96,7 @@ static void put_counters(const struct group *group)
 	}
 	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++) {
 		const struct field *field = counter_field(counter);
-		const char *at = packed[counter].data;
+		const char *at = out_string(&packed[counter]);
 
 		begin_counter(group, field);
 		FOR_EACH(series, &group->ports)
