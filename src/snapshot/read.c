@@ -7,9 +7,9 @@
 #include "base/parse.h"
 #include "fabric/counters.h"
 #include "snapshot/format.h"
+#include "snapshot/hex.h"
 #include "snapshot/like_ports.h"
 #include "snapshot/snapshot.h"
-#include "snapshot/values.h"
 #include "source/file/load.h"
 
 enum { LONGEST_KEY_SHOWN = 64 };
@@ -451,7 +451,7 @@ struct image *image_of_snapshot(struct stream *stream, unsigned reads, struct er
 
 	free(reader.cables.items);
 	free(reader.attributes.items);
-	free(reader.scanner.tokens.items);
+	scanner_cleanup(&reader.scanner);
 	free(reader.readings);
 	if (!result)
 		return reader.image;

@@ -1,58 +1,37 @@
-#include "snapshot/values.h"
+#include "base/json_scan.h"
 
 #include "base/digits.h"
 
 enum { MOST_DIGITS = 18, HIGH_HALF = 0xd800, LOW_HALF = 0xdc00, HALF_BITS = 10 };
 
-enum { HEX_BLOCK = 32 };
-
-/* Compilers vectorise these loops, as their size is fixed and they have no branch. */
-static bool decode_hex_block(const uint8_t *restrict text, uint8_t *restrict bytes)
+/* NULL unless a whole one starts here. */
+static char *after_comment(char *at)
 {
-	uint8_t digits[HEX_BLOCK], is_bad = false;
+	const char *ending = at[1] == '*' ? "*/" : at[1] == '/' ? "\n" : NULL;
+	char *end = ending ? strstr(at + 2, ending) : NULL;
 
-	for (size_t at = 0; at < HEX_BLOCK; at++) {
-		is_bad |= ((uint8_t)(text[at] - '0') > 9) & ((uint8_t)(text[at] - 'a') > 5);
-		digits[at] = (text[at] & 0xf) + (text[at] > '9') * 9;
-	}
-	for (size_t at = 0; at < HEX_BLOCK / 2; at++)
-		bytes[at] = digits[2 * at] << 4 | digits[2 * at + 1];
-	return !is_bad;
+	return end ? end + strlen(ending) : NULL;
 }
 
-bool decode_hex(const struct token *token, uint8_t *bytes, size_t size)
+static char *after_long_space(struct scanner *scanner, char *at)
 {
-	if (!token_is(token, TOKEN_STRING) || token->number % 2 || (size_t)token->number > 2 * size)
-		return false;
+	unsigned lines = 0;
 
-	const uint8_t *text = (const uint8_t *)token->text;
-	size_t length = token->number;
-	uint8_t padded[HEX_BLOCK], decoded[HEX_BLOCK / 2];
-	bool is_hex = true;
-
-	if (length < HEX_BLOCK) {
-		is_hex = decode_hex_block(memcpy(memset(padded, '0', HEX_BLOCK), text, length), decoded);
-		memcpy(bytes, decoded, length / 2);
-		return is_hex;
+	for (char *end;;) {
+		for (; *at == ' ' || *at == '\n' || *at == '\r' || *at == '\t'; at++)
+			lines += *at == '\n';
+		if (*at != '/' || !(end = after_comment(at)))
+			break;
+		for (; at < end; at++)
+			lines += *at == '\n';
 	}
-	for (size_t at = 0; at < length; at += HEX_BLOCK) {
-		size_t start = MIN(at, length - HEX_BLOCK); /* the last block overlaps the one before */
-
-		is_hex &= decode_hex_block(text + start, bytes + start / 2);
-	}
-	return is_hex;
+	scanner->line += lines;
+	return at;
 }
 
 static inline char *after_space(struct scanner *scanner, char *at)
 {
-	unsigned lines = 0;
-
-	if (*at > ' ')
-		return at;
-	for (; *at == ' ' || *at == '\n' || *at == '\r' || *at == '\t'; at++)
-		lines += *at == '\n';
-	scanner->line += lines;
-	return at;
+	return *at > ' ' && *at != '/' ? at : after_long_space(scanner, at);
 }
 
 void scan_space(struct scanner *scanner)
@@ -149,6 +128,14 @@ static inline bool is_digit(char character)
 	return character >= '0' && character <= '9';
 }
 
+static bool take_word(struct scanner *scanner, const char *word)
+{
+	bool is_there = strncmp(scanner->at, word, strlen(word)) == 0;
+
+	scanner->at += is_there ? strlen(word) : 0;
+	return is_there;
+}
+
 static inline bool skip_digits(char **at)
 {
 	const char *first = *at;
@@ -158,42 +145,32 @@ static inline bool skip_digits(char **at)
 	return *at > first;
 }
 
-/* No key has a use for one with a fraction or an exponent, or for one that is too large. */
+/* Python writes NaN and Infinity. A real stays text: a file full of them would take long to convert. */
 static inline bool scan_number(struct scanner *scanner, struct token *token)
 {
-	bool is_negative = *scanner->at == '-';
-	char *first = scanner->at + is_negative, *at = first;
+	char *first = scanner->at + (*scanner->at == '-'), *at = first;
 	int64_t number = 0;
 
+	token->text = scanner->at;
 	for (; is_digit(*at) && at < first + MOST_DIGITS; at++)
 		number = number * 10 + (*at - '0');
-	if (at == first || (*first == '0' && at > first + 1))
-		return false;
 
 	const char *end_of_whole = at;
-	bool is_valid = true;
+	bool is_valid = at > first;
 
 	skip_digits(&at);
 	if (*at == '.') {
 		at++;
-		is_valid = skip_digits(&at);
+		is_valid &= skip_digits(&at);
 	}
 	if (*at == 'e' || *at == 'E') {
 		at += at[1] == '+' || at[1] == '-' ? 2 : 1;
 		is_valid &= skip_digits(&at);
 	}
-	token->kind = at == end_of_whole ? TOKEN_WHOLE_NUMBER : TOKEN_OTHER;
-	token->number = is_negative ? -number : number;
+	token->kind = is_valid && at == end_of_whole ? TOKEN_WHOLE_NUMBER : TOKEN_REAL;
+	token->number = first > token->text ? -number : number;
 	scanner->at = at;
-	return is_valid;
-}
-
-static bool take_word(struct scanner *scanner, const char *word)
-{
-	bool is_there = strncmp(scanner->at, word, strlen(word)) == 0;
-
-	scanner->at += is_there ? strlen(word) : 0;
-	return is_there;
+	return is_valid || (at == first && (take_word(scanner, "NaN") || take_word(scanner, "Infinity")));
 }
 
 static bool scan_parts(struct scanner *scanner, bool has_keys, unsigned depth);
@@ -211,11 +188,12 @@ static inline bool scan_token(struct scanner *scanner, const char *key, unsigned
 		token->number = scan_string(scanner);
 		return token->number >= 0;
 	}
-	if (is_digit(*scanner->at) || *scanner->at == '-')
-		return scan_number(scanner, token);
 	if (*scanner->at == '[' || *scanner->at == '{')
 		return scan_parts(scanner, *scanner->at++ == '{', depth + 1);
-	token->kind = *scanner->at == 'n' ? TOKEN_NULL : TOKEN_OTHER;
+	if (*scanner->at < 'a')
+		return scan_number(scanner, token);
+	token->kind = *scanner->at == 'n' ? TOKEN_NULL : TOKEN_BOOL;
+	token->number = *scanner->at == 't';
 	return take_word(scanner, "null") || take_word(scanner, "true") || take_word(scanner, "false");
 }
 
@@ -229,8 +207,8 @@ static bool scan_parts(struct scanner *scanner, bool has_keys, unsigned depth)
 	scanner->is_too_deep = depth > NESTING_LIMIT;
 	if (scanner->is_too_deep)
 		return false;
-	for (; !take(scanner, has_keys ? '}' : ']'); count++) {
-		if ((count && !take(scanner, ',')) || (has_keys && !take(scanner, '"')))
+	for (bool may_go_on = true; !take(scanner, has_keys ? '}' : ']'); may_go_on = take(scanner, ','), count++) {
+		if (!may_go_on || (has_keys && !take(scanner, '"')))
 			return false;
 
 		const char *key = has_keys ? scanner->at : NULL;

@@ -1,6 +1,6 @@
 /*
- * The JSON values in one object of a snapshot. A large one has ten million, and json-c would allocate each. Here they
- * stand in a row, each before its parts, and point into the text.
+ * Reads JSON in place. A large snapshot or fleet has millions of values, and json-c would allocate each. Here they
+ * stand in a row, each before its parts. For files that people edit, it also takes comments and a last comma.
  */
 #pragma once
 
@@ -10,21 +10,28 @@
 
 enum { NESTING_LIMIT = 32 };
 
-enum token_kind { TOKEN_NULL, TOKEN_OTHER, TOKEN_WHOLE_NUMBER, TOKEN_STRING, TOKEN_LIST, TOKEN_OBJECT };
+enum token_kind { TOKEN_NULL, TOKEN_BOOL, TOKEN_WHOLE_NUMBER, TOKEN_REAL, TOKEN_STRING, TOKEN_LIST, TOKEN_OBJECT };
 
 struct token {
-	const char *key, *text;
-	int64_t number; /* or the length of a string or a list */
-	uint32_t span;	/* the next value after its parts is so many tokens on */
+	const char *key;
+	const char *text; /* of a string; or where a real starts, for strtod() */
+	int64_t number;	  /* or a truth, or the length of a string or a list */
+	uint32_t span;	  /* the next value after its parts is so many tokens on */
 	enum token_kind kind;
 };
 
+/* Set `at` to text that ends with a NUL. AUTO(scanner) frees a local one. */
 struct scanner {
 	char *at;
 	unsigned line;
 	VECTOR(struct token) tokens;
 	bool is_too_deep;
 };
+
+static inline void scanner_cleanup(struct scanner *scanner)
+{
+	free(scanner->tokens.items);
+}
 
 void scan_space(struct scanner *scanner);
 
@@ -41,11 +48,17 @@ static inline bool token_is(const struct token *token, enum token_kind kind)
 	for (const struct token *part_ = token_is(whole, kind) ? (whole) + 1 : NULL; \
 	     part_ && part_ < (whole) + (whole)->span; part_ += part_->span)
 
+/* Of a part of an object. */
+static inline bool has_key(const struct token *part, const char *key)
+{
+	return *part->key == *key && strcmp(part->key, key) == 0;
+}
+
 /* These two give NULL for null too. */
 static inline const struct token *member(const struct token *object, const char *key)
 {
 	FOR_EACH_PART(part, object, TOKEN_OBJECT)
-	if (*part->key == *key && strcmp(part->key, key) == 0)
+	if (has_key(part, key))
 		return part->kind == TOKEN_NULL ? NULL : part;
 	return NULL;
 }
@@ -68,6 +81,3 @@ static inline bool is_within(const struct token *token, int64_t minimum, int64_t
 	*number = token ? token->number : 0;
 	return token_is(token, TOKEN_WHOLE_NUMBER) && *number >= minimum && *number <= maximum;
 }
-
-/* Into zeroed bytes: the zeros at the end are not written out. */
-bool decode_hex(const struct token *token, uint8_t *bytes, size_t size);
