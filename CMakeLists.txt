@@ -21,6 +21,7 @@ endif()
 
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libibumad libmnl json-c zlib)
 pkg_check_modules(SQLITE REQUIRED sqlite3>=3.24) # only its header: the library is loaded at need
 
@@ -42,7 +43,7 @@ add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC src)
 target_include_directories(core SYSTEM PUBLIC third_party)
 target_compile_definitions(core PUBLIC RDMASCOPE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(core PUBLIC PkgConfig::LIBRARIES ${CMAKE_DL_LIBS})
+target_link_libraries(core PUBLIC PkgConfig::LIBRARIES Threads::Threads ${CMAKE_DL_LIBS})
 
 file(GLOB page_sources CONFIGURE_DEPENDS src/render/report/*)
 add_custom_command(OUTPUT report_page.c DEPENDS ${page_sources} VERBATIM
@@ -62,7 +63,6 @@ target_link_libraries(rdmascope core ${built_in_libraries})
 install(TARGETS rdmascope)
 
 # Programs of their own, so that no other command loads their libraries. rdmascope finds them from where it is.
-find_package(Threads REQUIRED)
 file(RELATIVE_PATH libexec_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/rdmascope)
 set_source_files_properties(src/commands/libexec.c PROPERTIES
                             COMPILE_DEFINITIONS RDMASCOPE_LIBEXEC_FROM_BIN="${libexec_from_bin}")
@@ -70,7 +70,7 @@ function(add_helper command library)
   pkg_check_modules(${library} REQUIRED IMPORTED_TARGET ${library})
   file(GLOB sources CONFIGURE_DEPENDS src/libexec/*.c src/libexec/${command}/*.c)
   add_executable(rdmascope-${command} ${sources})
-  target_link_libraries(rdmascope-${command} core ${built_in_libraries} PkgConfig::${library} Threads::Threads)
+  target_link_libraries(rdmascope-${command} core ${built_in_libraries} PkgConfig::${library})
   install(TARGETS rdmascope-${command} DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/rdmascope)
 endfunction()
 add_helper(top ncursesw)

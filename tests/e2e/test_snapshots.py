@@ -58,6 +58,9 @@ class Files(harness.TestCase):
         clean = copy_of(text)
         for content in spaced, laid_out, from_windows.encode(), from_windows.encode("utf-16-le"):
             self.assertEqual(copy_of(content), clean)
+        packed = gzip.compress(laid_out.encode(), 1)
+        self.assertEqual(copy_of(packed), clean)
+        self.assert_fails(self.on(packed[:-20]), "cut short", status=3)
         line = laid_out[: laid_out.rindex('"port_info"')].count("\n") + 1
         self.assert_fails(self.on("'port_info'".join(laid_out.rsplit('"port_info"', 1))), f"line {line}: ", status=3)
         for bad in "4294967296", "18446744073709551615", "99999999999999999999", "-1", "0.5":

@@ -66,19 +66,38 @@ static int add_bytes(struct stream *stream, struct out *bytes, struct error *err
 	return 0;
 }
 
-/* Until more than so much is at hand. The limit is of the whole file. */
-static int fill(struct stream *stream, size_t wanted, size_t limit, struct error *error)
+/* Until there are more than so many. The limit is of the whole file. */
+static int gather(struct stream *stream, struct out *bytes, size_t wanted, size_t limit, struct error *error)
 {
-	struct out bytes = { stream->file.data, stream->file.size, stream->capacity };
+	size_t before = bytes->used;
 	int result = 0;
 
-	while (!result && !stream->has_ended && bytes.used <= wanted)
-		result = add_bytes(stream, &bytes, error);
+	while (!result && !stream->has_ended && bytes->used <= wanted)
+		result = add_bytes(stream, bytes, error);
+	stream->output_total += bytes->used - before;
+	if (!result && stream->output_total > limit)
+		return too_large(stream, stream->is_packed ? "unpacks to more" : "is larger", limit, error);
+	return result;
+}
+
+static struct out bytes_at_hand(const struct stream *stream)
+{
+	return (struct out){ stream->file.data, stream->file.size, stream->capacity };
+}
+
+static void put_at_hand(struct stream *stream, struct out bytes)
+{
 	stream->file.data = (char *)out_string(&bytes);
 	stream->file.size = bytes.used;
 	stream->capacity = bytes.capacity;
-	if (!result && stream->dropped + bytes.used > limit)
-		return too_large(stream, stream->is_packed ? "unpacks to more" : "is larger", limit, error);
+}
+
+static int fill(struct stream *stream, size_t wanted, size_t limit, struct error *error)
+{
+	struct out bytes = bytes_at_hand(stream);
+	int result = gather(stream, &bytes, wanted, limit, error);
+
+	put_at_hand(stream, bytes);
 	return result;
 }
 
@@ -97,17 +116,55 @@ int stream_open(struct stream *stream, const char *path, struct error *error)
 	return fill(stream, WINDOW, FILE_SIZE_LIMIT, error);
 }
 
+static void *make_next(void *given)
+{
+	struct stream *stream = given;
+
+	stream->next.result = gather(stream, &stream->next.bytes, WINDOW, FILE_SIZE_LIMIT, &stream->next.error);
+	return NULL;
+}
+
+/* Unpacking takes as long as parsing, so the two go side by side. Room is left in front for the end of this part. */
+static void begin_next(struct stream *stream)
+{
+	stream->next.bytes.used = 0;
+	out_reserve(&stream->next.bytes, WINDOW + CHUNK);
+	stream->next.bytes.used = LINE_LENGTH_LIMIT;
+	stream->next.is_begun = true;
+	stream->next.has_thread = pthread_create(&stream->next.thread, NULL, make_next, stream) == 0;
+	if (!stream->next.has_thread)
+		make_next(stream);
+}
+
+static void await_next(struct stream *stream)
+{
+	if (stream->next.has_thread)
+		pthread_join(stream->next.thread, NULL);
+	stream->next.is_begun = stream->next.has_thread = false;
+}
+
 int stream_look_ahead(struct stream *stream, struct error *error)
 {
 	struct file *file = &stream->file;
+	size_t left = file->size - file->read_to;
 
-	if (stream->has_ended || file->size - file->read_to > LINE_LENGTH_LIMIT)
+	if (!stream->next.is_begun && !stream->has_ended)
+		begin_next(stream);
+	if (!stream->next.is_begun || left > LINE_LENGTH_LIMIT)
 		return 0;
-	file->size -= file->read_to;
-	memmove(file->data, file->data + file->read_to, file->size);
-	stream->dropped += file->read_to;
-	file->read_to = 0;
-	return fill(stream, WINDOW, FILE_SIZE_LIMIT, error);
+	await_next(stream);
+	if (stream->next.result) {
+		*error = stream->next.error;
+		return -1;
+	}
+
+	struct out used_up = bytes_at_hand(stream);
+
+	memcpy(stream->next.bytes.data + LINE_LENGTH_LIMIT - left, file->data + file->read_to, left);
+	file->read_to = LINE_LENGTH_LIMIT - left;
+	put_at_hand(stream, stream->next.bytes);
+	stream->next.bytes = used_up;
+	return 0;
 }
 
 int stream_read_rest(struct stream *stream, struct error *error)
@@ -117,6 +174,8 @@ int stream_read_rest(struct stream *stream, struct error *error)
 
 void stream_cleanup(struct stream *stream)
 {
+	await_next(stream);
+	out_cleanup(&stream->next.bytes);
 	if (stream->is_packed)
 		inflateEnd(&stream->zlib);
 	if (stream->fd >= 0)
