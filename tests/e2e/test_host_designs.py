@@ -121,11 +121,26 @@ class Halves(Node):
         for number, port in enumerate([*jumbo, *plain]):
             self.add(f"mlx5_{number}", *port.split(), mtu=9000 if port in jumbo else 1500)
 
-    def test_eight_rails_with_the_kernels_names(self):
+    def test_four_and_four_with_the_kernels_names_may_be_two_networks(self):
         ports = [f"ens{rail}np0 10.1.{rail}.7" for rail in range(8)]
         self.build(ports[:4], ports[4:])
-        message = self.assert_finds(["warning settings-differ mlx5_4 mlx5_5 mlx5_6 mlx5_7"])
+        message = self.assert_finds(["info settings-differ mlx5_4 mlx5_5 mlx5_6 mlx5_7"])
         self.assertIn("expected 9000, found 1500", message)
+
+    def test_four_and_four_whose_addresses_alternate(self):
+        ports = [f"ens{rail}np0 10.1.{rail}.7" for rail in range(8)]
+        self.build(ports[::2], ports[1::2])
+        self.assert_finds(["warning settings-differ mlx5_4 mlx5_5 mlx5_6 mlx5_7"])
+
+    def test_bonds_are_named_alike_on_any_network(self):
+        ports = [f"bond{number} 10.1.{number}.7" for number in range(8)]
+        self.build(ports[:4], ports[4:])
+        self.assert_finds(["info settings-differ mlx5_4 mlx5_5 mlx5_6 mlx5_7"])
+
+    def test_two_rails_beside_two_other_networks(self):
+        self.build(["ens0np0 10.1.0.7", "ens1np0 10.1.1.7"], ["ens2np0 10.1.2.7", "ens3np0 10.1.3.7"])
+        self.set_mtu(2200, "ens3np0")
+        self.assert_finds(["info settings-differ mlx5_2", "info settings-differ mlx5_3"])
 
     def test_four_rails_and_four_ports_far_from_them(self):
         self.build([f"ens{n}np0 10.1.{n}.7" for n in range(4)], [f"ens1{n}np0 172.16.{n}.7" for n in range(4)])

@@ -174,22 +174,17 @@ bool host_port_serves_another_network(const struct host_port *port, const host_p
 	return host_port_is_ethernet(port) && (is_named_otherwise || has_far_address(port, rails));
 }
 
-static bool is_among(const struct host_port *port, const host_port_list *rails)
+bool host_port_is_among(const struct host_port *port, const host_port_list *rails)
 {
 	struct address_range range = range_of(rails);
 	uint32_t own = port->roce.address.ipv4;
+	bool has_telling_name = stem_length(port) && fnmatch("bond[0-9]*", port->netdev.text, 0);
 
-	return (own > range.lowest && own < range.highest) || (stem_length(port) && count_named_like(port, rails));
+	return (own > range.lowest && own < range.highest) || (has_telling_name && count_named_like(port, rails));
 }
 
 /* Rails come in fours, eights and sixteens. */
 bool host_port_may_be_no_rail(const struct host_port *port, const host_port_list *rails)
 {
-	return rails->count >= FEWEST_RAILS && powerof2(rails->count) && !is_among(port, rails);
-}
-
-/* Two rails and two ports for storage are common. Four of each, with one model and one range of addresses, are not. */
-bool host_ports_are_halves_of_rails(const host_port_list *a, const host_port_list *b)
-{
-	return a->count >= FEWEST_RAILS || ANY(port, a, is_among(*port, b)) || ANY(port, b, is_among(*port, a));
+	return rails->count >= FEWEST_RAILS && powerof2(rails->count) && !host_port_is_among(port, rails);
 }

@@ -25,8 +25,8 @@ struct finding *at_ports_alike(const struct host_diagnosis *diagnosis, const str
 /* Whether its address or its name sets a RoCE port apart from these, as that of a storage port does from the rails. */
 bool host_port_serves_another_network(const struct host_port *port, const host_port_list *rails);
 
+/* Whether its address or its name places it among these. */
+bool host_port_is_among(const struct host_port *port, const host_port_list *rails);
+
 /* Whether these are a full set of rails without it, and nothing places it among them. */
 bool host_port_may_be_no_rail(const struct host_port *port, const host_port_list *rails);
-
-/* Whether two lists of one length, which nothing sets apart, are rather one set of rails than two networks. */
-bool host_ports_are_halves_of_rails(const host_port_list *a, const host_port_list *b);

@@ -110,6 +110,20 @@ static const struct member *find_usual(const struct member *own, const member_li
 	return usual;
 }
 
+static size_t count_like(const struct member *own, const member_list *all)
+{
+	size_t count = 0;
+
+	FOR_EACH(other, all)
+		count += are_alike(own, other);
+	return count;
+}
+
+static bool are_mixed(const host_port_list *a, const host_port_list *b)
+{
+	return ANY(port, a, host_port_is_among(*port, b)) || ANY(port, b, host_port_is_among(*port, a));
+}
+
 static void find_differences(const struct host_diagnosis *diagnosis, struct member *odd, const member_list *all)
 {
 	AUTO(vector) host_port_list rails = { 0 }, as_odd = { 0 };
@@ -128,13 +142,12 @@ static void find_differences(const struct host_diagnosis *diagnosis, struct memb
 		list_agreeing(odd, all, setting, &as_odd);
 
 		/* Of two halves either may be the rails. */
-		bool is_half = as_odd.count == rails.count;
-
-		if (is_half && host_port_serves_another_network(usual->port, &as_odd))
+		if (as_odd.count == rails.count && host_port_serves_another_network(usual->port, &as_odd))
 			continue;
 
-		bool is_rail = is_half ? host_ports_are_halves_of_rails(&rails, &as_odd)
-				       : !host_port_may_be_no_rail(odd->port, &rails);
+		/* Without a majority they may be two networks, unless names or addresses show otherwise. */
+		bool has_majority = 2 * rails.count > count_like(odd, all);
+		bool is_rail = has_majority ? !host_port_may_be_no_rail(odd->port, &rails) : are_mixed(&rails, &as_odd);
 		bool does_harm = setting != MTU || usual->port->roce.rdma_mtu.number != odd->port->roce.rdma_mtu.number;
 
 		out_printf(&text, "%s: expected %s, found %s. ", labels[setting].name, usual->settings[setting],
