@@ -144,6 +144,11 @@ class OddOnes(OnFleet):
             del self.hosts[host]["devices"][:3]
         self.assertEqual(len(self.assert_finds(0, [])["kinds"]), 2)
 
+    def test_hosts_with_fewer_cards_at_one_place_of_each_rack_are_a_kind(self):
+        for number in (5, 10, 15, 20):
+            del self.hosts[f"gpu{number:03}"]["devices"][:3]
+        self.assertEqual(len(self.assert_finds(0, [])["kinds"]), 2)
+
     def test_other_kinds_of_host_are_not_odd(self):
         self.add("storage%d", 3, slice(0, 2))
         self.add("login%d", 1, slice(1, 5))

@@ -64,14 +64,17 @@ static const char *usual_name_of(const struct member *members, size_t count)
 	return alike > 1 && alike * 2 > count ? middle : NULL;
 }
 
-/* Hosts that were bought together have names in a row, and faults strike here and there. */
+/* Hosts that were bought together have names in a row, or one place in each rack. Faults strike here and there. */
 static bool are_scattered(const struct member *members, size_t count)
 {
-	size_t in_a_row = 0;
+	size_t in_step = 0;
 
-	for (size_t at = 1; at < count; at++)
-		in_a_row += members[at].host == members[at - 1].host + 1;
-	return in_a_row * 2 < count;
+	for (size_t at = 1; at < count; at++) {
+		ptrdiff_t step = members[at].host - members[at - 1].host;
+
+		in_step += step == 1 || (at > 1 && step == members[at - 1].host - members[at - 2].host);
+	}
+	return in_step * 2 < count;
 }
 
 static int largest_first(const void *left, const void *right)
