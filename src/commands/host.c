@@ -64,8 +64,9 @@ static int find_faults(struct context *context, const struct host *host, const s
 	if (options->state && host_state_load(&state, options->state, options->quiet_seconds.value, error))
 		return -1;
 
-	const struct host_diagnosis diagnosis = { host, findings, &expectations, options->state ? &state : NULL,
-						  options->quiet_seconds.value };
+	const struct host_diagnosis diagnosis = {
+		host, findings, &expectations, &acceptance, options->state ? &state : NULL, options->quiet_seconds.value
+	};
 
 	diagnose_host(&diagnosis);
 	if (check_accept_on_host(context, &acceptance, host, findings, error))

@@ -93,7 +93,7 @@ static bool is_accepted(const struct acceptance *acceptance, const struct findin
 	return accepted && (finding->is_link || accepted == finding_subjects(finding));
 }
 
-static bool is_skipped(const struct acceptance *acceptance, const struct rule *rule)
+bool acceptance_skips(const struct acceptance *acceptance, const struct rule *rule)
 {
 	return ANY(skipped, &acceptance->skipped, strcmp((*skipped)->name, rule->name) == 0);
 }
@@ -109,7 +109,7 @@ void acceptance_apply(const struct acceptance *acceptance, enum rule_scope scope
 		if ((*finding)->excuses_teller && is_accepted(acceptance, *finding))
 			(*finding)->told_by->is_excused = true;
 	FOR_EACH(finding, &findings->list) {
-		bool is_wanted = !is_skipped(acceptance, (*finding)->rule) && !(*finding)->is_excused;
+		bool is_wanted = !acceptance_skips(acceptance, (*finding)->rule) && !(*finding)->is_excused;
 
 		(*finding)->is_shown = is_wanted && !is_accepted(acceptance, *finding);
 		findings->summary.accepted += is_wanted && !(*finding)->is_shown;

@@ -29,6 +29,8 @@ int acceptance_parse(struct acceptance *acceptance, struct file *file, struct er
 /* Adds rules, given by name with commas between. */
 int acceptance_skip(struct acceptance *acceptance, const char *names, struct error *error);
 
+bool acceptance_skips(const struct acceptance *acceptance, const struct rule *rule);
+
 /* Takes out what is skipped or accepted. What makes the findings incomplete stays so. */
 void acceptance_apply(const struct acceptance *acceptance, enum rule_scope scope, struct findings *findings);
 

@@ -207,7 +207,7 @@ int monitor_require_anything(const struct monitor *monitor, struct error *error)
 
 void monitor_check_host(const struct monitor *monitor, struct findings *findings)
 {
-	const struct host_diagnosis diagnosis = { monitor->host, findings, &monitor->expectations,
+	const struct host_diagnosis diagnosis = { monitor->host, findings, &monitor->expectations, &monitor->acceptance,
 						  .quiet_seconds = DEFAULT_QUIET_SECONDS };
 
 	diagnose_host(&diagnosis);

@@ -39,6 +39,13 @@ class Causes(Node):
         self.assert_finds(["warning pcie-degraded mlx5_3"], *expect, "--skip", "expectation-unmet")
         self.assert_finds(["error expectation-unmet mlx5_3"], *expect, "--accept", self.file("pcie-degraded mlx5_3"))
 
+    def test_a_skipped_expectation_hides_nothing(self):
+        self.tree.write("mlx5_3/ports/1", DOWN)
+        self.tree.write("mlx5_5/ports/1", {"rate": G200})
+        expected = ["warning port-lost mlx5_3", "warning port-slow mlx5_5"]
+        self.assert_finds(expected)
+        self.assert_finds(expected, "--expect", "8x400", "--skip", "expectation-unmet")
+
     def test_two_faults_of_one_card_stay_two(self):
         self.tree.write("mlx5_3", {"device/current_link_width": 8, "ports/1/rate": G200})
         self.assert_finds(["error expectation-unmet mlx5_3", "warning pcie-degraded mlx5_3"], "--expect", "8x400")

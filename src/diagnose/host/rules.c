@@ -31,7 +31,7 @@ bool host_port_has_finding(const struct host_diagnosis *diagnosis, const struct 
 			   const struct host_port *port, const char *rule)
 {
 	FOR_EACH(finding, &diagnosis->findings->list)
-		if (finding_is(*finding, rule) &&
+		if (finding_is(*finding, rule) && !acceptance_skips(diagnosis->acceptance, (*finding)->rule) &&
 		    ANY(place, &(*finding)->ports,
 			place->number == port->number && strcmp(place->name, device->name) == 0))
 			return true;

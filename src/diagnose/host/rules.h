@@ -1,6 +1,7 @@
 /* What is wrong with this machine's devices. A warning or an error is reason to keep jobs off the node. */
 #pragma once
 
+#include "diagnose/accept.h"
 #include "diagnose/host/expect.h"
 #include "diagnose/registry.h"
 #include "host/fields.h"
@@ -10,8 +11,9 @@ struct host_diagnosis {
 	const struct host *host; /* read with host_parts_to_check() */
 	struct findings *findings;
 	const struct expectations *expectations;
-	struct host_state *state; /* what earlier checks saw, which the rules bring up to date; or NULL */
-	uint64_t quiet_seconds;	  /* what happened longer ago than this is no reason to drain */
+	const struct acceptance *acceptance; /* no rule keeps silent for one that is skipped */
+	struct host_state *state;	     /* what earlier checks saw, which the rules bring up to date; or NULL */
+	uint64_t quiet_seconds;		     /* what happened longer ago than this is no reason to drain */
 };
 
 enum { DEFAULT_QUIET_SECONDS = 3600 };
@@ -31,7 +33,7 @@ void host_join_by_cause(const struct host_diagnosis *diagnosis);
 struct finding *at_host_port(const struct host_diagnosis *diagnosis, const struct host_device *device,
 			     const struct host_port *port, struct finding *finding);
 
-/* Whether an earlier family has reported this rule at the port. */
+/* Whether an earlier family has reported this rule at the port, and the rule is not skipped. */
 bool host_port_has_finding(const struct host_diagnosis *diagnosis, const struct host_device *device,
 			   const struct host_port *port, const char *rule);
 
