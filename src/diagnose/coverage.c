@@ -63,7 +63,7 @@ static bool was_cut_off(const struct diagnosis *diagnosis, const struct node *no
 static const char *fault_on_routes(const struct diagnosis *diagnosis, bool has_dead_switch)
 {
 	if (has_dead_switch)
-		return "lead through the silent switch";
+		return "lead through the silent switch or link";
 	if (diagnosis->routes && diagnosis->routes->routes_lost)
 		return "be among the broken ones";
 	return findings_have(diagnosis->findings, "no-sm") ? "be broken, with no manager to mend them" : NULL;

@@ -56,14 +56,23 @@ static bool seems_to_face_switch(const struct diagnosis *diagnosis, const struct
 }
 
 /* NULL without an earlier sweep, or if that had nothing there. */
-static const struct node *former_peer(const struct diagnosis *diagnosis, const struct port *port)
+static const struct port *former_peer(const struct diagnosis *diagnosis, const struct port *port)
 {
 	const struct pairing_side *side = &diagnosis->absence->losses.pairing.new;
 	uint64_t guid = first_plane(diagnosis->boxes, port)->node->guid;
 	const struct node *node = side->fabric ? fabric_node_of_guid(side->fabric, guid) : NULL;
 	const struct port *old = node && !node->twin ? partner_port(side, &node->ports[port->number]) : NULL;
 
-	return old && old->peer ? old->peer->node : NULL;
+	return old ? old->peer : NULL;
+}
+
+/* The port to which an earlier sweep had it cabled, if that is in sight and has a silent far end too; else NULL. */
+static const struct port *silent_former_peer(const struct diagnosis *diagnosis, const struct port *port)
+{
+	const struct port *old = former_peer(diagnosis, port);
+	const struct port *far = old ? fabric_port_numbered(diagnosis->fabric, old->node->guid, old->number) : NULL;
+
+	return far && port_has_silent_peer(far) && !far->is_too_far ? far : NULL;
 }
 
 /* Where the other planes of an XDR port lead; NULL if none has a link. */
@@ -80,7 +89,8 @@ static const struct node *peer_by_planes(const struct diagnosis *diagnosis, cons
 /* Its node is NULL if nothing tells. */
 static struct known_end end_beyond(const struct diagnosis *diagnosis, const struct port *port)
 {
-	const struct node *by_planes = peer_by_planes(diagnosis, port), *former = former_peer(diagnosis, port);
+	const struct port *old = former_peer(diagnosis, port);
+	const struct node *by_planes = peer_by_planes(diagnosis, port), *former = old ? old->node : NULL;
 
 	if (by_planes || !former)
 		return (struct known_end){ port, by_planes };
@@ -121,6 +131,25 @@ static void report_unknown(const struct diagnosis *diagnosis, const struct rule 
 	finding->weight = count;
 	for (size_t at = 0; at < count; at++)
 		at_port(diagnosis, ports[at], finding);
+}
+
+static void report_dead_link(const struct diagnosis *diagnosis, const struct rule *rule, const struct port *one,
+			     const struct port *other, const char *message)
+{
+	at_port(diagnosis, other,
+		at_port(diagnosis, one,
+			findings_add(diagnosis->findings, rule,
+				     "Reset one of the ports (ibportstate), and then try another cable.", "%s",
+				     message)));
+}
+
+/* A switch that hangs leaves several ports silent. One in each of two tiers is rather the two ends of a link. */
+static bool seem_to_face_each_other(const struct diagnosis *diagnosis, const const_port_list *a,
+				    const const_port_list *b)
+{
+	return a->count == 1 && b->count == 1 &&
+	       abs((int)tier_of(diagnosis->shape, a->items[0]->node) -
+		   (int)tier_of(diagnosis->shape, b->items[0]->node)) == 1;
 }
 
 /*
@@ -216,11 +245,17 @@ static uint64_t machine_of(const struct known_end *end)
 	return (end->host ? end->host->adapters.items[0] : end->node)->guid;
 }
 
+/* A port's own index depends on which reply came first. */
+static int compare_places(const struct port *a, const struct port *b)
+{
+	return COMPARE(a->node->index, b->node->index) ?: COMPARE(a->number, b->number);
+}
+
 static int compare_ends(const void *left, const void *right)
 {
 	const struct known_end *a = left, *b = right;
 
-	return COMPARE(machine_of(a), machine_of(b)) ?: COMPARE(a->port->index, b->port->index);
+	return COMPARE(machine_of(a), machine_of(b)) ?: compare_places(a->port, b->port);
 }
 
 static void report_by_machine(const struct diagnosis *diagnosis, const struct rule *rule, known_ends *known)
@@ -246,8 +281,16 @@ bool report_silent_ends(const struct diagnosis *diagnosis, const struct rule *ru
 				continue;
 
 			struct known_end end = end_beyond(diagnosis, port);
+			const struct port *far = silent_former_peer(diagnosis, port);
 
 			is_switch_known |= end.node && node_is_switch(end.node);
+			if (far && silent_former_peer(diagnosis, far) == port) {
+				if (compare_places(port, far) < 0)
+					report_dead_link(
+						diagnosis, rule, port, far,
+						"Their link is up and carries nothing, though both nodes answer.");
+				continue;
+			}
 			if (end.node)
 				PUSH(&known, end);
 			else if (seems_to_face_switch(diagnosis, habits, port))
@@ -261,6 +304,12 @@ bool report_silent_ends(const struct diagnosis *diagnosis, const struct rule *ru
 			if (is_open[port->index])
 				report_host_at(diagnosis, rule, port, is_open);
 	report_by_machine(diagnosis, rule, &known);
+	if (seem_to_face_each_other(diagnosis, &in_odd_tiers, &in_even_tiers)) {
+		report_dead_link(
+			diagnosis, rule, in_odd_tiers.items[0], in_even_tiers.items[0],
+			"Both are up with a silent far end: most likely one link joins them, and carries nothing.");
+		return true;
+	}
 	if (in_odd_tiers.count)
 		report_unknown(diagnosis, rule, in_odd_tiers.items, in_odd_tiers.count, NULL);
 	if (in_even_tiers.count)

@@ -141,6 +141,18 @@ class Check(harness.TestCase):
         errors = findings(report, "error")
         self.assertEqual([(found[0], len(found) - 1) for found in errors], [("unresponsive", 8)])
 
+    def test_a_link_that_carries_nothing_is_one_error(self):
+        fabric, snapshot = self.fabric(), self.folder() / "before"
+        fabric.ours("snapshot", snapshot).ok()
+        fabric.drop("pod1-leaf02", 5)
+        one = ("unresponsive", "pod1-leaf02/5", "pod1-spine01/3")
+        self.assertEqual(findings(self.check(fabric, 2, "--window", 0), "error"), [one])
+        fabric.drop("pod1-leaf03", 6)
+        errors = findings(self.check(fabric, 2, "--window", 0, "--since", snapshot), "error")
+        self.assertEqual(
+            sorted(sorted(found[1:]) for found in errors), [list(one[1:]), ["pod1-leaf03/6", "pod1-spine02/5"]]
+        )
+
     def test_flaps_and_error_rates_since_a_snapshot(self):
         fabric, snapshot = self.fabric(), self.folder() / "before"
         fabric.set_counter("gpu0003 mlx5_0", 1, "PortCounters.LinkDownedCounter", 1)

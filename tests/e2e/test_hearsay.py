@@ -34,8 +34,8 @@ class OnIbsim(harness.TestCase):
         )
         self.assertEqual(findings(told), findings(wire))
         self.assertEqual(
-            [port for rule, ports in findings(told) if rule == "unresponsive" for port in ports],
-            [("pod3-leaf05", 2), ("pod4-leaf08", 16), ("pod4-spine08", 8)],
+            sorted(ports for rule, ports in findings(told) if rule == "unresponsive"),
+            [[("pod3-leaf05", 2)], [("pod4-leaf08", 16), ("pod4-spine08", 8)]],
         )
         self.assertLess(probes(told), probes(wire))
         self.assertEqual((told.counts["sets"], told.counts["smps"]), (0, 8))
