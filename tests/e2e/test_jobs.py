@@ -147,6 +147,15 @@ class OnTheDemo(harness.TestCase):
             self.assertEqual(places(served), places(checked))
             self.assertEqual(served["complete"], checked["complete"])
 
+    def test_the_server_leaves_out_a_missing_host_that_is_accepted(self):
+        accept = ("--accept", self.file("host-not-found nobody"))
+        server = self.use(Exporter(harness.HERE, "--demo", "--fabric", *accept))
+        server.fresh()
+        for query, is_found in (("nobody", False), ("nobody&since=1h", False), ("stranger", True)):
+            with fetch(f"http://{server.address}/check.json?hosts=gpu27,{query}") as response:
+                rules = [finding["rule"] for finding in json.load(response)["findings"]]
+            self.assertEqual("host-not-found" in rules, is_found, query)
+
     def test_path_to_a_host_with_one_adapter(self):
         rails = harness.ours("--demo", "path", "--window", 0, "--json", "gpu01", "store01").ok().json()["rails"]
         self.assertEqual(len({rail["forward"]["from"]["name"] for rail in rails}), 8)

@@ -1,6 +1,7 @@
 /* What a check of some hosts says of them, besides its findings. */
 #pragma once
 
+#include "diagnose/accept.h"
 #include "diagnose/findings.h"
 
 /* Hosts that are unlike the rest in one respect. */
@@ -45,7 +46,8 @@ struct scope;
 void keep_findings_in_scope(struct findings *findings, const struct scope *scope);
 
 /* The same of a whole check that is over, into findings that are empty and then point into those. */
-void findings_of_scope(struct findings *chosen, const struct findings *all, const struct scope *scope);
+void findings_of_scope(struct findings *chosen, const struct findings *all, const struct scope *scope,
+		       const struct acceptance *acceptance);
 
 /* Fills in the findings' job. */
 void summarise_job(const struct diagnosis *diagnosis);

@@ -1,5 +1,4 @@
 /* Which findings are a scope's. The rules run on the whole fabric, as those that compare need the rest. */
-#include "diagnose/accept.h"
 #include "diagnose/job/job.h"
 #include "diagnose/rules.h"
 #include "fabric/boxes.h"
@@ -119,7 +118,8 @@ static bool tells_of_gaps(const struct findings *findings)
 	       findings_have(findings, "attribute-unread") || findings_have(findings, "file-damaged");
 }
 
-void findings_of_scope(struct findings *chosen, const struct findings *all, const struct scope *scope)
+void findings_of_scope(struct findings *chosen, const struct findings *all, const struct scope *scope,
+		       const struct acceptance *acceptance)
 {
 	AUTO(shape) struct shape shape = shape_of(scope->fabric);
 	AUTO(boxes) struct boxes boxes = boxes_of(scope->fabric);
@@ -140,7 +140,7 @@ void findings_of_scope(struct findings *chosen, const struct findings *all, cons
 	summarise_job(&diagnosis);
 	report_hosts_not_found(&diagnosis);
 	keep_findings_in_scope(chosen, scope);
-	acceptance_apply(&(struct acceptance){ OF_FABRIC }, OF_FABRIC, chosen); /* for what another finding tells */
+	acceptance_apply(acceptance, OF_FABRIC, chosen); /* for the hosts that were not found */
 	findings_sort(chosen);
 	chosen->incomplete = all->incomplete && (tells_of_gaps(chosen) || !tells_of_gaps(all));
 }

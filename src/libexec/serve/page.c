@@ -35,6 +35,7 @@ static void check_fabric(struct page *page, struct monitor *monitor, struct keep
 
 	page->last_success = monitor->fabric_part.finished;
 	monitor_check_fabric(monitor, &page->findings);
+	page->acceptance = &monitor->acceptance;
 	page->links = outline_of_links(fabric);
 	keeper_add_findings(keeper, &page->findings);
 	report_print_html(&page->report,

@@ -18,6 +18,7 @@ struct page {
 	bool watches_fabric;
 	struct out report; /* empty if the fabric could not be read: then there is a failure, and no findings */
 	struct findings findings;
+	const struct acceptance *acceptance; /* the monitor's */
 	struct fabric *links; /* an outline, in which to find the scope of the hosts that a client asks about */
 	struct error failure;
 	int64_t last_success;

@@ -119,7 +119,8 @@ static struct json begin_answer(struct question *question)
 	return json;
 }
 
-static void answer_check(struct question *question, const struct findings *findings, struct fabric *fabric)
+static void answer_check(struct question *question, const struct findings *findings, struct fabric *fabric,
+			 const struct acceptance *acceptance)
 {
 	AUTO(scope) struct scope *scope = job_is_given(&question->job) ? scope_new(fabric, &question->job.hosts) : NULL;
 	AUTO(findings) struct findings chosen = { 0 };
@@ -127,7 +128,7 @@ static void answer_check(struct question *question, const struct findings *findi
 
 	if (scope) {
 		scope_add_routes(scope);
-		findings_of_scope(&chosen, findings, scope);
+		findings_of_scope(&chosen, findings, scope, acceptance);
 		chosen.job->id = question->job.id;
 		chosen.job->start = question->job.start;
 		chosen.job->end = question->job.end;
@@ -153,7 +154,7 @@ void question_answer_from_page(struct question *question)
 	if (why_not)
 		question_refuse(question, status, why_not);
 	else
-		answer_check(question, &question->page->findings, question->page->links);
+		answer_check(question, &question->page->findings, question->page->links, question->page->acceptance);
 }
 
 static int answer_past_check(struct archive *archive, struct history *history, struct question *question,
@@ -171,7 +172,7 @@ static int answer_past_check(struct archive *archive, struct history *history, s
 		return -1;
 	acceptance_apply(&archive->monitor->acceptance, OF_FABRIC, &findings);
 	question->sweep_finished = fabric->started;
-	answer_check(question, &findings, fabric);
+	answer_check(question, &findings, fabric, &archive->monitor->acceptance);
 	return 0;
 }
 

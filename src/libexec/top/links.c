@@ -211,7 +211,7 @@ static void fill(struct sample *sample, const struct monitor *monitor, const str
 	monitor_check_fabric(monitor, &findings);
 	mark_links(sample, fabric, &findings, by_port);
 	if (scope)
-		findings_of_scope(&of_job, &findings, scope);
+		findings_of_scope(&of_job, &findings, scope, &monitor->acceptance);
 	sample->views[VIEW_LINKS].summary = scope ? summary_of_job(sample, &of_job) : summary_of(sample, &findings);
 }
 
