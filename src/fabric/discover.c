@@ -48,7 +48,10 @@ static uint8_t arrival_port(const struct reading *info)
 	return field_get(&node_info.local_port, info->bytes);
 }
 
-/* Whether a NodeInfo could be this node's, coming by the cable from that port. */
+/*
+ * Whether a NodeInfo could be this node's, coming by the cable from that port. A port that was read as down may have
+ * come up since. To take it for a twin's would copy the whole fabric behind it, and again for as long as it reads so.
+ */
 static bool could_be(const struct node *node, const struct reading *info, const struct port *from)
 {
 	static const struct field *const identity[] = { &node_info.node_guid, &node_info.node_type,
@@ -62,7 +65,7 @@ static bool could_be(const struct node *node, const struct reading *info, const 
 
 	const struct port *port = &node->ports[arrival_port(info)];
 
-	return port != from && (port->peer ? port->peer == from : !port_is_down(port));
+	return port != from && (!port->peer || port->peer == from);
 }
 
 /* The request for what is behind a port; false if no route is long enough. */
@@ -189,11 +192,13 @@ static void candidate_answered(void *discovery, void *subject, const struct mad_
 static void try_candidates(struct discovery *discovery, struct arrival *arrival)
 {
 	for (; arrival->candidate; arrival->candidate = arrival->candidate->twin) {
+		const struct port *back = node_port(arrival->candidate, arrival_port(&arrival->info));
 		struct mad_request request;
 
 		if (!could_be(arrival->candidate, &arrival->info, arrival->from) ||
-		    !aim_probe(discovery, &arrival->candidate->ports[arrival_port(&arrival->info)], &request))
+		    !aim_probe(discovery, back, &request))
 			continue;
+		request.is_brief = request.optional = port_is_down(back);
 		request.done = candidate_answered;
 		request.subject = arrival;
 		engine_submit(discovery->engine, &request);
@@ -238,7 +243,7 @@ void discovery_identify(struct discovery *discovery, struct port *from, const st
 	}
 	while (node && !could_be(node, info, from))
 		node = node->twin;
-	if (first && !node) {
+	if (first && (!node || port_is_down(&node->ports[arrival_port(info)]))) {
 		suspect(discovery, first);
 		suspect(discovery, from->node);
 	}

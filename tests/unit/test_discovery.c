@@ -104,6 +104,28 @@ TEST(switches_with_one_guid_are_told_apart)
 	}
 }
 
+TEST(cabled_ports_that_read_as_down_make_no_twins)
+{
+	for (unsigned seed = 1; seed <= 20; seed++) {
+		struct image *image = random_fabric(seed, false);
+
+		/* Two more cables between the first two switches, each down at one end. */
+		for (size_t at = 0; at < 2; at++) {
+			struct image_port *port = random_free_port(image->nodes.items[at], &(unsigned){ seed });
+			struct image_port *peer = random_free_port(image->nodes.items[1 - at], &(unsigned){ seed });
+
+			if (!port || !peer)
+				continue;
+			image_cable(image, port, peer);
+			image_put(image, port, &port_info.state, PORT_DOWN);
+		}
+
+		AUTO(swept) struct swept swept = sweep_image(image, 0);
+
+		assert_equals_truth(swept.fabric, image);
+	}
+}
+
 TEST(the_order_does_not_depend_on_which_reply_came_first)
 {
 	struct image *calm = random_fabric(7, false), *rough = random_fabric(7, false);
@@ -234,6 +256,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(random_fabrics_under_loss_delay_and_reordering),
 		cmocka_unit_test(switches_with_one_guid_are_told_apart),
+		cmocka_unit_test(cabled_ports_that_read_as_down_make_no_twins),
 		cmocka_unit_test(the_order_does_not_depend_on_which_reply_came_first),
 		cmocka_unit_test(one_percent_of_loss_costs_no_node_and_no_port),
 		cmocka_unit_test(a_lost_port_info_hides_nothing_behind_it),
