@@ -1,5 +1,10 @@
+/*
+ * Most probes come to a switch that is already known. A link is not active until the subnet manager has seen both its
+ * ends, so where the SA lists a known switch behind an active port, the far end's PortInfo request goes through the
+ * link in place of the probe. That one request reads the port, and shows that the link carries packets to a port of
+ * that number. Each node is still found by a probe, and so is each link that does not fit.
+ */
 #include "fabric/discovery.h"
-#include "fields/place.h"
 
 /* With fewer ports found than this, the SA's tables would cost more than they save. */
 enum { PORTS_WORTH_HEARSAY = 512 };
@@ -10,40 +15,38 @@ void crossing_prepare(struct discovery *discovery)
 		hearsay_ask(&discovery->hearsay, discovery->engine);
 }
 
-/* The port of our fabric that hearsay names; NULL if its node has not been found yet. */
-static struct port *found_port(const struct discovery *discovery, const struct port *listed)
+/* The port that the SA lists behind this one; NULL unless it is of a switch that has been found. */
+static struct port *expected_peer(struct discovery *discovery, const struct port *port)
 {
-	return listed ? fabric_port_numbered(discovery->fabric, listed->node->guid, listed->number) : NULL;
+	const struct port *listed = hearsay_peer(&discovery->hearsay, port);
+
+	if (!listed || !node_is_switch(listed->node))
+		return NULL;
+	return fabric_port_numbered(discovery->fabric, listed->node->guid, listed->number);
 }
 
-/* Of the two ends of a link, the one that was found first probes it. */
+/* A link is crossed from the end that was found first. */
 bool crossing_will_come(struct describer *describer, const struct port *port)
 {
-	struct discovery *discovery = (struct discovery *)describer;
+	const struct port *near = port->peer ? NULL : expected_peer((struct discovery *)describer, port);
 
-	if (port->peer)
-		return port->peer == discovery->crossed;
+	return near && near->node != port->node && near->far_end == VALUE_NOT_ASKED;
+}
 
-	const struct port *near = found_port(discovery, hearsay_peer(&discovery->hearsay, port));
-
-	return near && near->node != port->node && node_is_switch(near->node) && near->far_end == VALUE_NOT_ASKED;
+static bool is_answer_of(const struct port *far, const struct reading *reading)
+{
+	return reading_ok(reading) && field_get(&port_info.state, reading->bytes) == PORT_ACTIVE &&
+	       field_get(&port_info.local_port, reading->bytes) == far->number;
 }
 
 static void crossing_answered(void *owner, void *subject, const struct mad_reply *reply)
 {
 	struct discovery *discovery = owner;
-	struct port *from = subject;
-	const struct port *far = hearsay_peer(&discovery->hearsay, from);
+	struct port *from = subject, *far = expected_peer(discovery, from);
 
-	if (hearsay_fits_port(&discovery->hearsay, far, &reply->reading)) {
-		uint8_t room[MAD_SIZE];
-		struct reading info = hearsay_node_info(far, room);
-
-		discovery->crossed = from;
-		discovery_identify(discovery, from, &info);
-		discovery->crossed = NULL;
-		if (from->peer && from->peer->is_awaited && from->peer == found_port(discovery, far))
-			describe_awaited_port(&discovery->describer, from->peer, reply);
+	if (far && far->is_awaited && !from->peer && is_answer_of(far, &reply->reading)) {
+		discovery_join(from, far);
+		describe_awaited_port(&discovery->describer, far, reply);
 	} else {
 		discovery_probe(discovery, from, false);
 	}
@@ -52,13 +55,12 @@ static void crossing_answered(void *owner, void *subject, const struct mad_reply
 
 void crossing_replace_probe(struct discovery *discovery, const struct port *port, struct mad_request *request)
 {
-	const struct port *far = hearsay_peer(&discovery->hearsay, port), *found = found_port(discovery, far);
+	const struct port *far = port->far_end == VALUE_NOT_ASKED ? expected_peer(discovery, port) : NULL;
 
-	if (!far || (found && !found->is_awaited) || port->far_end != VALUE_NOT_ASKED ||
-	    !value_is(port_value(port, &port_info.state), PORT_ACTIVE))
+	if (!far || !far->is_awaited || !value_is(port_value(port, &port_info.state), PORT_ACTIVE))
 		return;
 	request->record = &port_info.record;
-	request->modifier = place_modifier(&port_info.record, node_is_switch(far->node), (struct place){ far->number });
+	request->modifier = far->number;
 	request->optional = request->is_brief = request->is_single = true;
 	request->done = crossing_answered;
 }

@@ -135,6 +135,14 @@ static void port_described(struct describer *describer, struct port *port)
 	probe_more(discovery);
 }
 
+void discovery_join(struct port *from, struct port *far)
+{
+	from->peer = far;
+	far->peer = from;
+	from->far_end = far->far_end = VALUE_READ;
+	from->is_too_far = far->is_too_far = false;
+}
+
 /* The node is new if it is NULL. Without a port to come from, this is the origin or the start of an island. */
 static void arrive(struct discovery *discovery, struct port *from, struct node *node, const struct reading *info)
 {
@@ -145,10 +153,9 @@ static void arrive(struct discovery *discovery, struct port *from, struct node *
 	struct port *port = &node->ports[arrival_port(info)];
 
 	if (from) {
-		from->peer = port;
-		port->peer = from;
-		from->far_end = port->far_end = VALUE_READ;
-		from->is_too_far = port->is_too_far = false;
+		discovery_join(from, port);
+		if (port->is_awaited)
+			describe_awaited_port(&discovery->describer, port, NULL);
 	} else if (discovery->islands_entered) {
 		port->island = discovery->islands_entered;
 		PUSH(&discovery->fabric->islands, port);
@@ -218,7 +225,7 @@ static void arrive_at_suspect(struct discovery *discovery, struct port *from, st
 	try_candidates(discovery, arrival);
 }
 
-void discovery_identify(struct discovery *discovery, struct port *from, const struct reading *info)
+static void identify(struct discovery *discovery, struct port *from, const struct reading *info)
 {
 	if (!reading_ok(info) || !node_info_is_sane(info, true)) {
 		if (!from->peer)
@@ -258,7 +265,7 @@ void discovery_end_probe(struct discovery *discovery)
 
 static void probe_answered(void *discovery, void *from, const struct mad_reply *reply)
 {
-	discovery_identify(discovery, from, &reply->reading);
+	identify(discovery, from, &reply->reading);
 	discovery_end_probe(discovery);
 }
 
@@ -404,7 +411,7 @@ struct fabric *fabric_discover(struct engine *engine, const struct sweep_options
 		fabric->damage_count = engine_source(engine)->damage_count;
 
 		int result = explore(&discovery, error);
-		bool was_misled = !hearsay_fits_switches(&discovery.hearsay, fabric);
+		bool was_misled = !result && !hearsay_fits(&discovery.hearsay, fabric);
 
 		hearsay_cleanup(&discovery.hearsay);
 		free(discovery.to_probe.items);

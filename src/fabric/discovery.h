@@ -20,13 +20,11 @@ struct discovery {
 	uint64_t losses_at_start;
 	bool takes_hearsay;
 	struct hearsay hearsay;
-	const struct port *crossed; /* while its far end is being added: that end's PortInfo is at hand */
 };
 
-/* Takes the answer to the probe of a port: a NodeInfo, or the reason why there is none. */
-void discovery_identify(struct discovery *discovery, struct port *from, const struct reading *info);
 void discovery_probe(struct discovery *discovery, struct port *port, bool may_cross);
 void discovery_end_probe(struct discovery *discovery);
+void discovery_join(struct port *from, struct port *far);
 
 /* After each new node: asks the SA once the fabric has proved large enough. */
 void crossing_prepare(struct discovery *discovery);

@@ -45,35 +45,18 @@ const struct port *hearsay_peer(struct hearsay *hearsay, const struct port *port
 	return same ? same->peer : NULL;
 }
 
-bool hearsay_fits_port(const struct hearsay *hearsay, const struct port *far, const struct reading *reading)
+static bool is_as_listed(struct hearsay *hearsay, const struct port *port)
 {
-	return reading_ok(reading) && field_get(&port_info.state, reading->bytes) == PORT_ACTIVE &&
-	       field_get(&port_info.local_port, reading->bytes) == far->number &&
-	       (node_is_switch(far->node) ||
-		fabric_port_of_lid(hearsay->fabric, field_get(&port_info.lid, reading->bytes)) == far);
+	const struct port *listed = node_is_switch(port->peer->node) ? hearsay_peer(hearsay, port) : NULL;
+
+	return !listed || (listed->node->guid == port->peer->node->guid && listed->number == port->peer->number) ||
+	       !value_is(port_value(port, &port_info.state), PORT_ACTIVE);
 }
 
-bool hearsay_fits_switches(const struct hearsay *hearsay, const struct fabric *fabric)
+bool hearsay_fits(struct hearsay *hearsay, const struct fabric *fabric)
 {
-	if (!hearsay->fabric)
-		return true;
-	FOR_EACH_NODE(node, fabric) {
-		const struct node *listed = fabric_node_of_guid(hearsay->fabric, node->guid);
-		/* One that has restarted has no LID yet, and no active link by which hearsay could have named it. */
-		unsigned lid = node_is_switch(node) ? port_lid(node->ports).number : 0;
-
-		if (listed && lid && fabric_port_of_lid(hearsay->fabric, lid) != listed->ports)
+	FOR_EACH_LINK(port, fabric)
+		if (!is_as_listed(hearsay, port))
 			return false;
-	}
 	return true;
-}
-
-struct reading hearsay_node_info(const struct port *far, uint8_t room[MAD_SIZE])
-{
-	struct reading info = *port_reading(far->node->ports, &node_info.record);
-
-	info.bytes = memcpy(room, info.bytes, info.record->size);
-	field_put(&node_info.local_port, room, far->number);
-	field_put(&node_info.port_guid, room, far->guid);
-	return info;
 }

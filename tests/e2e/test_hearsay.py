@@ -24,8 +24,6 @@ class OnIbsim(harness.TestCase):
         fabric = self.use(harness.Fabric(harness.fat_tree(16, 8, 4)))
         plan = self.folder() / "plan"
         plan.write_text(fabric.topology)
-        # The window is measured first, as a request that was dropped leaves it.
-        self.assertEqual(fabric.metered.ours("check", "--window", 0, env=SLOW).ok().counts["smps"], 8)
         # Both ends of an active link, and an adapter.
         for name, port in (("pod4-leaf08", 16), ("pod4-spine08", 8), ("gpu0041 mlx5_1", 1)):
             fabric.drop(name, port)

@@ -105,6 +105,11 @@ static struct image *tree(void)
 	return image_fat_tree(16, 8, 4, SPEED_NDR);
 }
 
+static struct image *large_tree(void)
+{
+	return image_fat_tree(32, 16, 8, SPEED_NDR);
+}
+
 /* Never in the local adapter or at its cable. */
 static struct image_port *any_link(struct image *image, unsigned *seed)
 {
@@ -135,7 +140,7 @@ static void add_fault(struct image *image, unsigned *seed)
 {
 	struct image_port *port = any_link(image, seed);
 
-	switch (rand_r(seed) % 6) {
+	switch (rand_r(seed) % 8) {
 	case 0:
 		image_unplug(image, port);
 		break;
@@ -150,6 +155,13 @@ static void add_fault(struct image *image, unsigned *seed)
 		break;
 	case 4:
 		image_put(image, image_end_port(port), &port_info.lid, 2 + rand_r(seed) % 300);
+		break;
+	case 5:
+		image_put(image, port->node->ports, &node_info.node_guid,
+			  image_get(any_link(image, seed)->node->ports, &node_info.node_guid));
+		break;
+	case 6:
+		image_put_state(image, port->node->ports, &node_info.record, 0, VALUE_TIMED_OUT);
 		break;
 	default:
 		image_train(image, port, 1, SPEED_EDR);
@@ -169,14 +181,16 @@ static struct image *faulty_tree(unsigned seed)
 
 #define assert_same_fabric(a, b) assert_string_equal(out_string(&(a).found), out_string(&(b).found))
 
-TEST(hearsay_saves_a_request_for_most_links)
+TEST(hearsay_saves_a_request_for_most_links_between_switches)
 {
-	AUTO(outcome) struct outcome plain = sweep(tree(), tree(), false), told = sweep(tree(), tree(), true);
+	enum { LINKS = 2 * 8 * 16 * 16 };
+	AUTO(outcome) struct outcome plain = sweep(large_tree(), large_tree(), false);
+	AUTO(outcome) struct outcome told = sweep(large_tree(), large_tree(), true);
 
 	assert_same_fabric(told, plain);
 	assert_int_equal(plain.sa_asked, 0);
 	assert_int_equal(told.sa_asked, 2);
-	assert_true(plain.mads - told.mads > 768 / 2);
+	assert_in_range(plain.mads - told.mads, LINKS / 2, LINKS);
 }
 
 TEST(a_small_fabric_leaves_the_sa_alone)
@@ -196,7 +210,7 @@ TEST(a_silent_sa_costs_no_time)
 
 TEST(what_the_sa_has_not_seen_yet_is_found)
 {
-	for (unsigned seed = 1; seed <= 40; seed++) {
+	for (unsigned seed = 1; seed <= 60; seed++) {
 		AUTO(outcome) struct outcome plain = sweep(faulty_tree(seed), NULL, false);
 		AUTO(outcome) struct outcome told = sweep(faulty_tree(seed), tree(), true);
 
@@ -204,7 +218,7 @@ TEST(what_the_sa_has_not_seen_yet_is_found)
 	}
 }
 
-/* No subnet manager should let a link become active that it lists wrongly. The LIDs give that away. */
+/* No subnet manager should let a link become active that it lists wrongly. The probes give that away. */
 TEST(nodes_that_the_sa_has_swapped_are_found)
 {
 	for (unsigned ports = 1; ports <= 16; ports += 15) {
@@ -224,7 +238,7 @@ TEST(nodes_that_the_sa_has_swapped_are_found)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(hearsay_saves_a_request_for_most_links),
+		cmocka_unit_test(hearsay_saves_a_request_for_most_links_between_switches),
 		cmocka_unit_test(a_small_fabric_leaves_the_sa_alone),
 		cmocka_unit_test(a_silent_sa_costs_no_time),
 		cmocka_unit_test(what_the_sa_has_not_seen_yet_is_found),
