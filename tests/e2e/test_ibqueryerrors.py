@@ -4,6 +4,7 @@ import re
 import signal
 
 import harness
+from harness.ibsim import without_false_advice
 
 LEAF, SPINE, HOST = "pod1-leaf02", "pod1-spine01", "gpu0002 mlx5_1"
 METHOD_SET, METHOD_GET_TABLE, PMA = 2, 0x12, 4
@@ -11,7 +12,7 @@ METHOD_SET, METHOD_GET_TABLE, PMA = 2, 0x12, 4
 
 def by_node(text):
     """The order of nodes aside; and the old advice, and what the old tool says when it has no threshold file."""
-    text = text.replace("Could be 12X", "").replace("## (null)", "## Thresholds: ")
+    text = without_false_advice(text).replace("## (null)", "## Thresholds: ")
     return "\n".join(
         sorted(part.strip("\n") for part in re.split(r"^(?=Errors for|Data Counters|## Summary)", text, flags=re.M))
     )

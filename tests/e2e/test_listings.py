@@ -4,6 +4,7 @@ import re
 import signal
 
 import harness
+from harness.ibsim import without_false_advice
 
 NODE_START = r"^(?=(?:[<>] )?vendid=|(?:[<>] )?(?:Switch|CA|Router):)"
 LEAF, OTHER_LEAF, SPINE = "pod1-leaf02", "pod1-leaf03", "pod1-spine01"
@@ -11,13 +12,13 @@ LEAF, OTHER_LEAF, SPINE = "pod1-leaf02", "pod1-leaf03", "pod1-spine01"
 
 def by_node(text):
     """The order of nodes aside; and the date, the count of MADs, and the old advice that ignores what is enabled."""
-    text = re.sub(r"(generated on|MADs used:) .*", r"\1", text).replace("Could be 12X", "")
+    text = re.sub(r"(generated on|MADs used:) .*", r"\1", without_false_advice(text))
     return "\n".join(sorted(part.strip("\n") for part in re.split(NODE_START, text, flags=re.M)))
 
 
 def by_line(text):
     """The same for a layout of single lines; and what the old tool makes up for a down port."""
-    text = re.sub(r"x \w+( {36}')", r"x ???\1", text).replace("Could be 12X", "")
+    text = re.sub(r"x \w+( {36}')", r"x ???\1", without_false_advice(text))
     return "\n".join(sorted(text.splitlines()))
 
 

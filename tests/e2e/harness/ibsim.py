@@ -23,6 +23,11 @@ def fat_tree(radix, leaves, pods=1):
     return Place().run(sys.executable, RIGS / "fat-tree", radix, leaves, pods).ok().stdout
 
 
+def without_false_advice(text):
+    """The old tools advise what ibsim's ports support and do not enable: 12X, and from ibsim 0.12 on NDR."""
+    return re.sub(r"Could be (12X|106.25 Gbps)", "", text)
+
+
 def wait_until(condition, what):
     deadline = time.monotonic() + PATIENCE
     while not condition():
