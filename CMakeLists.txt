@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
-project(rdmascope VERSION 0.2.0 LANGUAGES C)
+project(rdmascope VERSION 0.3.0 LANGUAGES C)
 
 option(RDMASCOPE_TESTS "Build the tests and their rigs" OFF)
 option(RDMASCOPE_WERROR "Treat warnings as errors" OFF)

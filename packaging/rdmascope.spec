@@ -1,5 +1,5 @@
 Name:           rdmascope
-Version:        0.2.0
+Version:        0.3.0
 Release:        1%{?dist}
 Summary:        Inspect and check InfiniBand and RoCE clusters
 License:        MIT
