@@ -117,7 +117,8 @@ class Roce(OnOneGuest):
             self.assertEqual(port["pfc_priorities"], ",".join(str(n) for n, on in enumerate(pfc) if on) or "none")
             runs = re.findall(r"(\d+)(?:-(\d+))?:(\d)", port["dscp_map"] or "")
             pairs = [[n, int(to)] for first, last, to in runs for n in range(int(first), int(last or first) + 1)]
-            self.assertEqual(pairs, self.do(f"dcb -j app show dev {nic}").json().get("dscp_prio", []))
+            listed = self.do(f"dcb -j app show dev {nic}").json().get("dscp_prio", [])
+            self.assertEqual(pairs, [pair[:2] for pair in listed])  # iproute2 6.15 adds a stray space
             pausing = "".join(re.findall(r"^([RT]X):\s+on$", self.do(f"ethtool -a {nic}").stdout, re.M))
             self.assertEqual(port["pause"], {"": "off", "RX": "rx", "TX": "tx", "RXTX": "on"}[pausing])
             self.assertIn(f"active fec encoding: {port['fec']}\n", self.do(f"ethtool --show-fec {nic}").stdout.lower())

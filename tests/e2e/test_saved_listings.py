@@ -2,6 +2,7 @@
 
 import harness
 from dumps import listed_links, two_leaves
+from harness.ibsim import FALSE_SPEED_ADVICE
 
 PREFIXES = {
     "pdsh": lambda at: "login1: ",
@@ -29,7 +30,7 @@ class SavedListings(harness.TestCase):
         for options in [], ["-l"], ["--additional"], ["--switches-only"]:
             with self.subTest(options):
                 self.assertEqual(self.links(fabric.old("iblinkinfo", *options).ok().stdout), live)
-        saved = self.file(fabric.old("iblinkinfo").ok().stdout)
+        saved = self.file(fabric.old("iblinkinfo").ok().stdout.replace(FALSE_SPEED_ADVICE, ""))
         self.assertEqual(harness.ours("--from", saved, "check", "--json").ok().json()["findings"], [])
 
     def test_it_shows_what_the_fabric_showed(self):

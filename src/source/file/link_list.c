@@ -136,7 +136,7 @@ static void take_advice(char *at, struct link_facts *link)
 		link->better_lanes = take_lanes(&at) ?: link->better_lanes;
 		link->better_speed = take_speed(&at) ?: link->better_speed;
 	}
-	/* iblinkinfo goes by what is enabled, which may be more than a port of four lanes supports. */
+	/* The old iblinkinfo advises 12X to ports of four lanes too. */
 	if (link->lanes <= 4 && link->better_lanes > 4)
 		link->better_lanes = link->lanes < 4 ? 4 : 0;
 }

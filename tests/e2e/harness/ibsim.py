@@ -15,6 +15,7 @@ from .paths import BUILD, RIGS, built_rig
 from .place import Place, take_lines
 
 PATIENCE = 120  # seconds
+FALSE_SPEED_ADVICE = "Could be 106.25 Gbps"  # from ibsim 0.12 on, ports support NDR and do not enable it
 HOLD = "import os, sys; print(*map('='.join, os.environ.items()), '', sep='\\0', flush=True); sys.stdin.read()"
 
 
@@ -24,8 +25,8 @@ def fat_tree(radix, leaves, pods=1):
 
 
 def without_false_advice(text):
-    """The old tools advise what ibsim's ports support and do not enable: 12X, and from ibsim 0.12 on NDR."""
-    return re.sub(r"Could be (12X|106.25 Gbps)", "", text)
+    """The old tools advise what ibsim's ports support and do not enable."""
+    return text.replace("Could be 12X", "").replace(FALSE_SPEED_ADVICE, "")
 
 
 def wait_until(condition, what):
