@@ -29,7 +29,8 @@ static int read_addresses(struct target_node *node, uint8_t port, struct address
 		.prefix = field_read(&port_info.gid_prefix, info, 0),
 		.guid = field_read(&node_info.port_guid, identity, 0),
 		.first_lid = lid,
-		.last_lid = value_known(lmc) ? (struct value){ lid.state, lid.number + BIT(lmc.number) - 1 } : lmc,
+		.last_lid = value_known(lmc) ? (struct value){ lid.state, lid.number + lids_with_lmc(lmc.number) - 1 }
+					     : lmc,
 	};
 	return 0;
 }

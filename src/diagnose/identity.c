@@ -113,7 +113,9 @@ static void run(const struct diagnosis *diagnosis)
 				PUSH(&port_guids, (struct claim){ end->guid, end->guid, end });
 			if (lid_is_unicast(lid))
 				PUSH(&lids,
-				     (struct claim){ lid, lid + BIT(port_value(end, &port_info.lmc).number) - 1, end });
+				     (struct claim){ lid,
+						     lid + lids_with_lmc(port_value(end, &port_info.lmc).number) - 1,
+						     end });
 		}
 	}
 	report_overlaps(diagnosis, &rules[DUPLICATE_GUID], true, &node_guids);

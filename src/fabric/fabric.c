@@ -160,7 +160,7 @@ static void order_nodes(struct fabric *fabric)
 
 static void index_lids(struct fabric *fabric, struct port *end)
 {
-	unsigned base = port_lid(end).number, count = BIT(port_value(end, &port_info.lmc).number);
+	unsigned base = port_lid(end).number, count = lids_with_lmc(port_value(end, &port_info.lmc).number);
 
 	for (unsigned lid = base; base && lid < base + count && lid <= LID_UNICAST_TOP; lid++)
 		fabric->by_lid[lid] = fabric->by_lid[lid] ?: end;

@@ -112,7 +112,7 @@ bool port_has_lid(const struct port *port, unsigned lid)
 {
 	unsigned base = port_lid(port).number;
 
-	return base && lid >= base && lid - base < BIT(port_value(end_port(port), &port_info.lmc).number);
+	return base && lid >= base && lid - base < lids_with_lmc(port_value(end_port(port), &port_info.lmc).number);
 }
 
 static bool is_known_inactive(const struct port *port)

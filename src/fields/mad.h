@@ -54,6 +54,12 @@ static inline bool lid_is_unicast(uint64_t lid)
 	return lid && lid <= LID_UNICAST_TOP;
 }
 
+/* How many LIDs a port has. Its LMC has three bits. */
+static inline unsigned lids_with_lmc(uint64_t lmc)
+{
+	return BIT(lmc & 7);
+}
+
 /* Those who may stand behind one LID. Each has a key of its own, and one may be silent while another is not. */
 enum mad_agent { AGENT_SUBNET, AGENT_ADMINISTRATION, AGENT_PERFORMANCE, AGENT_VENDOR, AGENT_COUNT };
 

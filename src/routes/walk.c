@@ -26,8 +26,9 @@ static void add_switch(struct walker *walker, struct node *node)
 		    !lid_is_unicast(port_lid(port->peer).number))
 			continue;
 		walker->is_host[port->peer->index] = true;
-		walker->top_lid = MAX(walker->top_lid, port_lid(port->peer).number +
-							       BIT(port_value(port->peer, &port_info.lmc).number) - 1);
+		walker->top_lid =
+			MAX(walker->top_lid, port_lid(port->peer).number +
+						     lids_with_lmc(port_value(port->peer, &port_info.lmc).number) - 1);
 		leaf.entrance = leaf.entrance ?: port;
 		leaf.hosts++;
 	}

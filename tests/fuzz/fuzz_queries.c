@@ -23,8 +23,11 @@ static void answer_of_demo(struct question *question)
 	AUTO(out) struct out report = { 0 };
 
 	out_str(&report, "a page with a report has findings");
-	question->page =
-		&(struct page){ .watches_fabric = true, .report = report, .findings = findings, .links = fabric };
+	question->page = &(struct page){ .watches_fabric = true,
+					 .report = report,
+					 .findings = findings,
+					 .links = fabric,
+					 .acceptance = &(struct acceptance){ 0 } };
 	question_answer_from_page(question);
 	question->page = NULL;
 	fabric_free(fabric);

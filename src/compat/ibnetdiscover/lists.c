@@ -88,7 +88,7 @@ static void print_step(struct out *out, const struct route *route, const struct 
 	const struct node *node = arrival->node;
 	struct value lid = port_lid(arrival), top = lid;
 
-	top.number += BIT(port_value(end_port(arrival), &port_info.lmc).number) - 1;
+	top.number += lids_with_lmc(port_value(end_port(arrival), &port_info.lmc).number) - 1;
 	out_dr_path(out, 0, 0, route);
 	out_printf(out, " -> %s %s {%016" PRIx64 "} portnum %u lid ", arrival == node->entrance ? "new" : "known",
 		   value_name(node_info.node_type.names, type_of(node)), node->guid, end_port(arrival)->number);

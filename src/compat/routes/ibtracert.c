@@ -45,7 +45,7 @@ static void print_lids_and_name(struct out *out, const struct port *port, bool a
 		out_str(out, " lid ?");
 	else if (as_range)
 		out_printf(out, " lid %" PRIu64 "-%" PRIu64, lid.number,
-			   lid.number + BIT(port_value(end_port(port), &port_info.lmc).number) - 1);
+			   lid.number + lids_with_lmc(port_value(end_port(port), &port_info.lmc).number) - 1);
 	else
 		out_printf(out, " lid %" PRIu64, lid.number);
 	out_str(out, " \"");

@@ -23,7 +23,7 @@ void lid_owners_cleanup(struct lid_owners *owners)
 
 static void spread_over_lids(struct lid_owners *owners, struct lid_owner *owner, unsigned lmc)
 {
-	owner->lid_count = BIT(lmc);
+	owner->lid_count = lids_with_lmc(lmc);
 	for (unsigned lid = owner->base_lid; lid < owner->base_lid + owner->lid_count && lid <= owners->top; lid++)
 		owners->by_lid[lid] = owner;
 }

@@ -79,7 +79,7 @@ void image_count(struct image *image, struct image_port *port, const char *key, 
 
 static void index_lids(struct image *image, struct image_port *port)
 {
-	unsigned base = image_get(port, &port_info.lid), count = BIT(image_get(port, &port_info.lmc));
+	unsigned base = image_get(port, &port_info.lid), count = lids_with_lmc(image_get(port, &port_info.lmc));
 
 	for (unsigned lid = base; base && lid < base + count && lid <= LID_UNICAST_TOP; lid++)
 		image->by_lid[lid] = image->by_lid[lid] ?: port;

@@ -50,7 +50,8 @@ static uint8_t least_loaded_step(const struct router *router, const struct image
 /* The last port is that by which the LID leaves the switch that the distances are measured from. */
 static void route_lids(struct router *router, const struct image_port *end, uint8_t last_port)
 {
-	unsigned base = image_get(end, &port_info.lid), count = base ? BIT(image_get(end, &port_info.lmc)) : 0;
+	unsigned base = image_get(end, &port_info.lid),
+		 count = base ? lids_with_lmc(image_get(end, &port_info.lmc)) : 0;
 
 	for (unsigned lid = base; lid < base + count; lid++) {
 		FOR_EACH(at, &router->by_distance) {

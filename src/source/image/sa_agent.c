@@ -142,7 +142,7 @@ bool sa_table_allows_port(const struct sa_table *table, const struct field *fiel
 
 	if (!lid || !sa_table_asks(table, field))
 		return lid;
-	return field_get(field, table->wanted) - lid < BIT(image_get(end, &port_info.lmc));
+	return field_get(field, table->wanted) - lid < lids_with_lmc(image_get(end, &port_info.lmc));
 }
 
 static void visit_ends(struct sa_table *table, const struct field *field, sa_visitor *visit)
