@@ -245,14 +245,15 @@ class Forms(OnFleet):
         clush = f"{need('clush')} -R exec -w '{hosts}' awk 1 %h.json"
         for command in (
             pdsh,
-            f"{pdsh} 2>&1 | dshbak -c",
+            f"({pdsh} 2>errors; cat errors) | dshbak -c",
             clush,
             clush.replace(" -R", " -b -R"),
             clush.replace(" -R", " -bL -R"),
         ):
             with self.subTest(command):
-                text = harness.Place(cwd=folder).run("sh", "-c", f"({command}) 2>&1").stdout
-                report = harness.ours("compare", "--json", "-", stdin=text).ok(1)
+                # In one pipe, an error could land in the middle of another host's long line.
+                said = harness.Place(cwd=folder).run("sh", "-c", command)
+                report = harness.ours("compare", "--json", "-", stdin=said.stdout + said.stderr).ok(1)
                 self.assertEqual(self.findings(report)[0], self.ODD)
                 silent = [port["host"] for finding in report.json()["findings"][1:] for port in finding["ports"]]
                 self.assertEqual(silent, ["gpu005", "gpu006"])

@@ -70,14 +70,15 @@ class CountersSet(Comparison):
             ["--skip-sl", "-R", "-o", 4],
             ["--switch"],
             ["--ca", "--router"],
-            ["-D", "0,1,5"],
         ):
             self.assert_same_report(self.fabric, *arguments)
+        if harness.old_version() != 56:  # which crashes with -D
+            self.assert_same_report(self.fabric, "-D", "0,1,5")
+            self.assert_same_report(self.fabric, "-D", "0,1", status=0)
         self.assert_same_report(self.fabric, "-s", "PortXmitWait,SymbolErrorCounter", "-c", "-s", "VL15Dropped")
         self.assert_same_report(self.fabric, "--node-name-map", self.file(f'{self.fabric.guid(LEAF):#x} "rack 2"\n'))
         self.assert_same_report(self.fabric, "--data", normalize=traffic_aside)
         self.assert_same_report(self.fabric, "--counters", status=0, normalize=traffic_aside)
-        self.assert_same_report(self.fabric, "-D", "0,1", status=0)
 
     def test_cabling_from_a_cache_and_counters_from_the_fabric(self):
         cache = self.folder() / "cache"
